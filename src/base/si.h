@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Quantities for people to read: `si(62.5e-9, "s").text` is "62.5 ns". */
+#pragma once
+
+typedef struct {
+	char text[48];
+} SiText;
+
+SiText si(double value, const char *unit);
+
+/* With binary prefixes: "256 MiB". */
+SiText si_bytes(double bytes);

@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The bus: runs in, sigrok's datafeed packets out. */
+#pragma once
+
+#include <libsigrok/libsigrok.h>
+
+#include "bus/runs.h"
+
+typedef struct {
+	enum sr_mq quantity;
+	enum sr_unit unit;
+	enum sr_mqflag flags;
+	int digits; /* that mean something, after the point */
+} AnalogMeaning;
+
+typedef struct {
+	struct sr_channel *channel;
+	AnalogMeaning meaning;
+} AnalogOutlet;
+
+/* Where packets go. The receiver may change a packet's samples in place. */
+typedef struct {
+	void (*deliver)(void *data, const struct sr_datafeed_packet *packet);
+	void *data;
+	const AnalogOutlet *analog; /* one for each analog channel; outlives the bus */
+} BusOutlet;
+
+typedef struct Bus Bus;
+
+/* Sends the header and, unless it is 0, the rate. */
+Bus *bus_open(const SampleShape *shape, const BusOutlet *outlet, uint64_t samplerate);
+
+/* Sends what is left and the end packet, and frees the bus. Accepts NULL. */
+void bus_close(Bus *bus);
+
+void bus_send_runs(Bus *bus, const uint64_t *runs, size_t count);
+void bus_send_run(Bus *bus, const uint64_t *state, uint64_t length);
+
+/* Marks the next sample as the trigger point. */
+void bus_send_trigger(Bus *bus);
+
+/* Sends the samples gathered so far, though they do not fill a packet. */
+void bus_flush(Bus *bus);
