@@ -1,0 +1,227 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "hardware/scanaplus/acquisition.h"
+
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "base/error.h"
+#include "base/file-io.h"
+#include "base/log.h"
+#include "base/progress.h"
+#include "base/si.h"
+#include "bus/gate.h"
+#include "hardware/scanaplus/reader.h"
+
+/* One call takes this little, so that the client's other event sources get their turn. */
+enum { SLICE_BYTES = 8192 };
+
+struct Acquisition {
+	AcquisitionHost host;
+	uint64_t limit, buffer_size;
+	char *recording_path;
+	int recording;
+	GSource *poll;
+	Reader *reader;
+	StreamDecoder decoder;
+	Gate *gate;
+	Bus *bus;
+	Progress progress;
+	bool said_lag;
+	double cpu_at_start;
+	uint64_t runs[(SLICE_BYTES / RECORD_BYTES + 1) * NARROW_RUN_WORDS];
+};
+
+static double cpu_seconds(const struct rusage *usage)
+{
+	return (double)(usage->ru_utime.tv_sec + usage->ru_stime.tv_sec) +
+	       (double)(usage->ru_utime.tv_usec + usage->ru_stime.tv_usec) / G_USEC_PER_SEC;
+}
+
+static struct rusage process_usage(void)
+{
+	struct rusage usage = { 0 };
+
+	getrusage(RUSAGE_SELF, &usage);
+	return usage;
+}
+
+static void log_summary(const Acquisition *acquisition)
+{
+	ReaderFigures figures = reader_figures(acquisition->reader);
+	struct rusage usage = process_usage();
+
+	log_info("capture ended: %" PRIu64 " samples, link rate %s, queue high-water mark %s, "
+	         "CPU time %s, peak memory %s",
+	         gate_samples_passed(acquisition->gate), si(figures.bytes_per_second, "B/s").text,
+	         si_bytes((double)figures.queue_high_water).text,
+	         si(cpu_seconds(&usage) - acquisition->cpu_at_start, "s").text,
+	         si_bytes((double)usage.ru_maxrss * 1024).text);
+}
+
+static void report_status(Acquisition *acquisition)
+{
+	ReaderFigures figures = reader_figures(acquisition->reader);
+	double seconds = (double)gate_samples_passed(acquisition->gate) / SCANAPLUS_SAMPLERATE;
+
+	if (figures.missing_us && !acquisition->said_lag) {
+		acquisition->said_lag = true;
+		log_notice(
+			"the samples have fallen %s behind the wall clock: the device has probably "
+			"overrun and lost some, so times in this capture may be too short. The "
+			"signals change too often for USB, or the USB bus is shared",
+			si((double)figures.missing_us / G_USEC_PER_SEC, "s").text);
+	}
+	if (!progress_is_due(&acquisition->progress))
+		return;
+	if (gate_awaits_trigger(acquisition->gate))
+		progress_show("waiting for the trigger, link %.1f MB/s",
+		              figures.bytes_per_second / 1e6);
+	else
+		progress_show("captured %.1f s, link %.1f MB/s", seconds,
+		              figures.bytes_per_second / 1e6);
+}
+
+static bool decode_slice(Acquisition *acquisition, const uint8_t *bytes, size_t size,
+                         GError **error)
+{
+	size_t count = stream_decode(&acquisition->decoder, bytes, size, acquisition->runs);
+
+	if (!gate_pass(acquisition->gate, acquisition->bus, acquisition->runs, count, error))
+		return false;
+	if (acquisition->recording >= 0 && !write_fully(acquisition->recording, bytes, size))
+		return fail_errno(error, "cannot record to %s", acquisition->recording_path);
+	return true;
+}
+
+/* Why the stream, now delivered in full, ended before the limit; NULL if that is no fault. */
+static GError *early_end(const Acquisition *acquisition, ReaderState state)
+{
+	GError *error = NULL;
+
+	if (state == READER_FAILED)
+		error = g_error_copy(reader_error(acquisition->reader));
+	else if (state == READER_QUEUE_FULL)
+		fail(&error, ERROR_IO,
+		     "the output could not keep up and the buffer of %s filled; raise buffersize, "
+		     "or "
+		     "save to a .sr file and work on that",
+		     si_bytes((double)acquisition->buffer_size).text);
+	else if (state == READER_STREAM_ENDED && gate_awaits_trigger(acquisition->gate))
+		fail(&error, ERROR_DATA, "the recording ends before the trigger");
+	else if (state == READER_STREAM_ENDED && acquisition->limit)
+		fail(&error, ERROR_DATA, "the recording ends before the limit");
+	else if (gate_awaits_trigger(acquisition->gate))
+		log_notice("stopped before the trigger came, so there are no samples");
+	return error;
+}
+
+/* The one way out. The host may free the acquisition before this returns. */
+static gboolean finish(Acquisition *acquisition, GError *cause)
+{
+	g_autoptr(GError) error = cause;
+
+	reader_stop(acquisition->reader);
+	progress_clear();
+	bus_close(g_steal_pointer(&acquisition->bus));
+	log_summary(acquisition);
+	g_prefix_error(&error, "capture ended after %" PRIu64 " samples: ",
+	               gate_samples_passed(acquisition->gate));
+	acquisition->host.finished(acquisition->host.outlet.data, error);
+	return G_SOURCE_REMOVE;
+}
+
+static gboolean on_poll(void *data)
+{
+	static const SampleShape shape = { .logic_channels = SCANAPLUS_CHANNELS };
+	Acquisition *acquisition = data;
+	uint8_t bytes[SLICE_BYTES];
+	GError *error = NULL;
+
+	if (!acquisition->bus)
+		acquisition->bus =
+			bus_open(&shape, &acquisition->host.outlet, SCANAPLUS_SAMPLERATE);
+
+	/* The state is read first: only then does an empty queue prove that all has come. */
+	ReaderState state = reader_state(acquisition->reader);
+	size_t size = reader_take(acquisition->reader, bytes, sizeof(bytes));
+
+	report_status(acquisition);
+	if (!decode_slice(acquisition, bytes, size, &error) ||
+	    gate_reached_limit(acquisition->gate))
+		return finish(acquisition, error);
+	if (size)
+		g_source_set_ready_time(acquisition->poll, 0);
+	else if (state != READER_RUNNING)
+		return finish(acquisition, early_end(acquisition, state));
+	else
+		bus_flush(acquisition->bus);
+	return G_SOURCE_CONTINUE;
+}
+
+static gboolean dispatch_once(GSource *source, GSourceFunc callback, void *data)
+{
+	g_source_set_ready_time(source, -1);
+	return callback(data);
+}
+
+static bool open_recording(Acquisition *acquisition, const char *path, GError **error)
+{
+	acquisition->recording_path = g_strdup(path);
+	acquisition->recording = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	return acquisition->recording >= 0 || fail_errno(error, "cannot record to %s", path);
+}
+
+Acquisition *acquisition_start(Link *link, const Settings *settings, const AcquisitionHost *host,
+                               GError **error)
+{
+	static GSourceFuncs when_woken = { .dispatch = dispatch_once };
+	g_autoptr(Acquisition) acquisition = g_new0(Acquisition, 1);
+	uint64_t limit = settings_limit(settings);
+	InputSetup setup = settings_input_setup(settings);
+	struct rusage usage = process_usage();
+
+	acquisition->host = *host;
+	acquisition->limit = limit;
+	acquisition->buffer_size = settings->buffer_size;
+	acquisition->recording = -1;
+	acquisition->cpu_at_start = cpu_seconds(&usage);
+	acquisition->progress = progress_begin(log_shows_notices());
+	acquisition->gate = gate_new(
+		&(GateSettings){ host->trigger, limit, (unsigned)settings->capture_ratio }, error);
+	if (!acquisition->gate ||
+	    (settings->recording_path &&
+	     !open_recording(acquisition, settings->recording_path, error)) ||
+	    !link->start(link, &setup, error))
+		return NULL;
+
+	acquisition->poll = g_source_new(&when_woken, sizeof(GSource));
+	g_source_set_callback(acquisition->poll, on_poll, acquisition, NULL);
+	g_source_attach(acquisition->poll, host->context);
+	acquisition->reader = reader_start(link, &(ReaderSettings){ settings->buffer_size,
+	                                                            host->trigger ? 0 : limit,
+	                                                            acquisition->poll });
+	return g_steal_pointer(&acquisition);
+}
+
+void acquisition_stop(Acquisition *acquisition)
+{
+	reader_stop(acquisition->reader);
+}
+
+void acquisition_free(Acquisition *acquisition)
+{
+	if (!acquisition)
+		return;
+	reader_free(acquisition->reader);
+	if (acquisition->poll) {
+		g_source_destroy(acquisition->poll);
+		g_source_unref(acquisition->poll);
+	}
+	bus_close(acquisition->bus);
+	gate_free(acquisition->gate);
+	if (acquisition->recording >= 0)
+		close(acquisition->recording);
+	g_free(acquisition->recording_path);
+	g_free(acquisition);
+}

@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The reader thread: it moves the stream from a link into a queue, and does nothing slow. */
+#pragma once
+
+#include "hardware/scanaplus/link.h"
+
+typedef struct Reader Reader;
+
+typedef struct {
+	size_t queue_bound;
+	uint64_t enough_samples; /* it stops by itself after these; 0: never */
+	GSource *consumer;       /* made ready whenever there is news */
+} ReaderSettings;
+
+Reader *reader_start(Link *link, const ReaderSettings *settings);
+
+/* Stops the thread and waits for it. */
+void reader_free(Reader *reader);
+
+/* From any thread. What has been read stays in the queue. */
+void reader_stop(Reader *reader);
+
+/* Takes the next bytes out of the queue, and returns their number. */
+size_t reader_take(Reader *reader, uint8_t *bytes, size_t room);
+
+typedef enum {
+	READER_RUNNING,
+	READER_STOPPED,
+	READER_STREAM_ENDED,
+	READER_QUEUE_FULL,
+	READER_FAILED,
+} ReaderState;
+
+/* Nothing more enters the queue once this is not READER_RUNNING. */
+ReaderState reader_state(const Reader *reader);
+
+/* The cause of READER_FAILED. */
+const GError *reader_error(const Reader *reader);
+
+typedef struct {
+	double bytes_per_second;
+	size_t queue_high_water;
+	int64_t missing_us; /* how far the samples are behind the clock, once that is clear */
+} ReaderFigures;
+
+ReaderFigures reader_figures(const Reader *reader);

@@ -1,0 +1,27 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The settings of one ScanaPLUS, as sigrok's configuration keys. */
+#pragma once
+
+#include "hardware/driver.h"
+#include "hardware/scanaplus/protocol.h"
+
+typedef struct {
+	uint64_t limit_samples, limit_msec; /* 0: none */
+	uint64_t capture_ratio;
+	uint64_t buffer_size;
+	size_t thresholds[SCANAPLUS_GROUPS], coupling; /* positions in their lists */
+	char *recording_path;                          /* or NULL */
+} Settings;
+
+void settings_init(Settings *settings);
+void settings_clear(Settings *settings);
+
+/* These four are as in Driver. */
+const DriverSetting *settings_offered(int group);
+GVariant *settings_get(const Settings *settings, int group, uint32_t key);
+bool settings_set(Settings *settings, int group, uint32_t key, GVariant *value, GError **error);
+GVariant *settings_list(uint32_t key);
+
+/* The nearer of the two limits, in samples; 0 if there is none. */
+uint64_t settings_limit(const Settings *settings);
+InputSetup settings_input_setup(const Settings *settings);
