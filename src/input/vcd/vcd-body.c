@@ -1,0 +1,230 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/vcd/vcd-body.h"
+
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "base/log.h"
+#include "input/vcd/vcd-fast.h"
+
+typedef enum {
+	EXPECT_CHANGE,
+	EXPECT_STRENGTH_0,
+	EXPECT_STRENGTH_1,
+	EXPECT_CODE,
+	EXPECT_END
+} Expectation;
+
+struct VcdBody {
+	const VcdCodes *codes;
+	VcdTimeline *timeline;
+	VcdValues values;
+	Expectation expects;
+	VcdValue value;      /* the one that waits for its code */
+	GString *value_text; /* its text, which the next chunk would take away */
+	uint64_t section_line;
+	struct {
+		bool fraction, undeclared, section, prefix;
+	} said;
+};
+
+VcdBody *vcd_body_new(const VcdCodes *codes, const VcdWiring *wiring, VcdTimeline *timeline)
+{
+	VcdBody *body = g_new0(VcdBody, 1);
+
+	body->codes = codes;
+	body->timeline = timeline;
+	body->value_text = g_string_new(NULL);
+	vcd_values_init(&body->values, wiring, timeline);
+	return body;
+}
+
+void vcd_body_free(VcdBody *body)
+{
+	if (!body)
+		return;
+	vcd_values_clear(&body->values);
+	g_string_free(body->value_text, TRUE);
+	g_free(body);
+}
+
+static bool fail_token(const Token *token, const char *complaint, GError **error)
+{
+	return fail_at(error, token->line, "%s %s%s", excerpt(token->text, token->size).text,
+	               complaint, token->ends_file ? "; the file seems to be cut short" : "");
+}
+
+static bool take_timestamp(VcdBody *body, const Token *token, GError **error)
+{
+	const char *at = token->text + 1, *end = token->text + token->size;
+	guint64 time = 0;
+	bool has_fraction = false;
+
+	for (; at < end && g_ascii_isdigit(*at); at++)
+		if (!g_uint64_checked_mul(&time, time, 10) ||
+		    !g_uint64_checked_add(&time, time, (guint64)(*at - '0')))
+			return fail_token(token, "is a time beyond the limit of 64 bits", error);
+	if (at > token->text + 1 && at < end && *at == '.')
+		for (at++; at < end && g_ascii_isdigit(*at); at++)
+			has_fraction |= *at != '0';
+	if (at < end || token->size == 1)
+		return fail_token(token, "is not a timestamp", error);
+	if (time < body->timeline->now) {
+		g_autofree char *complaint = g_strdup_printf(
+			"takes the time backwards from #%" PRIu64, body->timeline->now);
+
+		return fail_token(token, complaint, error);
+	}
+	if (has_fraction)
+		log_once_at(&body->said.fraction, token->line,
+		            "the time %s is not a whole number, and is rounded down",
+		            excerpt(token->text, token->size).text);
+	return vcd_timeline_move(body->timeline, time, error);
+}
+
+static bool take_keyword(VcdBody *body, const Token *token, GError **error)
+{
+	static const char *const ignored[] = { "$end",          "$dumpvars",    "$dumpall",
+		                               "$dumpon",       "$dumpoff",     "$dumpports",
+		                               "$dumpportsall", "$dumpportson", "$dumpportsoff",
+		                               "$vcdclose" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(ignored); i++)
+		if (token_is(token, ignored[i]))
+			return true;
+	/* A code that has lost its value would otherwise swallow all up to the next $end. */
+	if (token->size < strlen("$var") || !g_ascii_isalpha(token->text[1]))
+		return fail_token(token, "is not a keyword", error);
+	if (!token_is(token, "$comment"))
+		log_once_at(&body->said.section, token->line,
+		            "%s has no place among the values, and is skipped up to its $end",
+		            excerpt(token->text, token->size).text);
+	body->expects = EXPECT_END;
+	body->section_line = token->line;
+	return true;
+}
+
+static bool take_code(VcdBody *body, const Token *code, GError **error)
+{
+	uint32_t number = vcd_codes_find(body->codes, code->text, code->size);
+
+	body->expects = EXPECT_CHANGE;
+	if (number == VCD_NO_CODE && code->ends_file)
+		return fail_token(code, "is not a declared code", error);
+	/* The value is on an earlier line, and this looks like a change of its own. */
+	if (number == VCD_NO_CODE && code->line != body->value.line)
+		return fail_at(error, body->value.line, "the value %s has no code",
+		               excerpt(body->value.text, body->value.size).text);
+	if (!vcd_values_apply(&body->values, &body->value, number, error))
+		return false;
+	if (number == VCD_NO_CODE)
+		log_once_at(&body->said.undeclared, code->line,
+		            "no variable has the code %s, so its values are skipped",
+		            excerpt(code->text, code->size).text);
+	return true;
+}
+
+static bool hold_value(VcdBody *body, VcdValueKind kind, const Token *token, size_t skipped,
+                       Expectation next)
+{
+	GString *text = g_string_truncate(body->value_text, 0);
+
+	g_string_append_len(text, token->text + skipped, (gssize)(token->size - skipped));
+	body->value = (VcdValue){ kind, text->str, text->len, token->line };
+	body->expects = next;
+	return true;
+}
+
+static bool take_scalar(VcdBody *body, const Token *token, GError **error)
+{
+	Token code = *token;
+
+	if (token->size == 1)
+		return hold_value(body, VALUE_STATES, token, 0, EXPECT_CODE);
+	body->value = (VcdValue){ VALUE_STATES, token->text, 1, token->line };
+	code.text++;
+	code.size--;
+	return take_code(body, &code, error);
+}
+
+static bool take_change(VcdBody *body, const Token *token, GError **error)
+{
+	switch (g_ascii_tolower(*token->text)) {
+	case '#':
+		return take_timestamp(body, token, error);
+	case '$':
+		return take_keyword(body, token, error);
+	case 'b':
+		if (!token_starts_with(token, "b0b"))
+			return hold_value(body, VALUE_STATES, token, 1, EXPECT_CODE);
+		log_once_at(&body->said.prefix, token->line,
+		            "the extra 0b of values such as %s is dropped",
+		            excerpt(token->text, token->size).text);
+		return hold_value(body, VALUE_STATES, token, strlen("b0b"), EXPECT_CODE);
+	case 'r':
+		return hold_value(body, VALUE_REAL, token, 1, EXPECT_CODE);
+	case 's':
+		return hold_value(body, VALUE_STRING, token, 1, EXPECT_CODE);
+	case 'p':
+		return hold_value(body, VALUE_PORT_STATES, token, 1, EXPECT_STRENGTH_0);
+	default:
+		if (vcd_states[(uint8_t)*token->text] == NO_STATE)
+			return fail_token(token, "is neither a timestamp nor a value", error);
+		return take_scalar(body, token, error);
+	}
+}
+
+static bool take_strength(VcdBody *body, const Token *token, GError **error)
+{
+	for (size_t i = 0; i < token->size; i++)
+		if (token->text[i] < '0' || token->text[i] > '7')
+			return fail_token(token, "is not the strength of a port value", error);
+	body->expects = body->expects == EXPECT_STRENGTH_0 ? EXPECT_STRENGTH_1 : EXPECT_CODE;
+	return true;
+}
+
+bool vcd_body_take(VcdBody *body, const Token *token, GError **error)
+{
+	switch (body->expects) {
+	case EXPECT_CHANGE:
+		return take_change(body, token, error);
+	case EXPECT_CODE:
+		return take_code(body, token, error);
+	case EXPECT_END:
+		if (token_is(token, "$end"))
+			body->expects = EXPECT_CHANGE;
+		return true;
+	default:
+		return take_strength(body, token, error);
+	}
+}
+
+bool vcd_body_read(VcdBody *body, VcdTokens *tokens, GError **error)
+{
+	Token token;
+
+	while (!body->timeline->has_stopped) {
+		if (body->expects == EXPECT_CHANGE &&
+		    !vcd_fast_read(tokens, body->codes, &body->values, error))
+			return false;
+		if (!vcd_tokens_next(tokens, &token, error))
+			return false;
+		if (!token.size)
+			break;
+		if (!vcd_body_take(body, &token, error))
+			return false;
+	}
+	return true;
+}
+
+bool vcd_body_end(VcdBody *body, GError **error)
+{
+	if (body->expects == EXPECT_END)
+		return fail_at(error, body->section_line,
+		               "the file ends before the $end of the section that starts here");
+	if (body->expects != EXPECT_CHANGE)
+		return fail_at(error, body->value.line,
+		               "the file is cut short: the value %s has no code",
+		               excerpt(body->value.text, body->value.size).text);
+	return true;
+}
