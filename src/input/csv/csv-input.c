@@ -1,0 +1,208 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/csv/csv-input.h"
+
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "input/csv/csv-detect.h"
+#include "input/csv/csv-rows.h"
+#include "input/csv/csv-timing.h"
+
+/* The layout is worked out from a window that depends on the text alone, not on its chunks. */
+enum { WINDOW_BYTES = 256 << 10, WINDOW_LINES = 16, MAX_WINDOW_BYTES = 2 * CSV_MAX_RECORD_BYTES };
+
+/* To be taken for CSV without being told, text needs this much of a table. */
+enum { RECOGNISED_CELLS = 4, RECOGNISED_ROWS = 2 };
+
+typedef struct {
+	CsvOptions options;
+	ClientLimits limits;
+	GString *window;
+	uint64_t window_line, line; /* of its start and of its end */
+	char last_letter;
+	char stated_separator[2];
+	CsvLayout *layout;
+	ChannelPlan *plan;
+	CsvTiming *timing;
+	CsvRows *rows;
+} CsvReader;
+
+static bool recognises(const char *text, size_t size)
+{
+	CsvWindow window = { text, size, 1, false };
+	CsvOptions options = { .start_line = 1 };
+	size_t columns = 0;
+
+	if (memchr(text, 0, size))
+		return false;
+
+	size_t rows = csv_count_rows(&window, &options, &columns);
+
+	return rows >= RECOGNISED_ROWS && rows * columns >= RECOGNISED_CELLS;
+}
+
+static void close_reader(void *data)
+{
+	CsvReader *reader = data;
+
+	csv_rows_free(reader->rows);
+	csv_timing_free(reader->timing);
+	channel_plan_free(reader->plan);
+	csv_layout_free(reader->layout);
+	g_string_free(reader->window, TRUE);
+	csv_options_clear(&reader->options);
+	g_free(reader);
+}
+
+static void *open_reader(const Options *options, const ClientLimits *limits, GError **error)
+{
+	CsvReader *reader = g_new(CsvReader, 1);
+
+	*reader = (CsvReader){ .limits = *limits, .window = g_string_new(NULL), .line = 1 };
+	if (!csv_options_read(options, &reader->options, error)) {
+		close_reader(reader);
+		return NULL;
+	}
+	reader->window_line = reader->options.start_line;
+	return reader;
+}
+
+static CsvWindow window_of(const CsvReader *reader, bool is_whole_file)
+{
+	return (CsvWindow){ reader->window->str, reader->window->len, reader->window_line,
+		            is_whole_file };
+}
+
+/* Excel's first line "sep=;" names the separator. */
+static void take_stated_separator(CsvReader *reader)
+{
+	const char *text = reader->window->str, *end = text + reader->window->len;
+	size_t prefix = strlen("sep=");
+
+	if (g_ascii_strncasecmp(text, "sep=", prefix) || !text[prefix] ||
+	    is_line_end(text[prefix]) || !is_line_end(text[prefix + 1]))
+		return;
+	reader->stated_separator[0] = text[prefix];
+	if (!reader->options.separator)
+		reader->options.separator = reader->stated_separator;
+	g_string_erase(reader->window, 0, csv_skip_line_end(text + prefix + 1, end) - text);
+	reader->window_line++;
+}
+
+static bool detect(CsvReader *reader, bool is_whole_file, GError **error)
+{
+	g_autoptr(ChannelPlan) plan = channel_plan_new();
+
+	take_stated_separator(reader);
+
+	CsvWindow window = window_of(reader, is_whole_file);
+
+	if (csv_find_line_end(window.text, window.text + window.size) - window.text >
+	    CSV_MAX_RECORD_BYTES)
+		return fail_at(error, window.first_line,
+		               "the row is longer than the limit of %d bytes",
+		               CSV_MAX_RECORD_BYTES);
+	reader->layout = csv_detect(&window, &reader->options, &reader->limits, plan, error);
+	if (reader->layout)
+		reader->plan = g_steal_pointer(&plan);
+	return reader->layout;
+}
+
+static bool window_is_full(const CsvReader *reader)
+{
+	size_t size = reader->window->len;
+
+	return size >= MAX_WINDOW_BYTES ||
+	       (size >= WINDOW_BYTES && reader->line >= reader->window_line + WINDOW_LINES);
+}
+
+static bool read_head(void *data, const char *text, size_t size, size_t *used, GError **error)
+{
+	CsvReader *reader = data;
+
+	for (*used = 0; *used < size && !window_is_full(reader); ++*used) {
+		char letter = text[*used];
+		bool ends_old_line = letter == '\n' && reader->last_letter == '\r';
+
+		if (reader->line >= reader->window_line + ends_old_line)
+			g_string_append_c(reader->window, letter);
+		reader->line += is_line_end(letter) && !ends_old_line;
+		reader->last_letter = letter;
+	}
+	return !window_is_full(reader) || detect(reader, false, error);
+}
+
+static bool end_head(void *data, bool text_has_ended, GError **error)
+{
+	CsvReader *reader = data;
+	CsvWindow window = window_of(reader, false);
+	size_t columns;
+
+	if (!text_has_ended && !csv_count_rows(&window, &reader->options, &columns))
+		return true;
+	if (!window.size && reader->window_line > 1)
+		return fail(error, ERROR_ARGUMENT, "the file ends before start_line=%" PRIu64,
+		            reader->window_line);
+	return detect(reader, text_has_ended, error);
+}
+
+static ChannelPlan *take_plan(void *data)
+{
+	return g_steal_pointer(&((CsvReader *)data)->plan);
+}
+
+static bool read_body(void *data, const char *text, size_t size, GError **error)
+{
+	CsvReader *reader = data;
+
+	return csv_rows_read(reader->rows, text, size, error) &&
+	       csv_rows_flush(reader->rows, error);
+}
+
+static bool begin_body(void *data, Feed *feed, GError **error)
+{
+	CsvReader *reader = data;
+	size_t offset = reader->layout->data_offset;
+
+	reader->timing = csv_timing_new(reader->layout, &reader->options, feed);
+	reader->rows = csv_rows_new(reader->layout, csv_timing_sink(reader->timing));
+	return read_body(reader, reader->window->str + offset, reader->window->len - offset, error);
+}
+
+static bool end_body(void *data, GError **error)
+{
+	return csv_rows_end(((CsvReader *)data)->rows, error);
+}
+
+static bool drain(void *data, GError **error)
+{
+	CsvReader *reader = data;
+
+	return csv_rows_flush(reader->rows, error) && csv_timing_finish(reader->timing, error);
+}
+
+static uint64_t current_line(const void *data)
+{
+	const CsvReader *reader = data;
+
+	return reader->rows ? csv_rows_line(reader->rows) : reader->line;
+}
+
+const InputFormat csv_input = {
+	.id = "csv",
+	.name = "CSV",
+	.description = "Comma-separated values",
+	.extensions = (const char *const[]){ "csv", "tsv", "txt", "csv.gz", NULL },
+	.options = csv_option_specs,
+	.recognises = recognises,
+	.open = open_reader,
+	.close = close_reader,
+	.read_head = read_head,
+	.end_head = end_head,
+	.take_plan = take_plan,
+	.begin_body = begin_body,
+	.read_body = read_body,
+	.end_body = end_body,
+	.drain = drain,
+	.line = current_line,
+};

@@ -1,0 +1,40 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The options of the CSV input. */
+#pragma once
+
+#include "base/options.h"
+
+extern const OptionSpec csv_option_specs[];
+
+enum { CSV_MAX_MARK_BYTES = 15, CSV_MAX_BUS_WIDTH = 1 << 16 };
+
+typedef enum { HEADER_AUTO, HEADER_PRESENT, HEADER_ABSENT } HeaderChoice;
+typedef enum { DATES_UNKNOWN, DATES_DAY_FIRST, DATES_MONTH_FIRST } DateOrder;
+
+/* One item of column_formats. */
+typedef struct {
+	uint64_t count; /* 0: all remaining columns */
+	char kind;      /* one of - l b o x d a t */
+	unsigned size;  /* bits, or an analog column's digits */
+} ColumnFormat;
+
+/* Texts live as long as the Options. NULL means "work it out". */
+typedef struct {
+	GArray *formats; /* ColumnFormat; or NULL */
+	const char *separator, *comment_leader, *time_unit, *signals;
+	char decimal_mark; /* or 0 */
+	HeaderChoice header;
+	DateOrder date_order;
+	uint64_t start_line, samplerate, downsample;
+	bool has_threshold;
+	double threshold, hysteresis; /* the latter is negative if it is automatic */
+} CsvOptions;
+
+bool csv_options_read(const Options *options, CsvOptions *read, GError **error);
+void csv_options_clear(CsvOptions *options);
+
+/* The format that the user gave a column, counted from 0. `options->formats` must be set. */
+ColumnFormat csv_options_format(const CsvOptions *options, size_t column);
+
+/* How many columns a row needs for the given formats. */
+uint64_t csv_options_columns_needed(const CsvOptions *options);

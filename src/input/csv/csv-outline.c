@@ -1,0 +1,371 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/csv/csv-outline.h"
+
+#include "base/error.h"
+#include "input/csv/csv-settings.h"
+#include "input/units.h"
+
+/* The model of a data row is the fullest among the last few, of which some may be damaged. */
+enum { MODEL_CANDIDATES = 8, MAX_ROWS_BELOW_NAMES = 4 };
+
+typedef struct {
+	CsvOutline *outline;
+	const CsvTable *table;
+	const CsvOptions *options;
+	const CsvRow *model;
+	size_t lead; /* the model's first column with a value */
+} Finder;
+
+bool csv_outline_starts_settings(const CsvOutline *outline, size_t column)
+{
+	return cell_is(csv_table_cell(outline->table, outline->side_row, column), "Record Length");
+}
+
+bool csv_outline_is_setting(const CsvOutline *outline, size_t column)
+{
+	for (size_t back = 0; outline->side_row && back < SIDE_SETTING_COLUMNS && back <= column;
+	     back++)
+		if (csv_outline_starts_settings(outline, column - back))
+			return true;
+	return false;
+}
+
+static char given_kind(const Finder *finder, size_t column)
+{
+	return finder->options->formats ? csv_options_format(finder->options, column).kind : '\0';
+}
+
+static bool has_value(const Finder *finder, const CsvRow *row, size_t column)
+{
+	return traits_are_value(csv_table_traits(finder->table, row, column)) &&
+	       !csv_outline_is_setting(finder->outline, column) &&
+	       given_kind(finder, column) != '-';
+}
+
+/* A value that could not just as well be a name. */
+static bool has_plain_value(const Finder *finder, const CsvRow *row, size_t column)
+{
+	return has_value(finder, row, column) &&
+	       (!(csv_table_traits(finder->table, row, column) & TRAIT_WORD) ||
+	        given_kind(finder, column) == 'x');
+}
+
+static size_t count_values(const Finder *finder, const CsvRow *row)
+{
+	size_t count = 0;
+
+	for (size_t column = 0; !row->is_comment && column < row->cell_count; column++)
+		count += has_value(finder, row, column);
+	return count;
+}
+
+static void find_side_settings(Finder *finder)
+{
+	const CsvTable *table = finder->table;
+	const CsvRow *last = csv_table_row(table, table->rows->len - 1);
+
+	if (traits_are_value(csv_table_traits(table, last, 0)) ||
+	    last->cell_count <= SIDE_SETTING_COLUMNS)
+		return;
+	for (size_t i = 0; i < table->rows->len && !finder->outline->side_row; i++)
+		if (cell_is(csv_table_cell(table, csv_table_row(table, i), 0), "Record Length"))
+			finder->outline->side_row = csv_table_row(table, i);
+}
+
+static void find_model(Finder *finder)
+{
+	size_t most = 0, seen = 0;
+
+	for (size_t i = finder->table->rows->len; i-- && seen < MODEL_CANDIDATES;) {
+		const CsvRow *row = csv_table_row(finder->table, i);
+		size_t count = count_values(finder, row);
+
+		seen += count > 0;
+		if (count > most) {
+			finder->model = row;
+			most = count;
+		}
+	}
+	while (finder->model && !has_value(finder, finder->model, finder->lead))
+		finder->lead++;
+}
+
+static bool leads_like_data(const Finder *finder, const CsvRow *row)
+{
+	unsigned traits = csv_table_traits(finder->table, row, finder->lead);
+	unsigned model_traits = csv_table_traits(finder->table, finder->model, finder->lead);
+
+	return !row->is_comment && has_value(finder, row, finder->lead) &&
+	       !((traits ^ model_traits) & TRAIT_LABELLED);
+}
+
+/* Damage is allowed for: it must give an error in the data, and not pass for a title. */
+static bool looks_like_data(const Finder *finder, const CsvRow *row)
+{
+	size_t expected = 0, text = 0, plain = 0, model_plain = 0;
+
+	if (!leads_like_data(finder, row))
+		return false;
+	for (size_t column = 0; column < finder->model->cell_count; column++) {
+		if (!has_value(finder, finder->model, column))
+			continue;
+		expected++;
+		text += !has_value(finder, row, column) &&
+		        csv_table_cell(finder->table, row, column).size;
+		plain += has_plain_value(finder, row, column);
+		model_plain += has_plain_value(finder, finder->model, column);
+	}
+	/* "X,1,2" above numbers is a header. */
+	if (!has_plain_value(finder, row, finder->lead) &&
+	    has_plain_value(finder, finder->model, finder->lead) &&
+	    !(csv_table_traits(finder->table, finder->model, finder->lead) &
+	      (TRAIT_LEVEL | TRAIT_HEX)))
+		return false;
+	return 2 * text < expected &&
+	       (plain || (!model_plain && row != csv_table_row(finder->table, 0))) &&
+	       2 * row->cell_count > finder->lead + expected;
+}
+
+static bool is_unit_word(Cell cell)
+{
+	static const char *const words[] = { "sequence", "value", "logic", "analog", "samples",
+		                             "trigger",  "time",  "-",     "()",     "[]" };
+	Unit unit;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
+		if (cell_is(cell, words[i]))
+			return true;
+	return unit_read(cell.text, cell.size, &unit) ||
+	       (cell.size > 2 && *cell.text == '(' && cell.text[cell.size - 1] == ')');
+}
+
+static bool is_units_row(const Finder *finder, const CsvRow *row)
+{
+	size_t units = 0, others = 0;
+
+	for (size_t column = 0; !row->is_comment && column < finder->model->cell_count; column++) {
+		Cell cell = csv_table_cell(finder->table, row, column);
+
+		if (cell.size && !csv_outline_is_setting(finder->outline, column))
+			*(is_unit_word(cell) ? &units : &others) += 1;
+	}
+	/* A unit that we do not know may stand among others, where the first says "second" or
+	 * "(ms)". */
+	return units &&
+	       (!others || (units >= others &&
+	                    is_unit_word(csv_table_cell(finder->table, row, finder->lead)) &&
+	                    !cell_is(csv_table_cell(finder->table, row, finder->lead), "time")));
+}
+
+static bool can_be_names(const Finder *finder, const CsvRow *row)
+{
+	Cell first = csv_table_cell(finder->table, row, 0);
+	size_t width = finder->model->cell_count;
+
+	if (!finder->outline->side_row && csv_is_setting_name(first))
+		return false;
+	/* numpy writes its header as a comment. */
+	if (row->is_comment)
+		return row->cell_count == width && *row->start == '#' && width > 1 &&
+		       !memchr(first.text, ':', first.size);
+	return row->cell_count >= MIN(2, width) &&
+	       !(leads_like_data(finder, row) && has_plain_value(finder, row, finder->lead));
+}
+
+static bool is_all_text(const Finder *finder, const CsvRow *row)
+{
+	for (size_t column = 0; column < finder->model->cell_count; column++)
+		if (!csv_table_cell(finder->table, row, column).size ||
+		    has_plain_value(finder, row, column))
+			return false;
+	return can_be_names(finder, row);
+}
+
+/* Data whose first cell is damaged, or that is too short, right below a row of names. */
+static bool is_damaged_data(const Finder *finder, size_t index)
+{
+	const CsvRow *row = csv_table_row(finder->table, index);
+
+	return index && !row->is_comment && !finder->outline->side_row &&
+	       !is_units_row(finder, row) &&
+	       (leads_like_data(finder, row) ||
+	        (2 * count_values(finder, row) >= count_values(finder, finder->model) &&
+	         !cell_starts_with(csv_table_cell(finder->table, row, finder->lead), "time"))) &&
+	       is_all_text(finder, csv_table_row(finder->table, index - 1));
+}
+
+static void find_heading_rows(Finder *finder)
+{
+	CsvOutline *outline = finder->outline;
+	size_t at = outline->first_data_row;
+
+	if (at && is_damaged_data(finder, at - 1))
+		at = --outline->first_data_row;
+	for (size_t passed = 0; at-- && !outline->names && passed < MAX_ROWS_BELOW_NAMES;) {
+		const CsvRow *row = csv_table_row(finder->table, at);
+
+		if (cell_starts_with(csv_table_cell(finder->table, row, 0), "Radix"))
+			outline->radixes = row;
+		else if (!outline->units && is_units_row(finder, row))
+			outline->units = row;
+		else if (can_be_names(finder, row) &&
+		         !(row->is_comment && (passed || outline->units)))
+			outline->names = row;
+		passed += !row->is_comment || !passed;
+	}
+	/* A comment between a real header and the data does not replace the header. */
+	for (at++; outline->names && outline->names->is_comment && at--;)
+		if (!csv_table_row(finder->table, at)->is_comment &&
+		    is_all_text(finder, csv_table_row(finder->table, at)))
+			outline->names = csv_table_row(finder->table, at);
+}
+
+static bool column_is_always(const Finder *finder, size_t column, unsigned wanted,
+                             unsigned unwanted)
+{
+	for (size_t i = finder->outline->first_data_row + 1; i < finder->table->rows->len; i++) {
+		const CsvRow *row = csv_table_row(finder->table, i);
+		unsigned traits = csv_table_traits(finder->table, row, column);
+
+		if (!row->is_comment && (!(traits & wanted) || traits & unwanted))
+			return false;
+	}
+	return true;
+}
+
+/* Channels are often just numbered, and such a header looks like a row of data. */
+static bool first_row_is_names(const Finder *finder)
+{
+	const CsvTable *table = finder->table;
+	const CsvRow *row = csv_table_row(table, finder->outline->first_data_row);
+	const CsvRow *last = csv_table_row(table, table->rows->len - 1);
+	bool are_rising_numbers = row->cell_count > 1, stands_out = false, are_words = true,
+	     are_quoted = true;
+	int64_t previous = -1;
+
+	for (size_t column = 0; column < row->cell_count; column++) {
+		Cell cell = csv_table_cell(table, row, column);
+		unsigned traits = csv_table_traits(table, row, column);
+		g_autofree char *text = cell_to_text(cell);
+		int64_t number = g_ascii_strtoll(text, NULL, 10);
+
+		are_rising_numbers &=
+			traits & TRAIT_INTEGER && number > previous && number < CSV_MAX_COLUMNS;
+		stands_out |= are_rising_numbers && !stands_out && number > 1 &&
+		              column_is_always(finder, column, TRAIT_LEVEL, 0);
+		stands_out |= are_rising_numbers && column + 1 == row->cell_count &&
+		              number == (int64_t)column &&
+		              column_is_always(finder, column, TRAIT_NUMBER, TRAIT_INTEGER);
+		are_words &= traits & TRAIT_WORD || given_kind(finder, column) == '-';
+		are_quoted &= cell.is_quoted && !csv_table_cell(table, last, column).is_quoted;
+		previous = number;
+	}
+	return row != last && (are_quoted || (are_rising_numbers && stands_out) ||
+	                       (are_words && finder->options->formats));
+}
+
+static void take_first_row_as_names(Finder *finder)
+{
+	CsvOutline *outline = finder->outline;
+
+	outline->names = csv_table_row(finder->table, outline->first_data_row++);
+	outline->names_look_like_data = finder->options->header == HEADER_AUTO &&
+	                                !csv_table_cell(finder->table, outline->names, 0).is_quoted;
+}
+
+/* The usual number of cells, so that one damaged row does not add a column. */
+static void find_width(Finder *finder)
+{
+	CsvOutline *outline = finder->outline;
+	size_t votes = 0, widest = 0;
+
+	for (size_t i = outline->first_data_row; i < finder->table->rows->len; i++) {
+		const CsvRow *row = csv_table_row(finder->table, i);
+
+		if (row->is_comment)
+			continue;
+		if (!votes)
+			outline->width = row->cell_count;
+		votes = row->cell_count == outline->width ? votes + 1 : votes - 1;
+		widest = MAX(widest, row->cell_count);
+	}
+	if (!votes)
+		outline->width = csv_table_row(finder->table, outline->first_data_row)->cell_count;
+	if (outline->names && (outline->names->cell_count > outline->width || !votes))
+		outline->width = MIN(outline->names->cell_count, widest);
+}
+
+/* More cells than names may be numbers that were cut at their decimal commas. */
+static bool check_commas(const Finder *finder, const CsvDialect *dialect, GError **error)
+{
+	const CsvOutline *outline = finder->outline;
+	const CsvRow *row = csv_table_row(finder->table, outline->first_data_row);
+	const CsvRow *above = outline->names            ? outline->names
+	                      : outline->first_data_row ? row - 1
+	                                                : NULL;
+	bool are_levels = true, are_integers = true;
+
+	if (*dialect->separator != ',' || finder->options->separator || finder->options->formats ||
+	    !above || above->is_comment || above->cell_count >= outline->width ||
+	    2 * above->cell_count < outline->width)
+		return true;
+	for (size_t column = 0; column < outline->width; column++) {
+		are_levels &= column_is_always(finder, column, TRAIT_LEVEL, 0);
+		are_integers &=
+			column_is_always(finder, column, TRAIT_NUMBER | TRAIT_EMPTY, 0) &&
+			!memchr(csv_table_cell(finder->table, finder->model, column).text, '.',
+		                csv_table_cell(finder->table, finder->model, column).size);
+	}
+	return are_levels || !are_integers ||
+	       fail_at(error, row->line,
+	               "the rows have %zu cells, but the line above has %zu: commas may be decimal "
+	               "marks here. "
+	               "Use column_separator=, if they separate columns, or decimal_mark=comma if "
+	               "there is one column",
+	               outline->width, above->cell_count);
+}
+
+static bool find_data(Finder *finder)
+{
+	CsvOutline *outline = finder->outline;
+	const CsvTable *table = finder->table;
+	bool takes_any = finder->options->header == HEADER_ABSENT;
+	size_t *first = &outline->first_data_row;
+
+	if (table->rows->len)
+		find_side_settings(finder);
+	find_model(finder);
+	if (!finder->model)
+		return false;
+	while (*first < table->rows->len &&
+	       (takes_any ? csv_table_row(table, *first)->is_comment
+	                  : !looks_like_data(finder, csv_table_row(table, *first))))
+		++*first;
+	if (*first == table->rows->len || takes_any)
+		return *first < table->rows->len;
+	find_heading_rows(finder);
+	if (!outline->names && !outline->units &&
+	    (finder->options->header == HEADER_PRESENT || first_row_is_names(finder)))
+		take_first_row_as_names(finder);
+	while (*first < table->rows->len && csv_table_row(table, *first)->is_comment)
+		++*first;
+	return *first < table->rows->len;
+}
+
+bool csv_outline_find(const CsvTable *table, const CsvDialect *dialect, const CsvOptions *options,
+                      CsvOutline *outline, GError **error)
+{
+	Finder finder = { outline, table, options, NULL, 0 };
+
+	*outline = (CsvOutline){ .table = table };
+	if (!find_data(&finder))
+		return fail(error, ERROR_DATA, "the file holds no samples: %s",
+		            table->rows->len ? "no row of numbers was found (column_separator= and "
+		                               "start_line= may help)"
+		                             : "it has no rows");
+	find_width(&finder);
+	if (outline->width > CSV_MAX_COLUMNS)
+		return fail_at(error, csv_table_row(table, outline->first_data_row)->line,
+		               "there are more columns than the limit of %d", CSV_MAX_COLUMNS);
+	return check_commas(&finder, dialect, error);
+}

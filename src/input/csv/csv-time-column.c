@@ -1,0 +1,177 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/csv/csv-time-column.h"
+
+#include <math.h>
+
+#include "base/error.h"
+#include "base/log.h"
+
+/* Ticks are picoseconds, which hide the noise of printed doubles and last 106 days. */
+enum { PICOSECONDS = -12, FEMTOSECONDS = -15, NANOSECONDS = -9 };
+
+#define FINEST_RATE_IN_PICOSECONDS 1e10
+
+enum { ROWS_THAT_SHOW_A_TREND = 3, ROWS_THAT_SHOW_COUNTING = 2 };
+
+static const ColumnHeading *heading_at(const GArray *headings, size_t index)
+{
+	return &g_array_index(headings, ColumnHeading, index);
+}
+
+static bool is_mostly(const ColumnProfile *profile, Trait trait)
+{
+	return 2 * profile_count(profile, trait) > profile->filled;
+}
+
+static bool rises(const ColumnProfile *profile)
+{
+	return profile->never_falls && profile->last_number > profile->first_number &&
+	       (profile->always_rises || !profile_is(profile, TRAIT_LEVEL));
+}
+
+static bool is_index(const ColumnHeading *heading, size_t index)
+{
+	const ColumnProfile *profile = &heading->profile;
+	bool is_nameless =
+		!index && (!heading->full_name || !g_ascii_strcasecmp(heading->full_name, "x"));
+
+	if (!is_mostly(profile, TRAIT_INTEGER) || heading->unit.meaning.quantity)
+		return false;
+	if (heading->hint == HINT_INDEX)
+		return profile->always_rises || index < 2;
+	return is_nameless && profile->counts_by_one && profile->filled > ROWS_THAT_SHOW_COUNTING;
+}
+
+/* A name like "time" decides. A unit of time or a name like "t" does if the column rises. */
+static bool is_named_time(const ColumnHeading *heading, bool is_first)
+{
+	const ColumnProfile *profile = &heading->profile;
+	bool has_unit = unit_is_time(&heading->unit) || unit_is_time(&profile->cell_unit);
+
+	if (is_mostly(profile, TRAIT_STAMP))
+		return true;
+	if (!is_mostly(profile, TRAIT_NUMBER))
+		return false;
+	if (heading->hint == HINT_TIME)
+		return is_first || rises(profile);
+	if (is_first && has_unit && !heading->unit_is_doubtful)
+		return true;
+	return (heading->hint == HINT_MAYBE_TIME || (is_first && has_unit)) && rises(profile) &&
+	       (is_first || profile->filled >= ROWS_THAT_SHOW_A_TREND);
+}
+
+static bool is_unnamed_time(const GArray *headings)
+{
+	const ColumnHeading *first = heading_at(headings, 0);
+
+	return headings->len > 1 && !first->full_name && first->profile.always_rises &&
+	       is_mostly(&first->profile, TRAIT_NUMBER) &&
+	       (first->profile.filled >= ROWS_THAT_SHOW_A_TREND ||
+	        !profile_is(&first->profile, TRAIT_INTEGER));
+}
+
+static int choose_tick(const ColumnProfile *profile, const Unit *unit)
+{
+	double span =
+		(profile->last_number - profile->first_number) *
+		(profile->cell_unit.meaning.quantity ? 1 : pow(10, unit->scale) * unit->multiple);
+	double step = span / fmax(1, (double)profile->filled - 1);
+
+	if (step >= 1)
+		return NANOSECONDS;
+	return step > 0 && step < 2e-9 ? FEMTOSECONDS : PICOSECONDS;
+}
+
+static void set_up_clock(CsvLayout *layout, const ColumnHeading *heading, size_t index,
+                         const CsvOptions *options)
+{
+	const ColumnProfile *profile = &heading->profile;
+	CsvClock *clock = &layout->clock;
+	bool has_unit = unit_is_time(&heading->unit) || unit_is_time(&profile->cell_unit);
+
+	clock->has_stamps = is_mostly(profile, TRAIT_STAMP);
+	clock->date_order = options->date_order ? options->date_order : profile->date_order;
+	clock->unit = unit_is_time(&heading->unit) ? heading->unit : NO_UNIT;
+	if (options->time_unit)
+		unit_read(options->time_unit, strlen(options->time_unit), &clock->unit);
+	clock->tick_exponent = clock->has_stamps ? NANOSECONDS : choose_tick(profile, &clock->unit);
+	if (layout->stated_rate > FINEST_RATE_IN_PICOSECONDS && !clock->has_stamps)
+		clock->tick_exponent = FEMTOSECONDS;
+	if (clock->has_stamps || has_unit || options->time_unit || options->formats)
+		return;
+	/* Fractions under a heading that says "time" are seconds by every convention. */
+	if (heading->hint == HINT_NONE || profile_is(profile, TRAIT_INTEGER))
+		log_notice("column %zu %s is read as the time in seconds (time_unit= sets another "
+		           "unit, and "
+		           "column_formats= another meaning)",
+		           index + 1,
+		           excerpt_of(heading->full_name ? heading->full_name : "").text);
+}
+
+static size_t find_given_time(const GArray *headings, const CsvOptions *options)
+{
+	size_t index = 0;
+
+	while (index < headings->len && csv_options_format(options, index).kind != 't')
+		index++;
+	return index;
+}
+
+static bool repeats_time(const ColumnProfile *profile, const ColumnProfile *time)
+{
+	return profile->first_number == time->first_number &&
+	       profile->last_number == time->last_number;
+}
+
+/* Both results are the number of columns if there is none. */
+static void find_columns(const GArray *headings, bool *is_settled, size_t *time, size_t *index)
+{
+	bool is_first = true;
+
+	*time = *index = headings->len;
+	for (size_t i = 0; i < headings->len; i++) {
+		const ColumnHeading *heading = heading_at(headings, i);
+
+		if (heading->is_setting || heading->profile.text == heading->profile.filled)
+			continue;
+		if (is_index(heading, i) && headings->len > 1) {
+			*index = MIN(*index, i);
+			is_settled[i] = true;
+			continue;
+		}
+		if (*time == headings->len && is_named_time(heading, is_first))
+			*time = i;
+		else if (*time < i && heading->hint == HINT_TIME &&
+		         repeats_time(&heading->profile, &heading_at(headings, *time)->profile))
+			is_settled[i] = true;
+		is_first = false;
+	}
+	if (*time == headings->len && *index == headings->len && is_unnamed_time(headings))
+		*time = 0;
+}
+
+void csv_time_column_choose(CsvLayout *layout, const GArray *headings, const CsvOptions *options,
+                            bool *is_settled)
+{
+	size_t time, index = headings->len;
+
+	if (options->formats)
+		time = find_given_time(headings, options);
+	else
+		find_columns(headings, is_settled, &time, &index);
+	if (time == headings->len && options->time_unit)
+		time = index;
+	if (time < headings->len) {
+		set_up_clock(layout, heading_at(headings, time), time, options);
+	} else if (index < headings->len) {
+		layout->clock = (CsvClock){ .is_index = true, .unit = NO_UNIT };
+		time = index;
+		if (!heading_at(headings, index)->hint)
+			log_notice("column 1 counts the rows, and is read as the sample index "
+			           "(column_formats= gives it another meaning)");
+	} else {
+		return;
+	}
+	layout->has_time = is_settled[time] = true;
+	csv_layout_column(layout, time)->kind = COLUMN_TIME;
+}
