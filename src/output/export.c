@@ -1,0 +1,277 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "output/export.h"
+
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "base/log.h"
+
+struct Export {
+	const OutputFormat *format;
+	void *writer;
+	Recording recording;
+	const struct sr_dev_inst *device;
+	char *filename;
+	GHashTable *analog_positions; /* struct sr_channel * -> 1 + its place in the recording */
+	GByteArray *repacked;
+	GArray *values, *one_channel;
+	bool has_samples, has_ended, said_rate_change;
+};
+
+static void channel_clear(void *data)
+{
+	OutputChannel *channel = data;
+
+	g_free(channel->name);
+	g_free(channel->unit);
+}
+
+static GArray *channels_new(void)
+{
+	GArray *channels = g_array_new(FALSE, FALSE, sizeof(OutputChannel));
+
+	g_array_set_clear_func(channels, channel_clear);
+	return channels;
+}
+
+static void list_channels(Export *export)
+{
+	Recording *recording = &export->recording;
+
+	for (GSList *each = sr_dev_inst_channels_get(export->device); each; each = each->next) {
+		struct sr_channel *channel = each->data;
+		bool is_logic = channel->type == SR_CHANNEL_LOGIC;
+
+		recording->all_channels++;
+		if (is_logic)
+			recording->logic_slots =
+				MAX(recording->logic_slots, (size_t)channel->index + 1);
+		if (!channel->enabled)
+			continue;
+
+		OutputChannel kept = { g_utf8_make_valid(channel->name ? channel->name : "", -1),
+			               channel->index, NULL };
+
+		g_array_append_vals(is_logic ? recording->logic : recording->analog, &kept, 1);
+		if (!is_logic)
+			g_hash_table_insert(export->analog_positions, channel,
+			                    GUINT_TO_POINTER(recording->analog->len));
+	}
+}
+
+Export *export_new(const OutputFormat *format, const Options *options, const ExportTarget *target,
+                   GError **error)
+{
+	g_autoptr(Export) export = g_new0(Export, 1);
+	const struct sr_dev_driver *driver = sr_dev_inst_driver_get(target->device);
+
+	export->format = format;
+	export->device = target->device;
+	export->filename =
+		target->filename && *target->filename ? g_strdup(target->filename) : NULL;
+	export->recording = (Recording){ .logic = channels_new(),
+		                         .analog = channels_new(),
+		                         .source = driver ? driver->longname : NULL,
+		                         .filename = export->filename,
+		                         .text = target->text };
+	export->analog_positions = g_hash_table_new(NULL, NULL);
+	export->repacked = g_byte_array_new();
+	export->values = g_array_new(FALSE, FALSE, sizeof(float));
+	export->one_channel = g_array_new(FALSE, FALSE, sizeof(float));
+	list_channels(export);
+	export->writer = format->open(&export->recording, options, error);
+	return export->writer ? g_steal_pointer(&export) : NULL;
+}
+
+static bool end(Export *export, GError **error)
+{
+	export->has_ended = true;
+	return !export->has_samples || (export->format->end(export->writer, error) &&
+	                                text_out_close(export->recording.text, error));
+}
+
+void export_free(Export *export)
+{
+	if (!export)
+		return;
+	if (!export->has_ended)
+		end(export, NULL);
+	if (export->writer)
+		export->format->close(export->writer);
+	text_out_free(export->recording.text);
+	g_array_unref(export->recording.logic);
+	g_array_unref(export->recording.analog);
+	g_hash_table_unref(export->analog_positions);
+	g_byte_array_unref(export->repacked);
+	g_array_unref(export->values);
+	g_array_unref(export->one_channel);
+	g_free(export->filename);
+	g_free(export);
+}
+
+static uint64_t device_samplerate(const struct sr_dev_inst *device)
+{
+	g_autoptr(GVariant) rate = NULL;
+
+	if (!(sr_dev_config_capabilities_list(device, NULL, SR_CONF_SAMPLERATE) & SR_CONF_GET) ||
+	    sr_config_get(sr_dev_inst_driver_get(device), device, NULL, SR_CONF_SAMPLERATE,
+	                  &rate) != SR_OK)
+		return 0;
+	return g_variant_get_uint64(rate);
+}
+
+/* The device's own unit size is kept, if it has room for every enabled channel. */
+static void note_samples(Export *export, size_t unitsize)
+{
+	Recording *recording = &export->recording;
+
+	if (export->has_samples)
+		return;
+	export->has_samples = true;
+	if (!recording->samplerate)
+		recording->samplerate = device_samplerate(export->device);
+	recording->unitsize = unitsize;
+	for (guint i = 0; i < recording->logic->len; i++)
+		if ((size_t)output_channel(recording->logic, i)->index >= 8 * unitsize)
+			recording->unitsize = (recording->logic_slots + 7) / 8;
+}
+
+static void take_meta(Export *export, const struct sr_datafeed_meta *meta)
+{
+	for (GSList *each = meta->config; each; each = each->next) {
+		const struct sr_config *setting = each->data;
+		uint64_t rate = setting->key == SR_CONF_SAMPLERATE
+		                        ? g_variant_get_uint64(setting->data)
+		                        : 0;
+
+		if (rate && !export->has_samples) {
+			export->recording.samplerate = rate;
+		} else if (rate && rate != export->recording.samplerate &&
+		           !export->said_rate_change) {
+			export->said_rate_change = true;
+			log_notice("the rate changes to %" PRIu64
+			           " Hz, but a file has only one: later times in it are wrong",
+			           rate);
+		}
+	}
+}
+
+static bool take_logic(Export *export, const struct sr_datafeed_logic *logic, GError **error)
+{
+	size_t count = logic->unitsize ? logic->length / logic->unitsize : 0;
+	const uint8_t *samples = logic->data;
+
+	if (!count || !export->recording.logic->len)
+		return true;
+	note_samples(export, logic->unitsize);
+
+	size_t unitsize = export->recording.unitsize;
+
+	if (unitsize != logic->unitsize) {
+		uint8_t *repacked = memset(
+			g_byte_array_set_size(export->repacked, (guint)(count * unitsize))->data, 0,
+			count * unitsize);
+
+		for (size_t i = 0; i < count; i++)
+			memcpy(repacked + i * unitsize, samples + i * logic->unitsize,
+			       MIN(unitsize, logic->unitsize));
+		samples = repacked;
+	}
+	return export->format->write_logic(export->writer, samples, count, error);
+}
+
+/* The channels of one packet are interleaved. */
+static const float *values_of_channel(Export *export, size_t channel, size_t channels, size_t count)
+{
+	const float *all = &g_array_index(export->values, float, 0);
+
+	if (channels == 1)
+		return all;
+
+	float *own = (void *)g_array_set_size(export->one_channel, (guint)count)->data;
+
+	for (size_t i = 0; i < count; i++)
+		own[i] = all[i * channels + channel];
+	return own;
+}
+
+static bool take_analog(Export *export, const struct sr_datafeed_analog *analog, GError **error)
+{
+	size_t channels = g_slist_length(analog->meaning->channels), count = analog->num_samples,
+	       nth = 0;
+
+	if (!count || !channels)
+		return true;
+	g_array_set_size(export->values, (guint)(count * channels));
+	if (sr_analog_to_float(analog, &g_array_index(export->values, float, 0)) != SR_OK)
+		return fail(
+			error, ERROR_DATA,
+			"the device's analog samples are in a form that libsigrok cannot convert");
+	for (GSList *each = analog->meaning->channels; each; each = each->next, nth++) {
+		size_t position =
+			GPOINTER_TO_UINT(g_hash_table_lookup(export->analog_positions, each->data));
+
+		if (!position--)
+			continue;
+		note_samples(export, 0);
+		if (!output_channel(export->recording.analog, position)->unit)
+			sr_analog_unit_to_string(
+				analog, &output_channel(export->recording.analog, position)->unit);
+		if (!export->format->write_analog(export->writer, position,
+		                                  values_of_channel(export, nth, channels, count),
+		                                  count, error))
+			return false;
+	}
+	return true;
+}
+
+static bool take_packet(Export *export, const struct sr_datafeed_packet *packet, GError **error)
+{
+	switch (packet->type) {
+	case SR_DF_META:
+		take_meta(export, packet->payload);
+		return true;
+	case SR_DF_LOGIC:
+		return take_logic(export, packet->payload, error);
+	case SR_DF_ANALOG:
+		return take_analog(export, packet->payload, error);
+	case SR_DF_TRIGGER:
+	case SR_DF_FRAME_BEGIN:
+	case SR_DF_FRAME_END:
+		return !export->format->write_event ||
+		       export->format->write_event(export->writer, packet->type, error);
+	case SR_DF_END:
+		if (!export->has_samples && export->filename)
+			log_notice("there are no samples, so nothing is written to %s",
+			           export->filename);
+		return end(export, error);
+	default:
+		return true;
+	}
+}
+
+static bool give_up(Export *export)
+{
+	if (!export->has_ended)
+		end(export, NULL);
+	return false;
+}
+
+bool export_packet(Export *export, const struct sr_datafeed_packet *packet, GError **error)
+{
+	return export->has_ended ||
+	       (take_packet(export, packet, error) &&
+	        text_out_flush(export->recording.text, error)) ||
+	       give_up(export);
+}
+
+bool export_sync(Export *export, GError **error)
+{
+	return export->has_ended || !export->format->sync ||
+	       export->format->sync(export->writer, error) || give_up(export);
+}
+
+GString *export_take_text(Export *export)
+{
+	return text_out_take(export->recording.text);
+}

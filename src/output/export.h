@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* One export: datafeed packets from any device, sorted out for a format's writer. */
+#pragma once
+
+#include "output/writer.h"
+
+typedef struct Export Export;
+
+typedef struct {
+	const struct sr_dev_inst *device;
+	const char *filename; /* or NULL */
+	TextOut *text;        /* the export takes it over */
+} ExportTarget;
+
+Export *export_new(const OutputFormat *format, const Options *options, const ExportTarget *target,
+                   GError **error);
+
+/* Ends the file if no end packet has. */
+void export_free(Export *export);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_free)
+
+/* After an error the file holds what could be written, and later packets are ignored. */
+bool export_packet(Export *export, const struct sr_datafeed_packet *packet, GError **error);
+
+/* Returns once all samples so far are in the file. */
+bool export_sync(Export *export, GError **error);
+
+/* What the client is to write itself. */
+GString *export_take_text(Export *export);

@@ -1,0 +1,52 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What an output format offers. */
+#pragma once
+
+#include <libsigrok/libsigrok.h>
+
+#include "base/options.h"
+#include "output/text-out.h"
+
+typedef struct {
+	char *name;
+	int index;  /* of a logic channel, its bit in a sample */
+	char *unit; /* of an analog channel, once it has had samples; otherwise NULL */
+} OutputChannel;
+
+/* What is being written. The rate and the unit size are final from the first samples on. */
+typedef struct {
+	GArray *logic, *analog; /* OutputChannel, the enabled ones only */
+	size_t logic_slots;     /* one more than the highest index of any logic channel */
+	size_t all_channels;
+	size_t unitsize;
+	uint64_t samplerate;  /* or 0 */
+	const char *source;   /* the driver's long name, or NULL */
+	const char *filename; /* or NULL */
+	TextOut *text;
+} Recording;
+
+static inline OutputChannel *output_channel(const GArray *channels, size_t index)
+{
+	return &g_array_index(channels, OutputChannel, index);
+}
+
+typedef struct {
+	const char *id, *name, *description;
+	const char *const *extensions; /* ends with NULL */
+	const OptionSpec *options;
+	bool needs_file; /* it is no text, and writes the file itself */
+
+	/* What it is given outlives it. It touches no file before it has samples. */
+	void *(*open)(const Recording *recording, const Options *options, GError **error);
+	void (*close)(void *writer);
+
+	bool (*write_logic)(void *writer, const uint8_t *samples, size_t count, GError **error);
+	bool (*write_analog)(void *writer, size_t channel, const float *values, size_t count,
+	                     GError **error);
+	/* SR_DF_TRIGGER, SR_DF_FRAME_BEGIN or SR_DF_FRAME_END. May be NULL. */
+	bool (*write_event)(void *writer, int type, GError **error);
+	/* Returns once all samples so far are in the file. May be NULL. */
+	bool (*sync)(void *writer, GError **error);
+	/* Called only if there have been samples. */
+	bool (*end)(void *writer, GError **error);
+} OutputFormat;
