@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "overlay/modules.h"
+
+#include "hardware/scanaplus/scanaplus.h"
+#include "input/csv/csv-input.h"
+#include "input/vcd/vcd-input.h"
+#include "output/csv/csv-output.h"
+#include "output/srzip/srzip-output.h"
+#include "output/vcd-output.h"
+
+const Driver *const module_drivers[] = { &scanaplus_driver, NULL };
+const InputFormat *const module_inputs[] = { &vcd_input, &csv_input, NULL };
+const OutputFormat *const module_outputs[] = { &srzip_output, &vcd_output, &csv_output, NULL };
