@@ -1,6 +1,7 @@
 # Other projects' headers are system headers here, so that our warnings do not apply to them.
 library_flags = $(GLIB_CFLAGS) $(SIGROK_CFLAGS) $(FTDI_CFLAGS) $(ISAL_CFLAGS) $(ZLIB_CFLAGS)
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src $(patsubst -I%,-isystem %,$(sort $(library_flags)))
+ARFLAGS = cr
 AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread -Wall -Wextra -Wshadow -Wformat=2 \
 	-Wmissing-prototypes -Wstrict-prototypes -Wvla $(WERROR)
 
@@ -58,6 +59,7 @@ libcore_a_SOURCES = \
 	src/input/csv/csv-dialect.c src/input/csv/csv-dialect.h \
 	src/input/csv/csv-fast.c src/input/csv/csv-fast.h \
 	src/input/csv/csv-heading.c src/input/csv/csv-heading.h \
+	src/input/csv/csv-helper.c src/input/csv/csv-helper.h \
 	src/input/csv/csv-input.c src/input/csv/csv-input.h \
 	src/input/csv/csv-layout.c src/input/csv/csv-layout.h \
 	src/input/csv/csv-name.c src/input/csv/csv-name.h \
@@ -69,6 +71,7 @@ libcore_a_SOURCES = \
 	src/input/csv/csv-row.c src/input/csv/csv-row.h \
 	src/input/csv/csv-rows.c src/input/csv/csv-rows.h \
 	src/input/csv/csv-settings.c src/input/csv/csv-settings.h \
+	src/input/csv/csv-shaped.c src/input/csv/csv-shaped.h \
 	src/input/csv/csv-sigrok.c src/input/csv/csv-sigrok.h \
 	src/input/csv/csv-spacing.c src/input/csv/csv-spacing.h \
 	src/input/csv/csv-stamp.c src/input/csv/csv-stamp.h \
@@ -77,6 +80,8 @@ libcore_a_SOURCES = \
 	src/input/csv/csv-timing.c src/input/csv/csv-timing.h \
 	src/input/csv/csv-vendors.c src/input/csv/csv-vendors.h \
 	src/input/csv/level-pattern.c src/input/csv/level-pattern.h \
+	src/input/csv/number-shape-avx2.c \
+	src/input/csv/number-shape.c src/input/csv/number-shape.h \
 	src/input/csv/timed-rows.c src/input/csv/timed-rows.h \
 	src/input/decimal-fast.h \
 	src/input/decimal.c src/input/decimal.h \
@@ -84,6 +89,7 @@ libcore_a_SOURCES = \
 	src/input/format.h \
 	src/input/gunzip.c src/input/gunzip.h \
 	src/input/import.c src/input/import.h \
+	src/input/prefetch.c src/input/prefetch.h \
 	src/input/rate-choice.c src/input/rate-choice.h \
 	src/input/run-batch.c src/input/run-batch.h \
 	src/input/sampling.c src/input/sampling.h \
@@ -95,12 +101,14 @@ libcore_a_SOURCES = \
 	src/input/varint-spool.c src/input/varint-spool.h \
 	src/input/vcd/bit-scan-avx2.c \
 	src/input/vcd/bit-scan.c src/input/vcd/bit-scan.h \
+	src/input/vcd/time-shape.h \
 	src/input/vcd/vcd-body.c src/input/vcd/vcd-body.h \
 	src/input/vcd/vcd-codes.c src/input/vcd/vcd-codes.h \
 	src/input/vcd/vcd-fast.c src/input/vcd/vcd-fast.h \
 	src/input/vcd/vcd-header.c src/input/vcd/vcd-header.h \
 	src/input/vcd/vcd-input.c src/input/vcd/vcd-input.h \
 	src/input/vcd/vcd-names.c src/input/vcd/vcd-names.h \
+	src/input/vcd/vcd-narrow.c src/input/vcd/vcd-narrow.h \
 	src/input/vcd/vcd-options.c src/input/vcd/vcd-options.h \
 	src/input/vcd/vcd-timeline.c src/input/vcd/vcd-timeline.h \
 	src/input/vcd/vcd-tokens.c src/input/vcd/vcd-tokens.h \

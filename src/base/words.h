@@ -35,13 +35,19 @@ static inline unsigned leading_zero_bytes(uint64_t word)
 	return word ? (unsigned)__builtin_ctzll(word) / 8 : 8;
 }
 
-/* How many of the first bytes are decimal digits. */
-static inline unsigned leading_digits(uint64_t word)
+/* The top bit of the first byte that is no decimal digit, and perhaps those of later bytes. */
+static inline uint64_t non_digits(uint64_t word)
 {
 	uint64_t values = word ^ EVERY_BYTE('0');
 
-	/* Adding 0x76 sets the top bit of a byte above 9. A carry spoils only later bytes. */
-	return leading_zero_bytes(((values + EVERY_BYTE(0x76)) | values) & EVERY_BYTE(0x80));
+	/* Adding 0x76 sets the top bit of a byte above 9. */
+	return ((values + EVERY_BYTE(0x76)) | values) & EVERY_BYTE(0x80);
+}
+
+/* How many of the first bytes are decimal digits. */
+static inline unsigned leading_digits(uint64_t word)
+{
+	return leading_zero_bytes(non_digits(word));
 }
 
 /* The number that the first `count` (1 to 8) bytes spell, which must be digits. */

@@ -37,6 +37,11 @@ static void send_samplerate(Bus *bus, uint64_t samplerate)
 	send_packet(bus, SR_DF_META, &(struct sr_datafeed_meta){ &settings });
 }
 
+static float *analog_buffer(const Bus *bus, size_t channel)
+{
+	return bus->analog + channel * bus->capacity;
+}
+
 static void send_analog(Bus *bus, size_t index)
 {
 	const AnalogOutlet *outlet = &bus->outlet.analog[index];
@@ -53,8 +58,8 @@ static void send_analog(Bus *bus, size_t index)
 	};
 	struct sr_analog_meaning meaning = { outlet->meaning.quantity, outlet->meaning.unit,
 		                             outlet->meaning.flags, &channels };
-	struct sr_datafeed_analog analog = { bus->analog + index * bus->capacity,
-		                             (uint32_t)bus->used, &encoding, &meaning,
+	struct sr_datafeed_analog analog = { analog_buffer(bus, index), (uint32_t)bus->used,
+		                             &encoding, &meaning,
 		                             &(struct sr_analog_spec){ digits } };
 
 	if (outlet->channel->enabled)
@@ -108,7 +113,7 @@ static void expand_analog(Bus *bus, size_t channel, const uint64_t *runs, size_t
 {
 	size_t run_words = shape_run_words(&bus->shape);
 	size_t offset = shape_analog_offset(&bus->shape, channel);
-	float *out = bus->analog + channel * bus->capacity + bus->used;
+	float *out = analog_buffer(bus, channel) + bus->used;
 
 	for (; count; count--, runs += run_words) {
 		float value = state_analog(runs + RUN_STATE, offset);
@@ -168,6 +173,42 @@ void bus_send_runs(Bus *bus, const uint64_t *runs, size_t count)
 
 		bus_send_run(bus, too_long + RUN_STATE, too_long[RUN_LENGTH]);
 		done += fill_packet(bus, too_long + run_words, count - done);
+	}
+}
+
+/* Gathers `size` bytes from each run. Inlined with a constant size, it is a load and a store. */
+static inline void gather(uint8_t *out, size_t out_step, const void *from, size_t run_words,
+                          size_t size, size_t count)
+{
+#pragma GCC unroll 8
+	for (size_t i = 0; i < count; i++)
+		memcpy(out + i * out_step, (const uint8_t *)from + i * run_words * sizeof(uint64_t),
+		       size);
+}
+
+static void gather_samples(Bus *bus, const uint64_t *runs, size_t count)
+{
+	size_t run_words = shape_run_words(&bus->shape), unitsize = shape_unitsize(&bus->shape);
+	uint8_t *logic = bus->logic + bus->used * unitsize;
+
+	if (unitsize > sizeof(uint64_t))
+		gather(logic, unitsize, runs + RUN_STATE, run_words, unitsize, count);
+	else if (unitsize)
+		gather(logic, unitsize, runs + RUN_STATE, run_words, sizeof(uint64_t), count);
+	for (size_t i = 0; i < bus->shape.analog_channels; i++)
+		gather((uint8_t *)(analog_buffer(bus, i) + bus->used), sizeof(float),
+		       (const uint8_t *)(runs + RUN_STATE) + shape_analog_offset(&bus->shape, i),
+		       run_words, sizeof(float), count);
+	bus->used += count;
+}
+
+void bus_send_samples(Bus *bus, const uint64_t *runs, size_t count)
+{
+	for (size_t done = 0, taken; done < count; done += taken) {
+		if (bus->used == bus->capacity)
+			bus_flush(bus);
+		taken = MIN(count - done, bus->capacity - bus->used);
+		gather_samples(bus, runs + done * shape_run_words(&bus->shape), taken);
 	}
 }
 

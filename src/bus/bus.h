@@ -36,6 +36,9 @@ void bus_close(Bus *bus);
 void bus_send_runs(Bus *bus, const uint64_t *runs, size_t count);
 void bus_send_run(Bus *bus, const uint64_t *state, uint64_t length);
 
+/* For dense sources: the same as bus_send_runs(), when every run is known to have one sample. */
+void bus_send_samples(Bus *bus, const uint64_t *runs, size_t count);
+
 /* Marks the next sample as the trigger point. */
 void bus_send_trigger(Bus *bus);
 

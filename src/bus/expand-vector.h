@@ -28,10 +28,10 @@ static inline __attribute__((always_inline)) void expand_in_blocks(Expansion *jo
 		size_t length = rest.runs[RUN_LENGTH];
 		uint8_t *end = rest.out + length * rest.unitsize;
 
-		do {
-			store_block(rest.out, pattern);
-			rest.out += EXPAND_BLOCK;
-		} while (rest.out < end);
+		store_block(rest.out, pattern);
+		for (uint8_t *at = rest.out + EXPAND_BLOCK; G_UNLIKELY(at < end);
+		     at += EXPAND_BLOCK)
+			store_block(at, pattern);
 		rest.out = end;
 		rest.room -= length;
 		rest.runs += rest.run_words;

@@ -7,7 +7,11 @@
 /* decimal_scan() may read this many bytes past the end of a number. */
 enum { DECIMAL_SCAN_SLACK = 16 };
 
-enum { FAST_POWER_MIN = -56, FAST_POWER_MAX = 19 };
+/* Within these, any number of digits but 0 gives a float that is neither infinite nor subnormal. */
+enum { FAST_POWER_MIN = -37, FAST_POWER_MAX = 19 };
+
+/* The bits that a double has more than a float, and how close to half of them is too close. */
+enum { FLOAT_SPARE_BITS = 29, FLOAT_MIDPOINT = 1 << (FLOAT_SPARE_BITS - 1), MIDPOINT_MARGIN = 8 };
 
 /* 10^n, rounded to the nearest, from n = FAST_POWER_MIN on. */
 extern const double decimal_powers[FAST_POWER_MAX - FAST_POWER_MIN + 1];
@@ -57,7 +61,9 @@ decimal_scan(const char *at, char decimal_mark, Decimal *number)
 			return NULL;
 		exponent += sign * power;
 	}
-	*number = (Decimal){ digits, (int)exponent, 0, is_negative };
+	*number = (Decimal){ .digits = digits,
+		             .exponent = (int)exponent,
+		             .is_negative = is_negative };
 	return at;
 }
 
@@ -67,7 +73,7 @@ decimal_scan(const char *at, char decimal_mark, Decimal *number)
  */
 static inline bool decimal_to_float_fast(const Decimal *number, int scale, float *value)
 {
-	enum { SPARE_BITS = 29, MIDPOINT = 1 << (SPARE_BITS - 1), MARGIN = 8 };
+
 	int exponent = number->exponent + scale;
 	uint64_t bits;
 
@@ -78,8 +84,8 @@ static inline bool decimal_to_float_fast(const Decimal *number, int scale, float
 		(double)(int64_t)number->digits * decimal_powers[exponent - FAST_POWER_MIN];
 
 	memcpy(&bits, &product, sizeof(bits));
-	if (((bits - MIDPOINT + MARGIN) & low_bits(SPARE_BITS)) <= MARGIN + MARGIN ||
-	    (product < 0x1p-126 && number->digits))
+	if (((bits - FLOAT_MIDPOINT + MIDPOINT_MARGIN) & low_bits(FLOAT_SPARE_BITS)) <=
+	    MIDPOINT_MARGIN + MIDPOINT_MARGIN)
 		return false;
 	bits |= (uint64_t)number->is_negative << 63;
 	memcpy(&product, &bits, sizeof(bits));

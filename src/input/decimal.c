@@ -13,19 +13,26 @@
 enum { MAX_EXPONENT = 100000, GROUP_DIGITS = 3 };
 
 const double decimal_powers[] = {
-	1e-56, 1e-55, 1e-54, 1e-53, 1e-52, 1e-51, 1e-50, 1e-49, 1e-48, 1e-47, 1e-46, 1e-45, 1e-44,
-	1e-43, 1e-42, 1e-41, 1e-40, 1e-39, 1e-38, 1e-37, 1e-36, 1e-35, 1e-34, 1e-33, 1e-32, 1e-31,
-	1e-30, 1e-29, 1e-28, 1e-27, 1e-26, 1e-25, 1e-24, 1e-23, 1e-22, 1e-21, 1e-20, 1e-19, 1e-18,
-	1e-17, 1e-16, 1e-15, 1e-14, 1e-13, 1e-12, 1e-11, 1e-10, 1e-9,  1e-8,  1e-7,  1e-6,  1e-5,
-	1e-4,  1e-3,  1e-2,  1e-1,  1e0,   1e1,   1e2,   1e3,   1e4,   1e5,   1e6,   1e7,   1e8,
-	1e9,   1e10,  1e11,  1e12,  1e13,  1e14,  1e15,  1e16,  1e17,  1e18,  1e19,
+	1e-37, 1e-36, 1e-35, 1e-34, 1e-33, 1e-32, 1e-31, 1e-30, 1e-29, 1e-28, 1e-27, 1e-26,
+	1e-25, 1e-24, 1e-23, 1e-22, 1e-21, 1e-20, 1e-19, 1e-18, 1e-17, 1e-16, 1e-15, 1e-14,
+	1e-13, 1e-12, 1e-11, 1e-10, 1e-9,  1e-8,  1e-7,  1e-6,  1e-5,  1e-4,  1e-3,  1e-2,
+	1e-1,  1e0,   1e1,   1e2,   1e3,   1e4,   1e5,   1e6,   1e7,   1e8,   1e9,   1e10,
+	1e11,  1e12,  1e13,  1e14,  1e15,  1e16,  1e17,  1e18,  1e19,
 };
 
 typedef struct {
 	const char *at, *end;
 } Cursor;
 
-static bool skip(Cursor *cursor, const char *expected)
+static bool skip_letter(Cursor *cursor, char expected)
+{
+	bool found = cursor->at < cursor->end && *cursor->at == expected;
+
+	cursor->at += found;
+	return found;
+}
+
+static inline bool skip(Cursor *cursor, const char *expected)
 {
 	size_t size = strlen(expected);
 	bool found =
@@ -38,7 +45,7 @@ static bool skip(Cursor *cursor, const char *expected)
 /* Returns whether the sign is a minus. */
 static bool read_sign(Cursor *cursor)
 {
-	return !skip(cursor, "+") && (skip(cursor, "-") || skip(cursor, MINUS_SIGN));
+	return !skip_letter(cursor, '+') && (skip_letter(cursor, '-') || skip(cursor, MINUS_SIGN));
 }
 
 static size_t digits_ahead(const char *at, const char *end)
@@ -52,15 +59,15 @@ static size_t digits_ahead(const char *at, const char *end)
 
 static size_t read_digits(Cursor *cursor, Decimal *number)
 {
-	const char *start = cursor->at;
+	size_t count = digits_ahead(cursor->at, cursor->end), kept = 0;
+	uint64_t digits = number->digits;
 
-	for (; cursor->at < cursor->end && is_digit(*cursor->at); cursor->at++) {
-		if (number->digits < power_of_ten(MAX_POWER_OF_TEN - 1))
-			number->digits = number->digits * 10 + (uint64_t)(*cursor->at - '0');
-		else
-			number->dropped++;
-	}
-	return (size_t)(cursor->at - start);
+	for (; kept < count && digits < power_of_ten(MAX_POWER_OF_TEN - 1); kept++)
+		digits = digits * 10 + (uint64_t)(cursor->at[kept] - '0');
+	number->digits = digits;
+	number->dropped += (int)(count - kept);
+	cursor->at += count;
+	return count;
 }
 
 /* Skips a mark that stands before a group of three digits, or before a shorter last one. */
@@ -69,7 +76,7 @@ static bool skip_group_mark(Cursor *cursor, char mark, bool may_be_short)
 	Cursor after = *cursor;
 
 	/* A space, a no-break space or a narrow one can be nothing else, so they always count. */
-	if (!(mark && skip(&after, (const char[]){ mark, 0 })) && !skip(&after, " ") &&
+	if (!(mark && skip_letter(&after, mark)) && !skip_letter(&after, ' ') &&
 	    !skip(&after, "\xc2\xa0") && !skip(&after, "\xe2\x80\xaf"))
 		return false;
 
@@ -86,7 +93,7 @@ static int read_exponent(Cursor *cursor)
 	Cursor after = *cursor;
 	int exponent = 0;
 
-	if (!skip(&after, "e") && !skip(&after, "E"))
+	if (!skip_letter(&after, 'e') && !skip_letter(&after, 'E'))
 		return 0;
 
 	bool is_negative = read_sign(&after);
@@ -108,7 +115,7 @@ size_t decimal_read(const char *text, size_t size, NumberStyle style, Decimal *n
 	while (whole && whole <= GROUP_DIGITS && number->digits &&
 	       skip_group_mark(&cursor, style.group_mark, false))
 		read_digits(&cursor, number);
-	if (skip(&cursor, (const char[]){ style.decimal_mark, 0 })) {
+	if (skip_letter(&cursor, style.decimal_mark)) {
 		decimals = read_digits(&cursor, number);
 		while (decimals && decimals % GROUP_DIGITS == 0 &&
 		       skip_group_mark(&cursor, 0, true))
@@ -142,7 +149,11 @@ double decimal_to_double(const Decimal *number, int scale)
 	int exponent = number->exponent + scale;
 	double digits = number->is_negative ? -(double)number->digits : (double)number->digits;
 
-	return exponent < 0 ? digits / pow(10, -exponent) : digits * pow(10, exponent);
+	double power = abs(exponent) <= FAST_POWER_MAX
+	                       ? decimal_powers[abs(exponent) - FAST_POWER_MIN]
+	                       : pow(10, abs(exponent));
+
+	return exponent < 0 ? digits / power : digits * power;
 }
 
 bool decimal_to_whole(const Decimal *number, int scale, Int128 *whole)

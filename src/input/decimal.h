@@ -13,6 +13,7 @@ typedef struct {
 	int exponent;
 	int dropped;
 	bool is_negative;
+
 } Decimal;
 
 typedef struct {

@@ -154,8 +154,34 @@ static void send_with_marks(Feed *feed, const uint64_t *runs, size_t count)
 	bus_send_runs(feed->bus, runs + sent * run_words, count - sent);
 }
 
+/* The usual batch fits as a whole, which is checked without a branch for each run. */
+static bool send_whole_batch(Feed *feed, const uint64_t *runs, size_t count)
+{
+	size_t run_words = shape_run_words(&feed->shape);
+	uint64_t any_bits = 0, total = 0;
+
+#pragma GCC unroll 8
+	for (size_t i = 0; i < count; i++) {
+		any_bits |= runs[i * run_words + RUN_LENGTH];
+		total += runs[i * run_words + RUN_LENGTH];
+	}
+	/* Lengths below 2^32 cannot overflow the sum. */
+	if (any_bits > UINT32_MAX || total > feed->room)
+		return false;
+	feed->room -= total;
+	if (any_bits == 1 && total == count)
+		bus_send_samples(feed->bus, runs, count);
+	else
+		bus_send_runs(feed->bus, runs, count);
+	return true;
+}
+
 static bool send_runs(Feed *feed, uint64_t *runs, size_t count, GError **error)
 {
+	if (feed->bus && feed->repeat == 1 && !feed->shape.has_marks &&
+	    send_whole_batch(feed, runs, count))
+		return true;
+
 	size_t taken = take_room(feed, runs, count);
 
 	if (taken && !feed->bus)

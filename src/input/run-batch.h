@@ -20,7 +20,7 @@ bool run_batch_flush(RunBatch *batch, GError **error);
 static inline bool run_batch_commit(RunBatch *batch, GError **error)
 {
 	batch->next += batch->run_words;
-	return batch->next < batch->end || run_batch_flush(batch, error);
+	return G_LIKELY(batch->next < batch->end) || run_batch_flush(batch, error);
 }
 
 static inline bool run_batch_add(RunBatch *batch, uint64_t length, const uint64_t *state,

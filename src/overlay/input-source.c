@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "base/client.h"
+#include "base/error.h"
 #include "base/file-io.h"
 
 #define OWN_FILES "/proc/self/fd"
@@ -26,23 +27,39 @@ void input_source_note_name(const char *name)
 	cli_file_name = g_strdup(name);
 }
 
-static InputSource *source_of(int fd, const char *name, bool is_shared)
+static InputSource *source_of(int client_fd, const char *name, bool is_shared)
 {
 	struct stat status;
+	int fd = fstat(client_fd, &status) ? -1 : fcntl(client_fd, F_DUPFD_CLOEXEC, 0);
 
-	if (fd < 0 || fstat(fd, &status))
+	if (fd < 0)
 		return NULL;
 
-	bool is_regular = S_ISREG(status.st_mode);
-	InputSource source = { g_filename_display_name(name), fd, is_shared || !is_regular,
-		               is_regular ? (uint64_t)status.st_size : 0 };
+	InputSource source = { g_filename_display_name(name), fd, is_shared,
+		               S_ISREG(status.st_mode) ? (uint64_t)status.st_size : 0 };
 
 	return g_memdup2(&source, sizeof(source));
 }
 
-/* A regular file that starts with the chunk, and has been read just that far. */
-static bool has_just_given(int fd, const GString *chunk)
+/* The newest descriptor that is open for reading and passes the test; or -1. */
+static int find_descriptor(bool (*test)(int fd, const void *data), const void *data)
 {
+	g_autoptr(GDir) files = g_dir_open(OWN_FILES, 0, NULL);
+	int newest = -1;
+
+	for (const char *entry; files && (entry = g_dir_read_name(files));) {
+		int fd = (int)g_ascii_strtoll(entry, NULL, 10);
+
+		if (fd > newest && (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY && test(fd, data))
+			newest = fd;
+	}
+	return newest;
+}
+
+/* A regular file that starts with the chunk, and has been read just that far. */
+static bool has_just_given(int fd, const void *data)
+{
+	const GString *chunk = data;
 	off_t position = lseek(fd, 0, SEEK_CUR);
 	struct stat status;
 
@@ -55,36 +72,36 @@ static bool has_just_given(int fd, const GString *chunk)
 	return read_fully_at(fd, start, chunk->len, 0) && !memcmp(start, chunk->str, chunk->len);
 }
 
-static InputSource *find_open_file(const GString *chunk)
+/* A regular file may be open twice, as with -i /dev/stdin; the client's has been read from. */
+static bool is_cli_file(int fd, const void *data)
 {
-	g_autoptr(GDir) files = g_dir_open(OWN_FILES, 0, NULL);
-	int newest = -1;
+	const GString *chunk = data;
+	struct stat named, opened;
 
-	for (const char *entry; files && (entry = g_dir_read_name(files));) {
-		int fd = (int)g_ascii_strtoll(entry, NULL, 10);
+	return !stat(cli_file_name, &named) && !fstat(fd, &opened) &&
+	       named.st_dev == opened.st_dev && named.st_ino == opened.st_ino &&
+	       (!S_ISREG(opened.st_mode) || lseek(fd, 0, SEEK_CUR) == (off_t)chunk->len);
+}
 
-		if (fd > newest && has_just_given(fd, chunk))
-			newest = fd;
-	}
-
-	g_autofree char *link = g_strdup_printf(OWN_FILES "/%d", newest);
+static InputSource *find_pulseview_file(const GString *chunk)
+{
+	int fd = find_descriptor(has_just_given, chunk);
+	g_autofree char *link = g_strdup_printf(OWN_FILES "/%d", fd);
 	g_autofree char *path = g_file_read_link(link, NULL);
 	g_autofree char *name = path ? g_path_get_basename(path) : NULL;
 
-	return name ? source_of(fcntl(newest, F_DUPFD_CLOEXEC, 0), name, false) : NULL;
+	return name ? source_of(fd, name, false) : NULL;
 }
 
 InputSource *input_source_find(const GString *first_chunk)
 {
 	if (client_kind() == CLIENT_PULSEVIEW)
-		return first_chunk->len ? find_open_file(first_chunk) : NULL;
+		return first_chunk->len ? find_pulseview_file(first_chunk) : NULL;
 	if (client_kind() != CLIENT_SIGROK_CLI)
 		return NULL;
-	if (!cli_file_name)
-		return source_of(fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0), "standard input", true);
-	/* Not blocking, or opening a named pipe would wait for a writer that has been and gone. */
-	return source_of(open(cli_file_name, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC),
-	                 cli_file_name, false);
+	return cli_file_name
+	               ? source_of(find_descriptor(is_cli_file, first_chunk), cli_file_name, true)
+	               : source_of(STDIN_FILENO, "standard input", true);
 }
 
 void input_source_free(InputSource *source)
@@ -106,10 +123,7 @@ SourceStatus input_source_read(const InputSource *source, uint64_t offset, GStri
 {
 	size_t start = bytes->len;
 
-	/* A named pipe with no writer left never polls ready, but a read then tells that it has
-	 * ended. */
-	if (source->is_shared && !wait_for_input(source->fd, WAIT_MS) &&
-	    !(fcntl(source->fd, F_GETFL) & O_NONBLOCK))
+	if (!wait_for_input(source->fd, WAIT_MS))
 		return SOURCE_IS_SLOW;
 
 	char *room = g_string_set_size(bytes, start + READ_BYTES)->str + start;
@@ -120,6 +134,12 @@ SourceStatus input_source_read(const InputSource *source, uint64_t offset, GStri
 	g_string_truncate(bytes, start + (size_t)MAX(0, size));
 	/* After a real error the client's own read fails too, and it says so. */
 	return size > 0 ? SOURCE_GAVE_BYTES : may_retry ? SOURCE_IS_SLOW : SOURCE_ENDED;
+}
+
+bool input_source_go_back(const InputSource *source, size_t size, GError **error)
+{
+	return lseek(source->fd, -(off_t)size, SEEK_CUR) >= 0 ||
+	       fail_errno(error, "cannot go back in the file");
 }
 
 bool input_source_unread(const GString *bytes)

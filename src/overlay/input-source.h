@@ -2,7 +2,7 @@
 /*
  * The file that a client is reading for an input. libsigrok gives an input neither its name nor
  * word of its end, yet sigrok-cli and PulseView need the channels as soon as they have sent a
- * chunk. So for those two, we find the file and read ahead in it.
+ * chunk. So for those two, we find the file among their open ones and read ahead in it.
  */
 #pragma once
 
@@ -12,9 +12,10 @@
 
 typedef struct {
 	char *name;
-	int fd;
-	bool is_shared; /* a pipe or standard input: what we read, the client will not send */
-	uint64_t size;  /* or 0 */
+	int fd;         /* a duplicate of the client's, with which it shares its position */
+	bool is_shared; /* what we read, the client will not send; otherwise the position is left
+	                   alone */
+	uint64_t size;  /* 0 for all but a regular file */
 } InputSource;
 
 /* sigrok-cli tries every named file as a .sr file first, which tells us its name. */
@@ -30,6 +31,9 @@ typedef enum { SOURCE_GAVE_BYTES, SOURCE_IS_SLOW, SOURCE_ENDED } SourceStatus;
 /* Appends the next bytes, which are at `offset` unless the source is shared. Waits briefly at most.
  */
 SourceStatus input_source_read(const InputSource *source, uint64_t offset, GString *bytes);
+
+/* Makes a shared regular file give its latest bytes once more. */
+bool input_source_go_back(const InputSource *source, size_t size, GError **error);
 
 /* If standard input has ended, makes it give `bytes` once more. Returns whether it did. */
 bool input_source_unread(const GString *bytes);

@@ -7,12 +7,15 @@
 #include "base/log.h"
 #include "base/progress.h"
 #include "input/import.h"
+#include "input/prefetch.h"
 #include "overlay/failure.h"
 #include "overlay/input-source.h"
 #include "overlay/session.h"
 
 /* A live source gets this long to show its layout; then what it has shown must do. */
 enum { PATIENCE_US = 2 * G_USEC_PER_SEC };
+
+enum { HEAD_STEP_BYTES = 64 << 10 };
 
 /* One pass over the file. A reset starts another. */
 typedef struct {
@@ -171,6 +174,49 @@ static void show_progress(Pass *pass)
 		progress_show("imported %.0f MB", (double)pass->bytes_read / 1e6);
 }
 
+static bool take_prefetched(void *data, const char *bytes, size_t size, GError **error)
+{
+	Pass *pass = data;
+
+	pass->bytes_sent = pass->bytes_read += size;
+	show_progress(pass);
+	/* If the output has failed, the rest is of no use. */
+	return import_read(pass->import, bytes, size, error) && !failure_is_pending();
+}
+
+static bool is_cli_file(const InputSource *source)
+{
+	return source && source->is_shared && source->size;
+}
+
+/* sigrok-cli would read and parse by turns. It finds its file at the end when we return. */
+static bool read_rest_of_file(Input *input, GError **error)
+{
+	Pass *pass = &input->pass;
+
+	if (is_cli_file(pass->source) && pass->source->size > pass->bytes_read &&
+	    input->device->session)
+		prefetch_file(pass->source->fd, (ByteSink){ take_prefetched, pass }, error);
+	return !*error;
+}
+
+/* What follows the channels cannot be used yet. Reading it again is cheaper than holding it. */
+static bool read_first_chunk_of_file(Input *input, const GString *chunk, GError **error)
+{
+	Pass *pass = &input->pass;
+
+	while (pass->bytes_read < chunk->len && !pass->has_channels) {
+		size_t size = MIN(HEAD_STEP_BYTES, chunk->len - pass->bytes_read);
+
+		if (!import_read(pass->import, chunk->str + pass->bytes_read, size, error) ||
+		    !adopt_channels(input, error))
+			return false;
+		pass->bytes_sent = pass->bytes_read += size;
+	}
+	return input_source_go_back(pass->source, chunk->len - pass->bytes_read, error) &&
+	       read_ahead(input, error);
+}
+
 static bool read_chunk(Input *input, const GString *chunk, GError **error)
 {
 	Pass *pass = &input->pass;
@@ -178,12 +224,15 @@ static bool read_chunk(Input *input, const GString *chunk, GError **error)
 
 	if (!pass->sends++)
 		pass->source = input_source_find(chunk);
+	if (pass->sends == 1 && is_cli_file(pass->source))
+		return read_first_chunk_of_file(input, chunk, error);
 	pass->bytes_sent += chunk->len;
 	pass->bytes_read += chunk->len - known;
 	show_progress(pass);
 	return connect_if_in_session(input, error) &&
 	       import_read(pass->import, chunk->str + known, chunk->len - known, error) &&
-	       adopt_channels(input, error) && (!pass->source || read_ahead(input, error));
+	       adopt_channels(input, error) &&
+	       (!pass->source || (read_ahead(input, error) && read_rest_of_file(input, error)));
 }
 
 /* libsigrokcxx ends the process at a packet from a device that it has not added itself. */

@@ -18,6 +18,8 @@ Level cell_level(Cell cell, NumberStyle style)
 	};
 	size_t size = cell.size;
 
+	if (size == 1 && (*cell.text | 1) == '1')
+		return *cell.text == '1' ? LEVEL_HIGH : LEVEL_LOW;
 	if (size == 1 && is_unknown_digit(*cell.text))
 		return LEVEL_UNKNOWN;
 	if (size > 2 && cell.text[1] == style.decimal_mark) {
@@ -152,6 +154,13 @@ unsigned cell_traits(Cell cell, NumberStyle style)
 		               : 0;
 	}
 
+	/* Most cells are plain fractions, which can be little else. */
+	if (memchr(cell.text, style.decimal_mark, cell.size) &&
+	    decimal_read(cell.text, cell.size, style, &quantity.number) == cell.size)
+		return TRAIT_NUMBER |
+		       (cell.text[cell.size - 1] <= '0' && cell_level(cell, style) ? TRAIT_LEVEL
+		                                                                   : 0);
+
 	unsigned traits = digit_string_traits(cell);
 	Level level = cell_level(cell, style);
 
@@ -160,7 +169,7 @@ unsigned cell_traits(Cell cell, NumberStyle style)
 	/* "1a" is hex sooner than one ampere. */
 	if (quantity_read(cell.text, cell.size, style, &quantity) &&
 	    (quantity.number_size == cell.size || !(traits & TRAIT_HEX)))
-		traits |= TRAIT_NUMBER;
+		traits |= TRAIT_NUMBER | (quantity.number_size < cell.size ? TRAIT_HAS_UNIT : 0);
 	else if (stamp_read(cell, &stamp))
 		traits |= TRAIT_STAMP;
 	else if (read_non_finite(cell.text, cell.size, &value))

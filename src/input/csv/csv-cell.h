@@ -42,7 +42,8 @@ typedef enum {
 	TRAIT_NON_FINITE = 1 << 9,
 	TRAIT_LABELLED = 1 << 10,
 	TRAIT_WORD = 1 << 11, /* it has no digit and could well be a name, as "X" or "ADC" */
-	TRAIT_COUNT = 12,
+	TRAIT_HAS_UNIT = 1 << 12,
+	TRAIT_COUNT = 13,
 } Trait;
 
 unsigned cell_traits(Cell cell, NumberStyle style);

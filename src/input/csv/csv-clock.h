@@ -34,8 +34,14 @@ static inline bool csv_clock_read_fast(CsvClock *clock, const Decimal *number, u
 	if (exponent >= 0 && exponent < MAX_POWER_OF_TEN) {
 		time = (Int128)((Uint128)number->digits * power_of_ten((unsigned)exponent));
 		time = number->is_negative ? -time : time;
-	} else if (!decimal_to_whole(number, exponent - number->exponent, &time)) {
-		return false;
+	} else {
+		/* Copies, so that the usual case can stay in registers. */
+		Decimal copy = *number;
+		Int128 rounded;
+
+		if (!decimal_to_whole(&copy, exponent - number->exponent, &rounded))
+			return false;
+		time = rounded;
 	}
 	if (time < clock->latest || time - clock->first > INT64_MAX)
 		return false;

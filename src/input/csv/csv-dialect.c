@@ -8,7 +8,7 @@
 #include "input/units.h"
 
 /* The end of the window is surely data, where its start may be anything. */
-enum { TELLING_LINES = 24 };
+enum { TELLING_LINES = 24, AMPLE_EVIDENCE = 256 };
 
 /* In order of preference: a comma may be a decimal mark, which the first two cannot be. */
 static const char *const separators[] = { "\t", ";", ",", "|" };
@@ -130,6 +130,8 @@ static void weigh_cell(Cell cell, uint64_t line, Evidence *evidence)
 {
 	Quantity quantity;
 
+	if (cell.size < 2)
+		return;
 	cell = cell_after(cell, cell_label_size(cell));
 
 	bool has_comma = memchr(cell.text, ',', cell.size);
@@ -142,7 +144,7 @@ static void weigh_cell(Cell cell, uint64_t line, Evidence *evidence)
 
 	evidence->for_point += with_point && !with_comma;
 	evidence->for_comma += with_comma && !with_point;
-	if (with_point && with_comma && has_comma && !evidence->doubtful.size) {
+	if (with_point && with_comma && has_comma) {
 		evidence->doubtful = cell;
 		evidence->doubtful_line = line;
 	}
@@ -152,7 +154,8 @@ static Evidence weigh_table(const CsvTable *table)
 {
 	Evidence evidence = { 0 };
 
-	for (size_t i = 0; i < table->rows->len; i++) {
+	for (size_t i = table->rows->len;
+	     i-- && evidence.for_point + evidence.for_comma < AMPLE_EVIDENCE;) {
 		const CsvRow *row = csv_table_row(table, i);
 
 		/* A setting such as "Firmware,1.10" says nothing about the numbers. */

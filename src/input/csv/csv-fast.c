@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/csv/csv-fast.h"
 
+#include "input/csv/csv-shaped.h"
 #include "input/csv/level-pattern.h"
 #include "input/decimal-fast.h"
 
@@ -13,6 +14,7 @@ struct CsvFast {
 	bool has_started;
 	bool ends_ignored_cell[256]; /* or makes it need the general path */
 	LevelPattern pattern;
+	ShapedRows *shaped; /* or NULL */
 };
 
 static bool is_plain_column(const CsvLayout *layout, const CsvColumn *column)
@@ -42,6 +44,7 @@ CsvFast *csv_fast_new(const CsvLayout *layout)
 		fast->has_only_levels &= csv_layout_column(layout, i)->kind == COLUMN_LOGIC;
 	}
 	fast->has_only_levels &= fast->has_plain_cells;
+	fast->shaped = fast->has_plain_cells ? shaped_rows_new(layout) : NULL;
 	for (size_t i = 0; i < sizeof(stops); i++)
 		fast->ends_ignored_cell[(uint8_t)stops[i]] = true;
 	return fast;
@@ -49,6 +52,9 @@ CsvFast *csv_fast_new(const CsvLayout *layout)
 
 void csv_fast_free(CsvFast *fast)
 {
+	if (!fast)
+		return;
+	shaped_rows_free(fast->shaped);
 	g_free(fast);
 }
 
@@ -205,8 +211,11 @@ bool csv_fast_read(CsvFast *fast, CsvRowReader *reader, const char **at, const c
 	bool is_fine = true;
 
 	while (row < limit && is_fine) {
-		if (fast->pattern.row_bytes &&
-		    (row = read_pattern_rows(&fast->pattern, reader, row, limit)) >= limit)
+		if (fast->pattern.row_bytes)
+			row = read_pattern_rows(&fast->pattern, reader, row, limit);
+		else if (fast->shaped)
+			row = shaped_rows_read(fast->shaped, reader, row, limit);
+		if (row >= limit)
 			break;
 
 		uint64_t *run = batch->next;

@@ -116,19 +116,29 @@ static bool window_is_full(const CsvReader *reader)
 	       (size >= WINDOW_BYTES && reader->line >= reader->window_line + WINDOW_LINES);
 }
 
+/* Takes text up to and including its first line end, or until the window must be looked at. */
+static size_t take_line(CsvReader *reader, const char *text, size_t size)
+{
+	size_t length = reader->window->len,
+	       room = (length < WINDOW_BYTES ? WINDOW_BYTES : MAX_WINDOW_BYTES) - length;
+	size_t taken = MIN(size, room),
+	       before_end = (size_t)(csv_find_line_end(text, text + taken) - text);
+	bool ends_old_line = *text == '\n' && reader->last_letter == '\r';
+
+	taken = MIN(taken, before_end + 1);
+	if (reader->line >= reader->window_line + ends_old_line)
+		g_string_append_len(reader->window, text, (gssize)taken);
+	reader->line += taken > before_end && !ends_old_line;
+	reader->last_letter = text[taken - 1];
+	return taken;
+}
+
 static bool read_head(void *data, const char *text, size_t size, size_t *used, GError **error)
 {
 	CsvReader *reader = data;
 
-	for (*used = 0; *used < size && !window_is_full(reader); ++*used) {
-		char letter = text[*used];
-		bool ends_old_line = letter == '\n' && reader->last_letter == '\r';
-
-		if (reader->line >= reader->window_line + ends_old_line)
-			g_string_append_c(reader->window, letter);
-		reader->line += is_line_end(letter) && !ends_old_line;
-		reader->last_letter = letter;
-	}
+	for (*used = 0; *used < size && !window_is_full(reader);)
+		*used += take_line(reader, text + *used, size - *used);
 	return !window_is_full(reader) || detect(reader, false, error);
 }
 

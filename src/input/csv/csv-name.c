@@ -23,13 +23,13 @@ static void *compile_patterns(G_GNUC_UNUSED void *unused)
 		/* The first group is set for a name that can mean nothing else, the second is a
 		   unit. */
 		[TIME_NAME] = "^(?:((?:(?:elapsed|relative|rel|abs|absolute|date|sample|unix|local)"
-		              "[ _.]?)?times?(?:[ _]?stamp)?"
+			      "[ _.]?)?times?(?:[ _]?stamp)?"
 			      "(?: "
-		              "unit)?|x-axis|zeit|temps|tiempo|tijd|czas|"
-		              "\u0432\u0440\u0435\u043c\u044f|\u65f6\u95f4|\u6642\u9593)"
+			      "unit)?|x-axis|zeit|temps|tiempo|tijd|czas|"
+			      "\u0432\u0440\u0435\u043c\u044f|\u65f6\u95f4|\u6642\u9593)"
 			      "|t|ts|tid|tempo|elapsed|epoch|uptime|date)(?:[ _/:.]*(\\S+))?$",
 		[INDEX_NAME] = "^(?:sample(?:s| in buffer| in window|[ "
-		               "_]?(?:number|index|no\\.?|#))?|index|idx|row|#|no\\.|unnamed: 0)$",
+			       "_]?(?:number|index|no\\.?|#))?|index|idx|row|#|no\\.|unnamed: 0)$",
 	};
 	static GRegex *patterns[PATTERN_COUNT];
 

@@ -12,6 +12,7 @@ typedef struct {
 	CsvOutline *outline;
 	const CsvTable *table;
 	const CsvOptions *options;
+	GArray *usual; /* for each column, its unusual traits in the later half of the rows */
 	const CsvRow *model;
 	size_t lead; /* the model's first column with a value */
 } Finder;
@@ -35,9 +36,34 @@ static char given_kind(const Finder *finder, size_t column)
 	return finder->options->formats ? csv_options_format(finder->options, column).kind : '\0';
 }
 
+/* Names such as D0 and 5V are values only in a column of hex, or of numbers with units. */
+static unsigned unusual_traits(unsigned traits)
+{
+	return traits & (traits & (TRAIT_NUMBER | TRAIT_LEVEL) ? TRAIT_HAS_UNIT : TRAIT_HEX);
+}
+
+static void find_usual_traits(Finder *finder)
+{
+	const CsvTable *table = finder->table;
+
+	for (size_t i = table->rows->len / 2; i < table->rows->len; i++) {
+		const CsvRow *row = csv_table_row(table, i);
+
+		g_array_set_size(finder->usual, (guint)MAX(finder->usual->len, row->cell_count));
+		for (size_t column = 0; column < row->cell_count; column++)
+			g_array_index(finder->usual, unsigned, column) |=
+				unusual_traits(csv_table_traits(table, row, column));
+	}
+}
+
 static bool has_value(const Finder *finder, const CsvRow *row, size_t column)
 {
-	return traits_are_value(csv_table_traits(finder->table, row, column)) &&
+	unsigned traits = csv_table_traits(finder->table, row, column);
+	unsigned usual =
+		column < finder->usual->len ? g_array_index(finder->usual, unsigned, column) : 0;
+
+	return traits_are_value(traits) &&
+	       (!(unusual_traits(traits) & ~usual) || given_kind(finder, column) == 'x') &&
 	       !csv_outline_is_setting(finder->outline, column) &&
 	       given_kind(finder, column) != '-';
 }
@@ -332,6 +358,7 @@ static bool find_data(Finder *finder)
 	bool takes_any = finder->options->header == HEADER_ABSENT;
 	size_t *first = &outline->first_data_row;
 
+	find_usual_traits(finder);
 	if (table->rows->len)
 		find_side_settings(finder);
 	find_model(finder);
@@ -355,7 +382,8 @@ static bool find_data(Finder *finder)
 bool csv_outline_find(const CsvTable *table, const CsvDialect *dialect, const CsvOptions *options,
                       CsvOutline *outline, GError **error)
 {
-	Finder finder = { outline, table, options, NULL, 0 };
+	g_autoptr(GArray) usual = g_array_new(FALSE, TRUE, sizeof(unsigned));
+	Finder finder = { outline, table, options, usual, NULL, 0 };
 
 	*outline = (CsvOutline){ .table = table };
 	if (!find_data(&finder))

@@ -25,8 +25,8 @@ static void add_number(ColumnProfile *profile, Cell cell, NumberStyle style)
 		profile->cell_unit = quantity.unit;
 	}
 	profile->last_number = value;
-	profile->least = fmin(profile->least, value);
-	profile->greatest = fmax(profile->greatest, value);
+	profile->least = MIN(profile->least, value);
+	profile->greatest = MAX(profile->greatest, value);
 	profile->finest_exponent =
 		MIN(profile->finest_exponent, quantity.number.exponent + quantity.unit.scale);
 }

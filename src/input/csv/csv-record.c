@@ -91,6 +91,17 @@ static bool skip_quoted(Splitter *splitter)
 	return false;
 }
 
+/* Most of a file is digits, which need none of the tests for the end of a cell. */
+static void skip_digits(Splitter *splitter)
+{
+	const char *at = splitter->at;
+
+	while (at < splitter->end && g_ascii_isdigit(*at) && *at != *splitter->dialect->separator &&
+	       *at != *splitter->dialect->comment_leader)
+		at++;
+	splitter->at = at;
+}
+
 static bool read_cell(Splitter *splitter, Cell *cell)
 {
 	const char *start = splitter->at, *after_quote = NULL;
@@ -100,7 +111,8 @@ static bool read_cell(Splitter *splitter, Cell *cell)
 			return false;
 		after_quote = splitter->at;
 	}
-	while (!at_record_end(splitter) && !separator_at(splitter))
+	for (skip_digits(splitter); !at_record_end(splitter) && !separator_at(splitter);
+	     skip_digits(splitter))
 		splitter->at++;
 	*cell = cell_trimmed((Cell){ start, (size_t)(splitter->at - start), false });
 	if (after_quote == cell->text + cell->size)
@@ -179,6 +191,8 @@ Cell cell_trimmed(Cell cell)
 {
 	static const char no_break_space[] = { '\xc2', '\xa0' };
 
+	if (cell.size && g_ascii_isgraph(*cell.text) && g_ascii_isgraph(cell.text[cell.size - 1]))
+		return cell;
 	for (size_t before = 0; cell.size != before;) {
 		before = cell.size;
 		size_t front = cell.size >= 2 && !memcmp(cell.text, no_break_space, 2)

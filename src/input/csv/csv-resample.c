@@ -142,7 +142,7 @@ bool csv_resample(const CsvLayout *layout, const CsvOptions *options, const Time
 		            si_bytes((double)feed_limits(feed)->sample_bytes).text);
 	log_notice(
 		"the rows have uneven steps of %s to %s, and are interpolated at %s%s (samplerate= "
-	        "sets another rate)",
+		"sets another rate)",
 		si((double)figures->least_step / second, "s").text,
 		si((double)figures->greatest_step / second, "s").text, si(second / step, "Hz").text,
 		step > (double)figures->least_step ? ", which passes over the finest detail" : "");

@@ -39,7 +39,7 @@ static bool read_level(CsvRowReader *reader, CsvColumn *column, Cell cell, uint6
 		return fail(
 			error, ERROR_DATA,
 			"is not 0 or 1 like the column's other cells (if the column is analog or a "
-		        "bus, "
+			"bus, "
 			"say so with column_formats=; if this row holds names, with header=true)");
 	if (level == LEVEL_UNKNOWN)
 		say_unknown(reader);

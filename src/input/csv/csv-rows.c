@@ -3,13 +3,17 @@
 
 #include "base/error.h"
 #include "input/csv/csv-fast.h"
-#include "input/csv/csv-row.h"
+#include "input/csv/csv-helper.h"
 
 enum { MIN_JOIN_BYTES = 256 };
+
+/* Text is shared with the helper in slices that are worth waking it for, and bound its memory. */
+enum { MIN_SHARED_BYTES = 256 << 10, MAX_SHARED_BYTES = 2 << 20 };
 
 struct CsvRows {
 	CsvRowReader reader;
 	CsvFast *fast;
+	CsvHelper *helper; /* or NULL */
 	GArray *cells;
 	GString *partial; /* the start of a record that the last chunk ended in */
 };
@@ -20,6 +24,7 @@ CsvRows *csv_rows_new(CsvLayout *layout, RunSink sink)
 
 	csv_row_reader_init(&rows->reader, layout, sink);
 	rows->fast = csv_fast_new(layout);
+	rows->helper = csv_helper_new(layout);
 	rows->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
 	rows->partial = g_string_new(NULL);
 	return rows;
@@ -30,6 +35,7 @@ void csv_rows_free(CsvRows *rows)
 	if (!rows)
 		return;
 	csv_row_reader_clear(&rows->reader);
+	csv_helper_free(rows->helper);
 	csv_fast_free(rows->fast);
 	g_array_unref(rows->cells);
 	g_string_free(rows->partial, TRUE);
@@ -90,21 +96,49 @@ static bool complete_partial(CsvRows *rows, const char **at, const char *end, GE
 	return true;
 }
 
+/* Advances `*at` over the records that are complete before `end`. */
+static bool read_records(CsvRows *rows, const char **at, const char *end, GError **error)
+{
+	for (const char *next = *at; next && *at < end; *at = next ? next : *at)
+		if (!csv_fast_read(rows->fast, &rows->reader, at, end, error) ||
+		    !read_record(rows, *at, end, false, &next, error))
+			return false;
+	return true;
+}
+
+static bool read_slice(CsvRows *rows, const char **at, const char *end, GError **error)
+{
+	const CsvLayout *layout = rows->reader.layout;
+	size_t size = (size_t)(end - *at);
+	size_t share =
+		rows->helper && size >= MIN_SHARED_BYTES ? csv_helper_share(rows->helper, size) : 0;
+	const char *middle = memchr(end - share, '\n', share);
+
+	if (middle && (!layout->has_time || layout->clock.has_started)) {
+		const char *nowhere = NULL;
+
+		csv_helper_begin(rows->helper, layout, middle + 1, end);
+
+		bool is_fine = read_records(rows, at, middle + 1, error);
+
+		if (!csv_helper_finish(rows->helper, &rows->reader, is_fine ? at : &nowhere,
+		                       error) ||
+		    !is_fine)
+			return false;
+	}
+	return read_records(rows, at, end, error);
+}
+
 bool csv_rows_read(CsvRows *rows, const char *text, size_t size, GError **error)
 {
 	const char *at = text, *end = text + size;
 
 	if (!complete_partial(rows, &at, end, error))
 		return false;
-	while (at < end) {
-		const char *next;
-
-		if (!csv_fast_read(rows->fast, &rows->reader, &at, end, error) ||
-		    !read_record(rows, at, end, false, &next, error))
+	for (const char *slice_end = at; slice_end < end;) {
+		slice_end += MIN(MAX_SHARED_BYTES, end - slice_end);
+		if (!read_slice(rows, &at, slice_end, error))
 			return false;
-		if (!next)
-			break;
-		at = next;
 	}
 	g_string_append_len(rows->partial, at, end - at);
 	return true;

@@ -65,6 +65,7 @@ static bool send_as_samples(void *data, uint64_t *rows, size_t count, GError **e
 	size_t row_words = shape_run_words(feed_shape(feed));
 	RunSink next = feed_sink(feed);
 
+#pragma GCC unroll 8
 	for (size_t i = 0; i < count; i++)
 		rows[i * row_words + RUN_LENGTH] = 1;
 	return next.take(next.data, rows, count, error);

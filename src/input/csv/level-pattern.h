@@ -32,6 +32,7 @@ static inline bool level_pattern_match(const LevelPattern *pattern, size_t word_
 	uint64_t wrong = 0;
 
 	*levels = 0;
+#pragma GCC unroll 4
 	for (size_t i = 0; i < word_count; i++) {
 		const PatternWord *word = &pattern->words[i];
 		uint64_t difference = load_word(row + 8 * i) ^ word->expected;

@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "input/vcd/vcd-fast.h"
+#include "input/vcd/vcd-narrow.h"
 
 typedef enum {
 	EXPECT_CHANGE,
@@ -19,6 +20,7 @@ struct VcdBody {
 	const VcdCodes *codes;
 	VcdTimeline *timeline;
 	VcdValues values;
+	VcdNarrow narrow;
 	Expectation expects;
 	VcdValue value;      /* the one that waits for its code */
 	GString *value_text; /* its text, which the next chunk would take away */
@@ -36,6 +38,7 @@ VcdBody *vcd_body_new(const VcdCodes *codes, const VcdWiring *wiring, VcdTimelin
 	body->timeline = timeline;
 	body->value_text = g_string_new(NULL);
 	vcd_values_init(&body->values, wiring, timeline);
+	vcd_narrow_init(&body->narrow, codes, wiring, feed_shape(timeline->feed));
 	return body;
 }
 
@@ -199,13 +202,19 @@ bool vcd_body_take(VcdBody *body, const Token *token, GError **error)
 	}
 }
 
+static bool read_quickly(VcdBody *body, VcdTokens *tokens, GError **error)
+{
+	if (body->narrow.applies)
+		return vcd_narrow_read(&body->narrow, tokens, body->timeline, error);
+	return vcd_fast_read(tokens, body->codes, &body->values, error);
+}
+
 bool vcd_body_read(VcdBody *body, VcdTokens *tokens, GError **error)
 {
 	Token token;
 
 	while (!body->timeline->has_stopped) {
-		if (body->expects == EXPECT_CHANGE &&
-		    !vcd_fast_read(tokens, body->codes, &body->values, error))
+		if (body->expects == EXPECT_CHANGE && !read_quickly(body, tokens, error))
 			return false;
 		if (!vcd_tokens_next(tokens, &token, error))
 			return false;

@@ -42,5 +42,6 @@ static inline VcdCodeSlot *vcd_codes_slot(const VcdCodes *codes, uint64_t key)
 
 static inline uint32_t vcd_codes_find_key(const VcdCodes *codes, uint64_t key)
 {
-	return key <= UINT16_MAX ? codes->by_short_key[key] : vcd_codes_slot(codes, key)->number;
+	return G_LIKELY(key <= UINT16_MAX) ? codes->by_short_key[key]
+	                                   : vcd_codes_slot(codes, key)->number;
 }

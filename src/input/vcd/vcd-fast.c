@@ -1,16 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/vcd/vcd-fast.h"
 
-#include "input/decimal-fast.h"
 #include "input/state-bits.h"
 #include "input/vcd/bit-scan.h"
+#include "input/vcd/time-shape.h"
 
 /* More than one change can take, so that none of the loads below needs a bounds check. */
 enum { LOOKAHEAD_BYTES = BIT_SCAN_BYTES + 32 };
 
 #define INLINE static inline __attribute__((always_inline))
 
-/* A copy in local variables, which the compiler can keep in registers. */
 typedef struct {
 	VcdCodes codes;
 	const VcdSignal *signals;
@@ -22,39 +21,26 @@ typedef struct {
 
 /* Each of the readers returns the end of its last word, or NULL to leave the change alone. */
 
-INLINE const char *read_time(const char *at, uint64_t *time)
-{
-	uint64_t word = load_word(at);
-	unsigned count = leading_digits(word);
-
-	if (!count)
-		return NULL;
-	*time = digits_value(word, count);
-	at += count;
-	/* Up to nineteen digits, which cannot overflow. */
-	for (unsigned room = MAX_POWER_OF_TEN - 8; count == 8 && is_digit(*at); room -= count) {
-		word = load_word(at);
-		count = leading_digits(word);
-		if (count > room)
-			return NULL;
-		*time = *time * power_of_ten(count) + digits_value(word, count);
-		at += count;
-	}
-	return vcd_is_space(*at) ? at : NULL;
-}
-
 INLINE const char *read_code(const Scanner *scanner, const char *at, const VcdSignal **signal)
 {
 	uint64_t word = load_word(at);
 	/* The top bit of the first byte that is a space or below it; later bytes do not matter. */
 	uint64_t ends = (word - EVERY_BYTE('!')) & ~word & EVERY_BYTE(0x80);
 
-	if (!ends)
+	if (G_UNLIKELY(!ends))
 		return NULL;
-	at += __builtin_ctzll(ends) / 8;
+	at += (unsigned)__builtin_ctzll(ends) / 8;
 	*signal = &scanner->signals[vcd_codes_find_key(&scanner->codes,
 	                                               word & (ends ^ (ends - 1)) >> 8)];
-	return (*signal)->is_plain && vcd_is_space(*at) ? at : NULL;
+	return G_LIKELY((*signal)->is_plain && vcd_is_space(*at)) ? at : NULL;
+}
+
+INLINE void set_aliases(const Scanner *scanner, const VcdSignal *signal, uint64_t value)
+{
+	const VcdTarget *targets = scanner->targets + signal->first_target;
+
+	for (uint32_t i = 1; G_UNLIKELY(i < signal->target_count); i++)
+		state_put_bits(scanner->state, targets[i].position, targets[i].mask, value);
 }
 
 INLINE const char *read_scalar(const Scanner *scanner, const char *at, uint64_t level)
@@ -62,17 +48,13 @@ INLINE const char *read_scalar(const Scanner *scanner, const char *at, uint64_t 
 	const VcdSignal *signal;
 	const char *end = read_code(scanner, at + 1, &signal);
 
-	if (!end || signal->width != 1)
+	if (G_UNLIKELY(!end || signal->width != 1))
 		return NULL;
 
-	const VcdTarget *target = scanner->targets + signal->first_target;
+	uint64_t *word = scanner->state + signal->position / 64;
 
-	for (uint32_t left = signal->target_count; left; left--, target++) {
-		uint64_t *word = scanner->state + target->position / 64;
-		unsigned shift = target->position % 64;
-
-		*word = (*word & ~(UINT64_C(1) << shift)) | level << shift;
-	}
+	*word ^= (*word ^ -level) & signal->mask << signal->position % 64;
+	set_aliases(scanner, signal, level);
 	return end;
 }
 
@@ -82,18 +64,13 @@ INLINE const char *read_vector(const Scanner *scanner, const char *at)
 	const VcdSignal *signal;
 
 	at += 1 + bits.digits;
-	if (*at != ' ')
+
+	const char *end = G_LIKELY(*at == ' ') ? read_code(scanner, at + 1, &signal) : NULL;
+
+	if (G_UNLIKELY(!end || bits.digits > signal->width))
 		return NULL;
-
-	const char *end = read_code(scanner, at + 1, &signal);
-
-	if (!end || bits.digits > signal->width)
-		return NULL;
-
-	const VcdTarget *target = scanner->targets + signal->first_target;
-
-	for (uint32_t left = signal->target_count; left; left--, target++)
-		state_put_bits(scanner->state, target->position, target->mask, bits.value);
+	state_put_bits(scanner->state, signal->position, signal->mask, bits.value);
+	set_aliases(scanner, signal, bits.value);
 	return end;
 }
 
@@ -101,7 +78,7 @@ INLINE const char *read_value(const Scanner *scanner, const char *at)
 {
 	if ((*at | 1) == '1')
 		return read_scalar(scanner, at, *at & 1);
-	if (*at == 'b')
+	if (G_LIKELY(*at == 'b'))
 		return read_vector(scanner, at);
 	if (scanner->takes_unknown && vcd_states[(uint8_t)*at] == STATE_UNKNOWN)
 		return read_scalar(scanner, at, 0);
@@ -116,42 +93,33 @@ bool vcd_fast_read(VcdTokens *tokens, const VcdCodes *codes, VcdValues *values, 
 	    !timeline->timebase)
 		return true;
 
+	/* Copies in local variables, which the compiler can keep in registers. */
 	const Scanner scanner = { *codes,          values->wiring->signals, values->wiring->targets,
 		                  timeline->state, bit_scanner(),           values->said.unknown };
 	const char *at = tokens->at, *limit = tokens->end - LOOKAHEAD_BYTES;
-	uint64_t line = tokens->line, now = timeline->now, done = timeline->done,
-		 stop = timeline->window.stop;
+	uint64_t line = tokens->line, now = timeline->now, time;
 	bool has_values = timeline->has_values, is_fine = true;
+	TimeShape shape = NO_TIME_SHAPE;
 
-	while (at < limit && is_fine) {
-		const char *end;
-		uint64_t time;
-
+	for (const char *end; at < limit && is_fine; line += *end == '\n', at = end + 1) {
 		if (*at == '#') {
-			end = read_time(at + 1, &time);
-			if (!end || time <= now || time >= stop)
+			end = time_shape_read(&shape, at + 1, &time);
+			if (G_UNLIKELY(!end || time <= now || time >= timeline->window.stop))
 				break;
-			if (time > done) {
-				is_fine = run_batch_add(&timeline->batch, time - done,
-				                        scanner.state, error);
-				done = time;
-			}
+			is_fine = vcd_timeline_run_to(timeline, time, error);
 			now = time;
 			has_values = false;
-		} else if ((end = read_value(&scanner, at))) {
+		} else if (G_LIKELY((end = read_value(&scanner, at)) != NULL)) {
 			has_values = true;
 		} else if (vcd_is_space(*at)) {
 			end = at;
 		} else {
 			break;
 		}
-		line += *end == '\n';
-		at = end + 1;
 	}
 	tokens->at = at;
 	tokens->line = line;
 	timeline->now = now;
-	timeline->done = done;
 	timeline->has_values = has_values;
 	return is_fine;
 }

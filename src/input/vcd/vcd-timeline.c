@@ -57,21 +57,13 @@ static void begin(VcdTimeline *timeline, uint64_t first_time)
 
 bool vcd_timeline_move(VcdTimeline *timeline, uint64_t time, GError **error)
 {
-	uint64_t until = MIN(time, timeline->window.stop);
-
 	if (!timeline->timebase)
 		begin(timeline, time);
 	timeline->has_values &= time == timeline->now;
 	timeline->has_stopped =
 		time >= timeline->window.stop && timeline->window.stop != UINT64_MAX;
 	timeline->now = time;
-	if (until <= timeline->done)
-		return true;
-
-	uint64_t length = until - timeline->done;
-
-	timeline->done = until;
-	return run_batch_add(&timeline->batch, length, timeline->state, error);
+	return vcd_timeline_run_to(timeline, MIN(time, timeline->window.stop), error);
 }
 
 void vcd_timeline_note_value(VcdTimeline *timeline)

@@ -32,6 +32,17 @@ void vcd_timeline_init(VcdTimeline *timeline, const VcdWindow *window, const Tim
                        Feed *feed);
 void vcd_timeline_clear(VcdTimeline *timeline);
 
+/* Makes a run of the state up to `time`, unless that is before the window. */
+static inline bool vcd_timeline_run_to(VcdTimeline *timeline, uint64_t time, GError **error)
+{
+	uint64_t done = timeline->done;
+
+	if (G_UNLIKELY(time <= done))
+		return true;
+	timeline->done = time;
+	return run_batch_add(&timeline->batch, time - done, timeline->state, error);
+}
+
 /* Moves to a time that is not before `now`. */
 bool vcd_timeline_move(VcdTimeline *timeline, uint64_t time, GError **error);
 

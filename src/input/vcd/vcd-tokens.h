@@ -34,7 +34,10 @@ bool vcd_tokens_next(VcdTokens *tokens, Token *token, GError **error);
 
 static inline bool vcd_is_space(char letter)
 {
-	return letter == ' ' || (letter >= '\t' && letter <= '\r');
+	static const bool spaces[256] = { [' '] = true,  ['\t'] = true, ['\n'] = true,
+		                          ['\v'] = true, ['\f'] = true, ['\r'] = true };
+
+	return spaces[(uint8_t)letter];
 }
 
 static inline bool token_starts_with(const Token *token, const char *prefix)

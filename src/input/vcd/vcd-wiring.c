@@ -45,9 +45,9 @@ static void say_strings_are_skipped(const VcdHeader *header)
 		}
 	}
 	if (first)
-		log_notice("sigrok cannot show text, so the string variables are skipped: %s and "
-		           "%zu more",
-		           excerpt_of(first).text, count - 1);
+		log_notice("sigrok cannot show text, so string variables such as %s are skipped "
+		           "(%zu in all)",
+		           excerpt_of(first).text, count);
 }
 
 static VcdTarget target_of(const VcdVariable *variable, const Pick *pick, bool is_analog,
@@ -97,6 +97,10 @@ static void wire(VcdWiring *wiring, const VcdHeader *header, const Candidate *ca
 		VcdTarget target = target_of(variable, pick, candidates[pick->candidate].is_analog,
 		                             shape, &placed);
 
+		if (!signal->target_count) {
+			signal->mask = target.mask;
+			signal->position = target.position;
+		}
 		wiring->targets[signal->first_target + signal->target_count++] = target;
 		signal->is_plain &=
 			target.kind == TARGET_BITS && !target.first_bit && target.width <= 64;

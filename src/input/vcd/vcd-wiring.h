@@ -17,6 +17,10 @@ typedef struct {
 } VcdTarget;
 
 typedef struct {
+	/* Of its first target, at hand for the fast path; 0 if it has none. */
+	uint64_t mask;
+	uint32_t position;
+
 	uint32_t first_target, target_count;
 	uint32_t width; /* the widest that it was declared with */
 	bool is_plain;  /* declared, with nothing to set but bits among its lowest 64 */

@@ -1,0 +1,84 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/vcd/vcd-narrow.h"
+
+#include "input/vcd/time-shape.h"
+
+enum { LOOKAHEAD_BYTES = 2 * TIME_SHAPE_DIGITS };
+
+void vcd_narrow_init(VcdNarrow *narrow, const VcdCodes *codes, const VcdWiring *wiring,
+                     const SampleShape *shape)
+{
+	uint32_t wires = 0;
+
+	*narrow = (VcdNarrow){ 0 };
+	if (shape->analog_channels || shape->logic_channels > 64)
+		return;
+	for (size_t letter = 0; letter < G_N_ELEMENTS(narrow->masks); letter++) {
+		const VcdSignal *signal = &wiring->signals[vcd_codes_find_key(codes, letter)];
+
+		narrow->is_wire[letter] = signal->is_plain && signal->width == 1;
+		wires += narrow->is_wire[letter];
+		for (uint32_t i = 0; narrow->is_wire[letter] && i < signal->target_count; i++)
+			narrow->masks[letter] |=
+				UINT64_C(1) << wiring->targets[signal->first_target + i].position;
+	}
+	narrow->applies = wires == codes->count;
+}
+
+/* Reads until the batch is full, or up to something that it leaves to the general path. */
+static void fill_batch(const VcdNarrow *narrow, VcdTokens *tokens, VcdTimeline *timeline)
+{
+	const char *at = tokens->at, *limit = tokens->end - LOOKAHEAD_BYTES;
+	uint64_t *run = timeline->batch.next, *last = timeline->batch.end;
+	uint64_t levels = *timeline->state, now = timeline->now, stop = timeline->window.stop,
+		 line = tokens->line, time;
+	bool has_values = timeline->has_values;
+	TimeShape shape = NO_TIME_SHAPE;
+
+	while (at < limit && run < last) {
+		if (*at == '#') {
+			const char *end = time_shape_read(&shape, at + 1, &time);
+
+			if (G_UNLIKELY(!end || time <= now || time >= stop))
+				break;
+			run[RUN_LENGTH] = time - now;
+			run[RUN_STATE] = levels;
+			run += NARROW_RUN_WORDS;
+			now = time;
+			has_values = false;
+			line += *end == '\n';
+			at = end + 1;
+		}
+		if (G_LIKELY((*at | 1) == '1' && narrow->is_wire[(uint8_t)at[1]] &&
+		             vcd_is_space(at[2]))) {
+			levels ^= (levels ^ -(uint64_t)(*at & 1)) & narrow->masks[(uint8_t)at[1]];
+			has_values = true;
+			line += at[2] == '\n';
+			at += 3;
+		} else if (vcd_is_space(*at)) {
+			line += *at++ == '\n';
+		} else if (*at != '#') {
+			break;
+		}
+	}
+	tokens->at = at;
+	tokens->line = line;
+	timeline->batch.next = run;
+	*timeline->state = levels;
+	timeline->done = timeline->now = now;
+	timeline->has_values = has_values;
+}
+
+bool vcd_narrow_read(const VcdNarrow *narrow, VcdTokens *tokens, VcdTimeline *timeline,
+                     GError **error)
+{
+	while (tokens->end - tokens->at > LOOKAHEAD_BYTES && !tokens->partial->len &&
+	       timeline->timebase && timeline->done == timeline->now) {
+		fill_batch(narrow, tokens, timeline);
+		if (timeline->batch.next < timeline->batch.end)
+			break;
+		if (!run_batch_flush(&timeline->batch, error))
+			return false;
+	}
+	return true;
+}
