@@ -180,3 +180,9 @@ clients = sigrok-cli pulseview
 
 all-local:
 	@$(MKDIR_P) bin && for client in $(clients); do ln -sf ../edgewise bin/$$client; done
+
+if HAVE_UMOCKDEV
+check_PROGRAMS = tests/fake-scanaplus
+tests_fake_scanaplus_CPPFLAGS = $(AM_CPPFLAGS) $(patsubst -I%,-isystem %,$(UMOCKDEV_CFLAGS))
+tests_fake_scanaplus_LDADD = $(UMOCKDEV_LIBS)
+endif
