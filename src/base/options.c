@@ -44,7 +44,7 @@ static bool set_value(Options *options, const OptionSpec *spec, const char *text
 
 	if (choices)
 		text = as_choice(text);
-	if (choices && !g_strv_contains(choices, text)) {
+	if (choices && !g_strv_contains(choices, text) && spec->type != OPTION_OPEN_CHOICE) {
 		g_autofree char *listed = g_strjoinv(", ", (char **)choices);
 
 		return fail(error, ERROR_ARGUMENT, "%s=%s is not one of: %s", spec->id,

@@ -6,7 +6,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-typedef enum { OPTION_TEXT, OPTION_COUNT, OPTION_FLAG } OptionType;
+/* The last is text whose choices are offered, but not enforced. */
+typedef enum { OPTION_TEXT, OPTION_COUNT, OPTION_FLAG, OPTION_OPEN_CHOICE } OptionType;
 
 /* A table of these ends with an empty one. */
 typedef struct {

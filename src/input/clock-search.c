@@ -99,8 +99,7 @@ static bool try_clock(Trial *trial, uint64_t hertz)
 		if (!band_holds(&band, trial->witnesses[i]))
 			return false;
 	if (trial->full_checks == MAX_FULL_CHECKS ||
-	    !keeps_changes_apart(search, trial->log, hertz) ||
-	    (search->resolution && fmod(period, (double)search->resolution) == 0))
+	    !keeps_changes_apart(search, trial->log, hertz))
 		return false;
 
 	uint64_t misfit = first_misfit(search, trial->log, hertz);
@@ -129,6 +128,18 @@ static uint64_t try_round_numbers(Trial *trial, unsigned digits)
 		                      zeros ? power_of_ten(digits - 1) : 1,
 		                      power_of_ten(digits) - 1);
 	return found;
+}
+
+/* A round multiple of the true clock is found first: 67.8 MHz for 13.56 MHz. */
+static uint64_t slowest_divisor(Trial *trial, uint64_t hertz)
+{
+	static const uint64_t primes[] = { 2, 3, 5, 7 };
+
+	for (size_t i = 0; hertz && i < G_N_ELEMENTS(primes); i++)
+		while (hertz % primes[i] == 0 && hertz / primes[i] >= trial->lowest &&
+		       try_clock(trial, hertz / primes[i]))
+			hertz /= primes[i];
+	return hertz;
 }
 
 uint64_t clock_find(const ClockSearch *search, ChangeLog *log)
@@ -162,5 +173,11 @@ uint64_t clock_find(const ClockSearch *search, ChangeLog *log)
 		found = try_round_numbers(&trial, digits);
 	for (size_t i = 0; !found && i < G_N_ELEMENTS(crystals); i++)
 		found = try_multiples(&trial, crystals[i], 1, MAX_MULTIPLE);
-	return found ? found : try_round_numbers(&trial, 5);
+	found = slowest_divisor(&trial, found ? found : try_round_numbers(&trial, 5));
+
+	/* Such a clock needs no rounding, so the times that miss it mean what they say. */
+	bool is_whole = found && search->resolution &&
+	                fmod(ticks_per_second / (double)found, (double)search->resolution) == 0;
+
+	return is_whole ? 0 : found;
 }

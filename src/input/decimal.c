@@ -179,14 +179,10 @@ bool read_non_finite(const char *text, size_t size, float *value)
 	static const struct {
 		const char *word;
 		float value;
-	} words[] = { { "inf", INFINITY },
-		      { "infinity", INFINITY },
-		      { INFINITY_SIGN, INFINITY },
-		      { "nan", NAN },
-		      { "na", NAN },
-		      { "n/a", NAN },
-		      { "#n/a", NAN },
-		      { "null", NAN } };
+	} words[] = { { "inf", INFINITY },    { "infinity", INFINITY }, { INFINITY_SIGN, INFINITY },
+		      { "1.#inf", INFINITY }, { "1.#ind", NAN },        { "1.#qnan", NAN },
+		      { "nan(ind)", NAN },    { "nan", NAN },           { "na", NAN },
+		      { "n/a", NAN },         { "#n/a", NAN },          { "null", NAN } };
 	Cursor cursor = { text, text + size };
 	bool is_negative = read_sign(&cursor);
 

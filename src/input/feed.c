@@ -231,9 +231,13 @@ void feed_end(Feed *feed)
 	if (feed->has_latest &&
 	    feed->samples_in == feed->phase - feed->timing.start % feed->timing.downsample)
 		feed_last_sample(feed, feed->latest + RUN_STATE, NULL);
+	uint64_t moved = 0;
+
 	for (size_t i = 0; i < shape_run_words(&feed->shape); i++)
-		if (feed->moved[i])
-			say_swallowed(feed);
+		moved |= feed->moved[i];
+	if (moved && !feed->said_swallowed)
+		log_notice("downsample drops the last changes, which come after the last whole "
+		           "sample");
 	bus_close(g_steal_pointer(&feed->bus));
 }
 

@@ -37,8 +37,14 @@ static bool inflate_once(Gunzip *gunzip, GError **error)
 {
 	z_stream *stream = &gunzip->stream;
 
-	if (gunzip->state == BETWEEN_MEMBERS)
+	if (gunzip->state == BETWEEN_MEMBERS) {
+		/* Tapes and some archivers pad with zeros. */
+		for (; stream->avail_in && !*stream->next_in; stream->avail_in--)
+			stream->next_in++;
+		if (!stream->avail_in)
+			return true;
 		inflateReset(stream);
+	}
 	stream->next_out = (Bytef *)gunzip->output;
 	stream->avail_out = OUTPUT_BYTES;
 

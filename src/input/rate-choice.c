@@ -13,6 +13,7 @@
 /* A rate this close to whole hertz is taken as whole. */
 #define RATE_TOLERANCE 5e-7
 #define NANOSECOND 1e-9
+#define NOTEWORTHY_BYTES (UINT64_C(4) << 30)
 
 enum {
 	/* So that decoders can sample in mid-bit. */
@@ -44,6 +45,11 @@ static double rate_of(const TimeFacts *facts, const Sampling *sampling)
 static double samples_of(const Choice *choice, const Sampling *sampling)
 {
 	return sampling_per_tick(sampling) * (double)choice->figures->duration;
+}
+
+static double bytes_of(const Choice *choice, const Sampling *sampling)
+{
+	return samples_of(choice, sampling) * (double)choice->sample_bytes;
 }
 
 static Sampling with_whole_rate(const TimeFacts *facts, Sampling grid, uint64_t at_least)
@@ -100,9 +106,6 @@ static bool fits_stated_rate(const Choice *choice, Sampling *grid)
 
 static bool find_clock(const Choice *choice, Sampling *grid)
 {
-	if (fits_stated_rate(choice, grid))
-		return true;
-
 	ClockSearch search = clock_search_for(choice);
 	uint64_t hertz = clock_find(&search, choice->log);
 
@@ -129,6 +132,10 @@ static size_t list_grids(const Choice *choice, Sampling grids[MAX_GRIDS])
 	grids[count++] = grid_of_ticks(MAX(1, to_end), 0);
 	if (from_start > to_end)
 		grids[count++] = grid_of_ticks(from_start, 0);
+	/* The clock that the file names explains an odd start better than chance does. */
+	if (samples_of(choice, &grids[count - 1]) > choice->comfortable &&
+	    fits_stated_rate(choice, &grids[count]))
+		return count + 1;
 	if (figures->gap_divisor > from_start)
 		grids[count++] = grid_of_ticks(figures->gap_divisor, figures->first_change);
 	if (is_finely_printed || samples_of(choice, &grids[count - 1]) > choice->comfortable)
@@ -238,6 +245,11 @@ static bool reduce(const Choice *choice, Sampling *chosen, GError **error)
 	if (pick_grid(choice, grids, count, chosen)) {
 		if (choice->facts->meaning == TICKS_ARE_DIGITS || sampling_per_tick(chosen) < 1)
 			say_reduced(choice, chosen);
+		else if (bytes_of(choice, chosen) > (double)NOTEWORTHY_BYTES)
+			log_notice("the changes lie on no coarser grid, so the samples come to %s; "
+			           "for fewer, use downsample=, %s",
+			           si_bytes(bytes_of(choice, chosen)).text,
+			           choice->facts->remedies);
 		return true;
 	}
 

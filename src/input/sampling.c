@@ -21,7 +21,7 @@ uint64_t sampling_place_bound(const Sampling *sampling, uint64_t time)
 	Uint128 per_tick = (Uint128)sampling->steps_per_tick.numerator * sampling->samples_per_step;
 	uint64_t denominator = sampling->steps_per_tick.denominator;
 	/* A bound that is on the grid may have been printed a little early. */
-	Uint128 allowance = MIN(per_tick * sampling->tolerance, denominator / 2);
+	Uint128 allowance = MIN(per_tick * MAX(1, sampling->tolerance), denominator / 2);
 
 	return (uint64_t)((per_tick * time + allowance) / denominator);
 }

@@ -6,7 +6,13 @@
 #include "base/error.h"
 #include "base/log.h"
 
+/* The driver that replays .sr files, which is no live source. */
+#define SESSION_FILE_DRIVER "virtual-session"
+
+enum { TIME_NOTE_INTERVAL_US = 500000 };
+
 struct Export {
+	gint64 next_time_note; /* 0: never */
 	const OutputFormat *format;
 	void *writer;
 	Recording recording;
@@ -78,6 +84,8 @@ Export *export_new(const OutputFormat *format, const Options *options, const Exp
 	export->repacked = g_byte_array_new();
 	export->values = g_array_new(FALSE, FALSE, sizeof(float));
 	export->one_channel = g_array_new(FALSE, FALSE, sizeof(float));
+	if (format->note_time && driver && !g_str_equal(driver->name, SESSION_FILE_DRIVER))
+		export->next_time_note = g_get_monotonic_time() + TIME_NOTE_INTERVAL_US;
 	list_channels(export);
 	export->writer = format->open(&export->recording, options, error);
 	return export->writer ? g_steal_pointer(&export) : NULL;
@@ -250,6 +258,17 @@ static bool take_packet(Export *export, const struct sr_datafeed_packet *packet,
 	}
 }
 
+/* A capture is often ended with Ctrl-C, and a list of changes would then lack its quiet end. */
+static bool write_out(Export *export, GError **error)
+{
+	if (export->next_time_note && !export->has_ended &&
+	    g_get_monotonic_time() >= export->next_time_note) {
+		export->format->note_time(export->writer);
+		export->next_time_note = g_get_monotonic_time() + TIME_NOTE_INTERVAL_US;
+	}
+	return text_out_flush(export->recording.text, error);
+}
+
 static bool give_up(Export *export)
 {
 	if (!export->has_ended)
@@ -260,9 +279,7 @@ static bool give_up(Export *export)
 bool export_packet(Export *export, const struct sr_datafeed_packet *packet, GError **error)
 {
 	return export->has_ended ||
-	       (take_packet(export, packet, error) &&
-	        text_out_flush(export->recording.text, error)) ||
-	       give_up(export);
+	       (take_packet(export, packet, error) && write_out(export, error)) || give_up(export);
 }
 
 bool export_sync(Export *export, GError **error)

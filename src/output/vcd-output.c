@@ -10,7 +10,12 @@
 #include "output/number-text.h"
 #include "output/sample-clock.h"
 
-enum { FINEST_EXPONENT = 15, ASSUMED_RATE = 1000000000, CODE_LETTERS = '~' - '!' + 1 };
+enum {
+	FINEST_EXPONENT = 15,
+	ASSUMED_RATE = 1000000000,
+	CODE_LETTERS = '~' - '!' + 1,
+	MAX_IDENTIFIER_LETTERS = 1024
+};
 
 /* A code and the line end after it, to be copied as one word. */
 typedef struct {
@@ -26,6 +31,7 @@ typedef struct {
 	CodeLine *codes; /* the logic channels', then the analog ones' */
 	uint32_t *reals; /* the bits of each analog channel's latest value */
 	uint64_t samples;
+	uint64_t stamped; /* the sample of the latest timestamp */
 } VcdWriter;
 
 static CodeLine code_of(size_t number)
@@ -41,7 +47,8 @@ static CodeLine code_of(size_t number)
 /* One word that cannot be taken for a keyword. */
 static char *identifier_of(const char *name)
 {
-	char *identifier = g_strdup(*name ? name : "_");
+	char *identifier = g_utf8_substring(
+		*name ? name : "_", 0, CLAMP(g_utf8_strlen(name, -1), 1, MAX_IDENTIFIER_LETTERS));
 
 	for (char *at = identifier; *at; at++)
 		if ((unsigned char)*at <= ' ' || *at == '$' || *at == 0x7f)
@@ -141,8 +148,12 @@ static void write_real(VcdWriter *writer, size_t channel, const float *value)
 
 static void write_time(VcdWriter *writer, uint64_t sample)
 {
+	if (sample == writer->stamped)
+		return;
+
 	char *at = text_out_reserve(writer->recording->text, 2 + NUMBER_TEXT_BYTES);
 
+	writer->stamped = sample;
 	*at++ = '#';
 	at = put_unsigned(at, sample_clock_time(&writer->clock, sample));
 	*at++ = '\n';
@@ -167,7 +178,7 @@ static void write_first_row(VcdWriter *writer, const Rows *rows)
 	text_out_printf(recording->text, "$end\n");
 }
 
-static void write_changed_reals(VcdWriter *writer, const Rows *rows, size_t row, bool has_time)
+static void write_changed_reals(VcdWriter *writer, const Rows *rows, size_t row)
 {
 	for (guint i = 0; i < writer->recording->analog->len; i++) {
 		uint32_t bits = writer->reals[i];
@@ -176,9 +187,7 @@ static void write_changed_reals(VcdWriter *writer, const Rows *rows, size_t row,
 			memcpy(&bits, rows->analog[i] + row, sizeof(bits));
 		if (bits == writer->reals[i])
 			continue;
-		if (!has_time)
-			write_time(writer, writer->samples + row);
-		has_time = true;
+		write_time(writer, writer->samples + row);
 		write_real(writer, i, rows->analog[i] + row);
 	}
 }
@@ -197,7 +206,7 @@ static void write_rows(void *data, const Rows *rows)
 		for (size_t i = 0; i < watch->change_count; i++)
 			write_level(writer, watch->changes[i] / 2, watch->changes[i] % 2);
 		for (size_t each = row; writer->recording->analog->len && each < next; each++)
-			write_changed_reals(writer, rows, each, each == row && watch->change_count);
+			write_changed_reals(writer, rows, each);
 	}
 	writer->samples += rows->count;
 }
@@ -236,16 +245,18 @@ static bool write_analog(void *data, size_t channel, const float *values, size_t
 	return aligner_add_analog(((VcdWriter *)data)->aligner, channel, values, count, error);
 }
 
+/* A bare timestamp marks the end of the last sample. */
+static void note_time(void *data)
+{
+	write_time(data, ((VcdWriter *)data)->samples);
+}
+
 static bool end(void *data, GError **error)
 {
-	VcdWriter *writer = data;
+	bool is_drained = aligner_drain(((VcdWriter *)data)->aligner, error);
 
-	if (!aligner_drain(writer->aligner, error))
-		return false;
-	/* A bare timestamp marks the end of the last sample. */
-	if (writer->samples)
-		write_time(writer, writer->samples);
-	return true;
+	note_time(data);
+	return is_drained;
 }
 
 const OutputFormat vcd_output = {
@@ -258,5 +269,6 @@ const OutputFormat vcd_output = {
 	.close = close_writer,
 	.write_logic = write_logic,
 	.write_analog = write_analog,
+	.note_time = note_time,
 	.end = end,
 };

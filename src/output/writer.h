@@ -45,6 +45,8 @@ typedef struct {
 	                     GError **error);
 	/* SR_DF_TRIGGER, SR_DF_FRAME_BEGIN or SR_DF_FRAME_END. May be NULL. */
 	bool (*write_event)(void *writer, int type, GError **error);
+	/* Notes how far the samples go, if nothing written shows it. May be NULL. */
+	void (*note_time)(void *writer);
 	/* Returns once all samples so far are in the file. May be NULL. */
 	bool (*sync)(void *writer, GError **error);
 	/* Called only if there have been samples. */

@@ -103,13 +103,17 @@ static bool read_more_of_stdin(GString *start)
 SR_API int sr_input_scan_buffer(GString *buf, const struct sr_input **in)
 {
 	const InputFormat *format;
-	int status;
+	int status = SR_OK;
 
 	do {
 		/* sigrok-cli leaves the text unterminated, and stock modules count on the zero. */
 		g_string_set_size(buf, buf->len);
-		status = stock_status(REAL(sr_input_scan_buffer)(buf, in));
-		format = choose(in, recognise(buf));
+		format = recognise(buf);
+		*in = NULL;
+		if (format != module_inputs[0]) {
+			status = stock_status(REAL(sr_input_scan_buffer)(buf, in));
+			format = choose(in, format);
+		}
 	} while (!format && !*in && read_more_of_stdin(buf));
 	if (!format)
 		return status;

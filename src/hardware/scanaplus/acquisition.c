@@ -28,6 +28,8 @@ struct Acquisition {
 	Bus *bus;
 	Progress progress;
 	bool said_lag;
+	/* A client's callback may free it. That then waits until the poll callback is done. */
+	bool is_polling, is_abandoned;
 	double cpu_at_start;
 	uint64_t runs[(SLICE_BYTES / RECORD_BYTES + 1) * NARROW_RUN_WORDS];
 };
@@ -116,7 +118,7 @@ static GError *early_end(const Acquisition *acquisition, ReaderState state)
 	return error;
 }
 
-/* The one way out. The host may free the acquisition before this returns. */
+/* The one way out. */
 static gboolean finish(Acquisition *acquisition, GError *cause)
 {
 	g_autoptr(GError) error = cause;
@@ -127,20 +129,29 @@ static gboolean finish(Acquisition *acquisition, GError *cause)
 	log_summary(acquisition);
 	g_prefix_error(&error, "capture ended after %" PRIu64 " samples: ",
 	               gate_samples_passed(acquisition->gate));
-	acquisition->host.finished(acquisition->host.outlet.data, error);
+	if (!acquisition->is_abandoned)
+		acquisition->host.finished(acquisition->host.outlet.data, error);
 	return G_SOURCE_REMOVE;
 }
 
-static gboolean on_poll(void *data)
+static void deliver(void *data, const struct sr_datafeed_packet *packet)
+{
+	Acquisition *acquisition = data;
+
+	if (!acquisition->is_abandoned)
+		acquisition->host.outlet.deliver(acquisition->host.outlet.data, packet);
+}
+
+static gboolean take_slice(Acquisition *acquisition)
 {
 	static const SampleShape shape = { .logic_channels = SCANAPLUS_CHANNELS };
-	Acquisition *acquisition = data;
 	uint8_t bytes[SLICE_BYTES];
 	GError *error = NULL;
 
 	if (!acquisition->bus)
 		acquisition->bus =
-			bus_open(&shape, &acquisition->host.outlet, SCANAPLUS_SAMPLERATE);
+			bus_open(&shape, &(BusOutlet){ .deliver = deliver, .data = acquisition },
+		                 SCANAPLUS_SAMPLERATE);
 
 	/* The state is read first: only then does an empty queue prove that all has come. */
 	ReaderState state = reader_state(acquisition->reader);
@@ -157,6 +168,21 @@ static gboolean on_poll(void *data)
 	else
 		bus_flush(acquisition->bus);
 	return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_poll(void *data)
+{
+	Acquisition *acquisition = data;
+
+	acquisition->is_polling = true;
+
+	gboolean goes_on = take_slice(acquisition);
+
+	acquisition->is_polling = false;
+	if (!acquisition->is_abandoned)
+		return goes_on;
+	acquisition_free(acquisition);
+	return G_SOURCE_REMOVE;
 }
 
 static gboolean dispatch_once(GSource *source, GSourceFunc callback, void *data)
@@ -213,6 +239,11 @@ void acquisition_free(Acquisition *acquisition)
 {
 	if (!acquisition)
 		return;
+	if (acquisition->is_polling) {
+		reader_join(acquisition->reader);
+		acquisition->is_abandoned = true;
+		return;
+	}
 	reader_free(acquisition->reader);
 	if (acquisition->poll) {
 		g_source_destroy(acquisition->poll);

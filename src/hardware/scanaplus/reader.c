@@ -111,12 +111,18 @@ Reader *reader_start(Link *link, const ReaderSettings *settings)
 	return reader;
 }
 
+void reader_join(Reader *reader)
+{
+	reader_stop(reader);
+	if (reader->thread)
+		g_thread_join(g_steal_pointer(&reader->thread));
+}
+
 void reader_free(Reader *reader)
 {
 	if (!reader)
 		return;
-	reader_stop(reader);
-	g_thread_join(reader->thread);
+	reader_join(reader);
 	byte_queue_free(reader->queue);
 	g_clear_error(&reader->error);
 	g_free(reader);

@@ -14,7 +14,8 @@ typedef struct {
 
 Reader *reader_start(Link *link, const ReaderSettings *settings);
 
-/* Stops the thread and waits for it. */
+/* Stops the thread and waits for it. The link is then free again. */
+void reader_join(Reader *reader);
 void reader_free(Reader *reader);
 
 /* From any thread. What has been read stays in the queue. */

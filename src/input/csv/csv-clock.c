@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/error.h"
+#include "base/log.h"
 #include "base/si.h"
 
 enum { DAY_SECONDS = 86400, MAX_DIGIT_EXPONENT = 18 };
@@ -90,6 +91,14 @@ bool csv_clock_read(CsvClock *clock, Cell cell, NumberStyle style, uint64_t *tic
 	if (!clock->has_started)
 		clock->first = clock->latest = time;
 	clock->has_started = true;
+	if (time < clock->latest && clock->joins_segments) {
+		if (!clock->has_joined)
+			log_notice("the file has several segments; they are joined end to end, "
+			           "without the time between them");
+		clock->has_joined = true;
+		clock->first -= clock->latest + clock->first_step - time;
+		clock->latest = time;
+	}
 	if (time < clock->latest)
 		return fail(error, ERROR_DATA,
 		            "is before that of the row above (a - for this column in "
@@ -100,6 +109,8 @@ bool csv_clock_read(CsvClock *clock, Cell cell, NumberStyle style, uint64_t *tic
 		            si(0x1p63 / (double)csv_clock_ticks_per_second(clock),
 		               clock->is_index ? "samples" : "s")
 		                    .text);
+	if (!clock->first_step)
+		clock->first_step = time - clock->latest;
 	clock->latest = time;
 	*ticks = (uint64_t)(time - clock->first);
 	return true;

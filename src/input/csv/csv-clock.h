@@ -12,6 +12,7 @@ typedef struct {
 	Unit unit;         /* of numbers that have none of their own */
 	int tick_exponent; /* a tick is ten to this power seconds */
 	DateOrder date_order;
+	bool joins_segments; /* a time that goes back starts another segment */
 
 	/* What it has shown so far. Ticks here are not relative. */
 	bool has_started;
@@ -20,12 +21,14 @@ typedef struct {
 	uint64_t most_digits; /* the largest that any time's digits came to */
 	Stamp first_stamp;
 	int64_t midnights;
+	Int128 first_step;
+	bool has_joined;
 } CsvClock;
 
 /* Fails with a cause that fits after "the time X". */
 bool csv_clock_read(CsvClock *clock, Cell cell, NumberStyle style, uint64_t *ticks, GError **error);
 
-/* The usual case of the above: a plain number after the first row. Changes nothing if it fails. */
+/* The usual case of the above: a plain number after the first step. Changes nothing if it fails. */
 static inline bool csv_clock_read_fast(CsvClock *clock, const Decimal *number, uint64_t *ticks)
 {
 	int exponent = number->exponent + clock->unit.scale - clock->tick_exponent;
@@ -43,7 +46,7 @@ static inline bool csv_clock_read_fast(CsvClock *clock, const Decimal *number, u
 			return false;
 		time = rounded;
 	}
-	if (time < clock->latest || time - clock->first > INT64_MAX)
+	if (time < clock->latest || time - clock->first > INT64_MAX || !clock->first_step)
 		return false;
 	clock->latest = time;
 	clock->finest_exponent = MIN(clock->finest_exponent, exponent);

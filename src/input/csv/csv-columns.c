@@ -31,7 +31,7 @@ static bool is_text(const ColumnHeading *heading, const CsvVendor *vendor)
 	if (heading->hint == HINT_TEXT || profile_is(profile, TRAIT_STAMP))
 		return true;
 	return profile->text > sure ||
-	       (vendor->quirks & VENDOR_X_IS_TEXT && unknown == profile->filled);
+	       (vendor->quirks & VENDOR_LOGIC && unknown == profile->filled);
 }
 
 static bool is_logic(const ColumnHeading *heading, const CsvVendor *vendor)
@@ -55,23 +55,24 @@ static bool is_logic(const ColumnHeading *heading, const CsvVendor *vendor)
 	return !has_decimals || (profile->highs && profile->highs < levels);
 }
 
-static bool is_bus(const ColumnHeading *heading)
+static bool is_bus(const ColumnHeading *heading, const CsvVendor *vendor)
 {
 	const ColumnProfile *profile = &heading->profile;
+	size_t hex = profile_count(profile, TRAIT_HEX),
+	       unknown = profile_count(profile, TRAIT_UNKNOWN);
+	bool has_only_levels = profile_count(profile, TRAIT_LEVEL) + unknown == profile->bus_like;
 
 	if (!profile->bus_like || profile->bus_like + profile->text < profile->filled)
 		return false;
 	if (heading->bus_width || profile_is(profile, TRAIT_PREFIXED))
 		return true;
-	if (heading->radix)
-		return profile->longest > 1 || !profile_is(profile, TRAIT_LEVEL)
-		               ? heading->radix != 10 && profile->longest > 0
-		               : false;
-	/* Hex of one length, with letters in more than a stray cell. */
-	return profile_is(profile, TRAIT_HEX) && profile->shortest == profile->longest &&
-	       8 * (profile_count(profile, TRAIT_HEX) - profile_count(profile, TRAIT_NUMBER)) >
-	               profile->filled &&
-	       profile->longest > 1;
+	if (heading->radix || vendor->quirks & VENDOR_LOGIC)
+		return heading->radix != 10 && !has_only_levels;
+	/* Hex of one length, with letters in more than a stray cell, and not just words. */
+	return hex + unknown == profile->bus_like && profile->longest > 1 &&
+	       profile->shortest == profile->longest &&
+	       8 * (hex - profile_count(profile, TRAIT_NUMBER)) > profile->filled &&
+	       profile_count(profile, TRAIT_WORD) < profile->bus_like;
 }
 
 /* Tools pad binary and hex to the width of the bus, and do not pad decimals. */
@@ -112,6 +113,11 @@ static void make_bus(CsvColumn *column, const ColumnHeading *heading, size_t ind
 		return;
 	column->width =
 		(unsigned)MIN(CSV_MAX_BUS_WIDTH + 1, digits * bits_per_digit(column->radix));
+	/* Decimal words say nothing of their width but how large they get. */
+	if (column->radix == 10)
+		column->width = profile->greatest <= UINT16_MAX   ? 16
+		                : profile->greatest <= UINT32_MAX ? 32
+		                                                  : 64;
 	/* Digits that are not padded do not show the width, so there is room up to a whole byte. */
 	if (profile->shortest != profile->longest)
 		column->width = (column->width + 7) / 8 * 8;
@@ -197,7 +203,7 @@ static void decide(const CsvLayout *layout, size_t index, const ColumnHeading *h
 		log_notice("column %zu %s holds text such as %s, and is skipped", index + 1,
 		           excerpt_of(name_of(heading)).text,
 		           excerpt(profile->first.text, profile->first.size).text);
-	} else if (is_bus(heading)) {
+	} else if (is_bus(heading, layout->vendor)) {
 		make_bus(column, heading, index);
 	} else if (!is_logic(heading, layout->vendor)) {
 		make_analog(column, heading, options);
@@ -218,7 +224,8 @@ bool csv_columns_decide(CsvLayout *layout, const GArray *headings, const CsvOpti
 	g_autofree bool *is_settled = g_new0(bool, headings->len);
 
 	g_array_set_size(layout->columns, headings->len);
-	csv_time_column_choose(layout, headings, options, is_settled);
+	if (!csv_time_column_choose(layout, headings, options, is_settled, error))
+		return false;
 	for (guint i = 0; i < headings->len; i++) {
 		const ColumnHeading *heading = &g_array_index(headings, ColumnHeading, i);
 		CsvColumn *column = csv_layout_column(layout, i);

@@ -13,11 +13,9 @@
 static bool check_window(const CsvWindow *window, const CsvVendor *vendor,
                          const CsvOptions *options, GError **error)
 {
-	if (vendor->quirks & VENDOR_NO_SAMPLES && !options->formats)
-		return fail(error, ERROR_DATA,
-		            "the file holds no samples: it is a table of a %s decoder's results. "
-		            "Export the raw data instead",
-		            vendor->name);
+	if (vendor->refusal && !options->formats)
+		return fail(error, ERROR_DATA, "the file holds no samples: it is %s",
+		            vendor->refusal);
 	/* Further in, a zero byte is damage, and the rows before it are kept. */
 	if (memchr(window->text, 0,
 	           (size_t)(csv_find_line_end(window->text, window->text + window->size) -
@@ -56,6 +54,10 @@ CsvLayout *csv_detect(const CsvWindow *window, const CsvOptions *options,
 	    !csv_outline_find(table, &layout->dialect, options, &outline, error) ||
 	    !has_given_columns(&outline, options, error))
 		return NULL;
+	if (outline.fragment)
+		log_notice("line %" PRIu64
+		           ": this first row has fewer cells than the rest, and is skipped",
+		           outline.fragment->line);
 	if (outline.names_look_like_data)
 		log_notice("line %" PRIu64
 		           ": this row is unlike the rest, and is read as the channels' names "

@@ -57,6 +57,12 @@ static bool is_value_either_way(Cell cell)
 	return traits_are_value(traits);
 }
 
+static bool is_name(Cell cell)
+{
+	return !(cell_traits(cell, PLAIN_NUMBERS) & (TRAIT_NUMBER | TRAIT_STAMP)) &&
+	       !(cell_traits(cell, (NumberStyle){ ',', '.' }) & TRAIT_NUMBER);
+}
+
 /* How much of the last rows reads as values, doubled if a row of names has as many cells. */
 static size_t score(const CsvWindow *window, const CsvDialect *dialect)
 {
@@ -80,8 +86,8 @@ static size_t score(const CsvWindow *window, const CsvDialect *dialect)
 		const CsvRow *row = csv_table_row(table, i);
 
 		if (!row->is_comment && row->cell_count == width &&
-		    !is_value_either_way(csv_table_cell(table, row, 0)) &&
-		    !is_value_either_way(csv_table_cell(table, row, 1)))
+		    is_name(csv_table_cell(table, row, 0)) &&
+		    is_name(csv_table_cell(table, row, 1)))
 			return 2 * covered;
 	}
 	return covered;

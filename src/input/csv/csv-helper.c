@@ -113,7 +113,8 @@ static bool follows_in_time(const CsvHelper *helper, const CsvLayout *layout)
 	const uint64_t *first_row = (const void *)helper->runs->data;
 
 	return !layout->has_time ||
-	       layout->clock.first + first_row[RUN_LENGTH] >= layout->clock.latest;
+	       (layout->clock.first == helper->layout.clock.first &&
+	        layout->clock.first + first_row[RUN_LENGTH] >= layout->clock.latest);
 }
 
 bool csv_helper_finish(CsvHelper *helper, CsvRowReader *reader, const char **at, GError **error)

@@ -44,6 +44,7 @@ typedef struct {
 	GArray *picks;   /* Pick */
 	bool is_given;   /* by column_formats, which ignores further cells and surplus bits */
 	bool has_time;
+	bool has_date_column; /* just before the time column */
 	CsvClock clock;
 	double stated_rate; /* or 0 */
 	SampleShape shape;

@@ -3,8 +3,18 @@
 
 #include <stdlib.h>
 
+#define SURE_TIME_NAMES                                                                            \
+	"(?:(?:elapsed|relative|rel|absolute|abs|date|sample|unix|local)[ _.]?)?"                  \
+	"(?:time[ _]?stamps?|time unit|times?)|x-axis|zeit|temps|tiempo|tijd|czas|"                \
+	"\u0432\u0440\u0435\u043c\u044f|\u65f6\u95f4|\u6642\u9593"
+#define LIKELY_TIME_NAMES "tempo|tid|ts|t|elapsed|epoch|uptime|date"
+#define INDEX_NAMES                                                                                \
+	"samples?|sample in (?:buffer|window)|sample[ _]?(?:number|index|no\\.?|#)|"               \
+	"index|idx|row|#|no\\.|unnamed: 0"
+
 typedef enum {
 	BRACKETED,
+	IN_UNIT,
 	BUS_RANGE,
 	CHANNEL_RANGE,
 	GLUED_UNIT,
@@ -16,20 +26,14 @@ typedef enum {
 static void *compile_patterns(G_GNUC_UNUSED void *unused)
 {
 	static const char *const sources[PATTERN_COUNT] = {
-		[BRACKETED] = "^(.*?)\\s*[(\\[]([^()\\[\\]]+)[)\\]]$",
+		[BRACKETED] = "^(.*?)\\s*[(\\[](?:unit: *)?([^()\\[\\]]+)[)\\]]$",
+		[IN_UNIT] = "^(.*?)\\s*\\bin (\\S+)$",
 		[BUS_RANGE] = "^(.*?)\\s*\\[(\\d{1,9})(?::|\\.\\.)(\\d{1,9})\\]$",
 		[CHANNEL_RANGE] = "^(D)(\\d{1,3})-D?(\\d{1,3})$",
 		[GLUED_UNIT] = "^(?:CH|MATH)\\d+([mu]?[VA])$",
-		/* The first group is set for a name that can mean nothing else, the second is a
-		   unit. */
-		[TIME_NAME] = "^(?:((?:(?:elapsed|relative|rel|abs|absolute|date|sample|unix|local)"
-			      "[ _.]?)?times?(?:[ _]?stamp)?"
-			      "(?: "
-			      "unit)?|x-axis|zeit|temps|tiempo|tijd|czas|"
-			      "\u0432\u0440\u0435\u043c\u044f|\u65f6\u95f4|\u6642\u9593)"
-			      "|t|ts|tid|tempo|elapsed|epoch|uptime|date)(?:[ _/:.]*(\\S+))?$",
-		[INDEX_NAME] = "^(?:sample(?:s| in buffer| in window|[ "
-			       "_]?(?:number|index|no\\.?|#))?|index|idx|row|#|no\\.|unnamed: 0)$",
+		/* The first group is a name that can mean nothing else, the second a unit. */
+		[TIME_NAME] = "^(?:(" SURE_TIME_NAMES ")|" LIKELY_TIME_NAMES ")[ _/:.]*(\\S*)$",
+		[INDEX_NAME] = "^(?:" INDEX_NAMES ")$",
 	};
 	static GRegex *patterns[PATTERN_COUNT];
 
@@ -118,8 +122,15 @@ static bool read_probe(ColumnHeading *heading, const char *function, const char 
 static void read_bracket(ColumnHeading *heading)
 {
 	g_auto(GStrv) parts = match(BRACKETED, heading->full_name);
+	g_auto(GStrv) worded = match(IN_UNIT, heading->full_name);
 
-	if (!parts || (strlen(parts[1]) <= 2 && read_probe(heading, parts[1], parts[2])))
+	/* Rohde & Schwarz writes "in s,C1 in V". "Line in A" has no unit. */
+	if (worded && (strlen(worded[2]) > 1 || strchr("sV", *worded[2])) &&
+	    read_unit(worded[2], &heading->unit) && *worded[1])
+		heading->name = g_strdup(worded[1]);
+
+	if (!parts || heading->name ||
+	    (strlen(parts[1]) <= 2 && read_probe(heading, parts[1], parts[2])))
 		return;
 	heading->radix = csv_radix_of(cell_of(parts[2]));
 	if (*parts[1] && (heading->radix || read_unit(parts[2], &heading->unit)))

@@ -6,7 +6,7 @@
 #include "input/units.h"
 
 /* The model of a data row is the fullest among the last few, of which some may be damaged. */
-enum { MODEL_CANDIDATES = 8, MAX_ROWS_BELOW_NAMES = 4 };
+enum { MODEL_CANDIDATES = 8 };
 
 typedef struct {
 	CsvOutline *outline;
@@ -64,16 +64,17 @@ static bool has_value(const Finder *finder, const CsvRow *row, size_t column)
 
 	return traits_are_value(traits) &&
 	       (!(unusual_traits(traits) & ~usual) || given_kind(finder, column) == 'x') &&
-	       !csv_outline_is_setting(finder->outline, column) &&
-	       given_kind(finder, column) != '-';
+	       !csv_outline_is_setting(finder->outline, column);
 }
 
 /* A value that could not just as well be a name. */
 static bool has_plain_value(const Finder *finder, const CsvRow *row, size_t column)
 {
+	unsigned traits = csv_table_traits(finder->table, row, column);
+
 	return has_value(finder, row, column) &&
-	       (!(csv_table_traits(finder->table, row, column) & TRAIT_WORD) ||
-	        given_kind(finder, column) == 'x');
+	       (!(traits & TRAIT_WORD) ||
+	        (given_kind(finder, column) == 'x' && traits & TRAIT_HEX));
 }
 
 static size_t count_values(const Finder *finder, const CsvRow *row)
@@ -125,31 +126,42 @@ static bool leads_like_data(const Finder *finder, const CsvRow *row)
 	       !((traits ^ model_traits) & TRAIT_LABELLED);
 }
 
-/* Damage is allowed for: it must give an error in the data, and not pass for a title. */
+/* Its cells that are text, or could be names, where the model has values. */
+static size_t count_words(const Finder *finder, const CsvRow *row)
+{
+	size_t count = 0;
+
+	for (size_t column = 0; column < finder->model->cell_count; column++) {
+		bool is_unknown_level =
+			csv_table_traits(finder->table, row, column) & TRAIT_UNKNOWN;
+
+		count += has_plain_value(finder, finder->model, column) &&
+		         csv_table_cell(finder->table, row, column).size &&
+		         !has_plain_value(finder, row, column) && !is_unknown_level;
+	}
+	return count;
+}
+
+/* A row that surely is data. Sparse or damaged ones above it are added by find_earlier_data(). */
 static bool looks_like_data(const Finder *finder, const CsvRow *row)
 {
-	size_t expected = 0, text = 0, plain = 0, model_plain = 0;
+	size_t expected = count_values(finder, finder->model), plain = 0, model_plain = 0;
 
-	if (!leads_like_data(finder, row))
-		return false;
 	for (size_t column = 0; column < finder->model->cell_count; column++) {
-		if (!has_value(finder, finder->model, column))
-			continue;
-		expected++;
-		text += !has_value(finder, row, column) &&
-		        csv_table_cell(finder->table, row, column).size;
 		plain += has_plain_value(finder, row, column);
 		model_plain += has_plain_value(finder, finder->model, column);
 	}
-	/* "X,1,2" above numbers is a header. */
-	if (!has_plain_value(finder, row, finder->lead) &&
-	    has_plain_value(finder, finder->model, finder->lead) &&
-	    !(csv_table_traits(finder->table, finder->model, finder->lead) &
-	      (TRAIT_LEVEL | TRAIT_HEX)))
+	if (!leads_like_data(finder, row) || 2 * count_values(finder, row) <= expected)
 		return false;
-	return 2 * text < expected &&
-	       (plain || (!model_plain && row != csv_table_row(finder->table, 0))) &&
-	       2 * row->cell_count > finder->lead + expected;
+	/* Rows of H and L have no plain value. Then only the very first may be names. */
+	if (!model_plain)
+		return row != csv_table_row(finder->table, 0) ||
+		       count_values(finder, row) == row->cell_count;
+	/* "X,1,2" above numbers is a header. */
+	return plain && 4 * count_words(finder, row) < expected &&
+	       (has_plain_value(finder, row, finder->lead) ||
+	        csv_table_traits(finder->table, finder->model, finder->lead) &
+	                (TRAIT_LEVEL | TRAIT_HEX));
 }
 
 static bool is_unit_word(Cell cell)
@@ -190,12 +202,16 @@ static bool can_be_names(const Finder *finder, const CsvRow *row)
 
 	if (!finder->outline->side_row && csv_is_setting_name(first))
 		return false;
+	/* Siglent names its channels in this row, above their units. For others it is a setting. */
+	if (cell_is(first, "Source") && !finder->outline->units && width == 2)
+		return false;
 	/* numpy writes its header as a comment. */
 	if (row->is_comment)
 		return row->cell_count == width && *row->start == '#' && width > 1 &&
 		       !memchr(first.text, ':', first.size);
 	return row->cell_count >= MIN(2, width) &&
-	       !(leads_like_data(finder, row) && has_plain_value(finder, row, finder->lead));
+	       (!has_plain_value(finder, row, finder->lead) || count_words(finder, row) ||
+	        given_kind(finder, finder->lead) == 'x');
 }
 
 static bool is_all_text(const Finder *finder, const CsvRow *row)
@@ -204,46 +220,91 @@ static bool is_all_text(const Finder *finder, const CsvRow *row)
 		if (!csv_table_cell(finder->table, row, column).size ||
 		    has_plain_value(finder, row, column))
 			return false;
-	return can_be_names(finder, row);
+	return !row->is_comment && can_be_names(finder, row);
 }
 
-/* Data whose first cell is damaged, or that is too short, right below a row of names. */
-static bool is_damaged_data(const Finder *finder, size_t index)
+static bool is_radix_row(const Finder *finder, const CsvRow *row)
+{
+	return cell_starts_with(csv_table_cell(finder->table, row, 0), "Radix");
+}
+
+static bool is_heading(const Finder *finder, const CsvRow *row)
+{
+	return !row->is_comment &&
+	       (is_units_row(finder, row) || is_radix_row(finder, row) ||
+	        (can_be_names(finder, row) && row->cell_count >= finder->model->cell_count &&
+	         !has_plain_value(finder, row, finder->lead) &&
+	         csv_table_cell(finder->table, row, finder->model->cell_count - 1).size));
+}
+
+/* Data whose first cell is damaged, right below a row of names. */
+static bool has_damaged_lead(const Finder *finder, size_t index)
 {
 	const CsvRow *row = csv_table_row(finder->table, index);
 
-	return index && !row->is_comment && !finder->outline->side_row &&
-	       !is_units_row(finder, row) &&
-	       (leads_like_data(finder, row) ||
-	        (2 * count_values(finder, row) >= count_values(finder, finder->model) &&
-	         !cell_starts_with(csv_table_cell(finder->table, row, finder->lead), "time"))) &&
-	       is_all_text(finder, csv_table_row(finder->table, index - 1));
+	return index && !finder->outline->side_row && !is_units_row(finder, row) &&
+	       2 * count_values(finder, row) >= count_values(finder, finder->model) &&
+	       !cell_starts_with(csv_table_cell(finder->table, row, finder->lead), "time") &&
+	       is_all_text(finder, row - 1);
+}
+
+/* Sparse and damaged rows must give their values or an error, and not pass for titles. */
+static void find_earlier_data(Finder *finder)
+{
+	CsvOutline *outline = finder->outline;
+	size_t first = outline->first_data_row, at = first;
+
+	for (; at; at--) {
+		const CsvRow *row = csv_table_row(finder->table, at - 1);
+
+		if (row->is_comment)
+			continue;
+		if (!(leads_like_data(finder, row) && has_plain_value(finder, row, finder->lead)) &&
+		    !has_damaged_lead(finder, at - 1))
+			break;
+		first = at - 1;
+	}
+	if (first == outline->first_data_row)
+		return;
+
+	const CsvRow *top = csv_table_row(finder->table, first);
+	bool is_below_heading = at && is_heading(finder, csv_table_row(finder->table, at - 1));
+
+	/* With no heading above it, the topmost may be a heading or a fragment itself. */
+	if (!is_below_heading && count_words(finder, top) && can_be_names(finder, top)) {
+		first++;
+	} else if (!is_below_heading && top->cell_count < finder->model->cell_count &&
+	           g_ascii_isalnum(top->end[-1])) {
+		outline->fragment = top;
+		first++;
+	}
+	outline->first_data_row = first;
 }
 
 static void find_heading_rows(Finder *finder)
 {
 	CsvOutline *outline = finder->outline;
-	size_t at = outline->first_data_row;
+	const CsvRow *first = csv_table_row(finder->table, 0);
+	const CsvRow *data =
+		outline->fragment ? outline->fragment : first + outline->first_data_row;
 
-	if (at && is_damaged_data(finder, at - 1))
-		at = --outline->first_data_row;
-	for (size_t passed = 0; at-- && !outline->names && passed < MAX_ROWS_BELOW_NAMES;) {
-		const CsvRow *row = csv_table_row(finder->table, at);
-
-		if (cell_starts_with(csv_table_cell(finder->table, row, 0), "Radix"))
+	for (const CsvRow *row = data; row > first && !outline->names;) {
+		row--;
+		if (row->is_comment ||
+		    cell_starts_with(csv_table_cell(finder->table, row, 0), "Step Information"))
+			continue;
+		if (is_radix_row(finder, row))
 			outline->radixes = row;
 		else if (!outline->units && is_units_row(finder, row))
 			outline->units = row;
-		else if (can_be_names(finder, row) &&
-		         !(row->is_comment && (passed || outline->units)))
+		else if (can_be_names(finder, row))
 			outline->names = row;
-		passed += !row->is_comment || !passed;
+		else
+			break;
 	}
-	/* A comment between a real header and the data does not replace the header. */
-	for (at++; outline->names && outline->names->is_comment && at--;)
-		if (!csv_table_row(finder->table, at)->is_comment &&
-		    is_all_text(finder, csv_table_row(finder->table, at)))
-			outline->names = csv_table_row(finder->table, at);
+	if (!outline->names && !outline->units && data > first && data[-1].is_comment &&
+	    can_be_names(finder, data - 1))
+		outline->names = data - 1;
 }
 
 static bool column_is_always(const Finder *finder, size_t column, unsigned wanted,
@@ -317,8 +378,10 @@ static void find_width(Finder *finder)
 	}
 	if (!votes)
 		outline->width = csv_table_row(finder->table, outline->first_data_row)->cell_count;
-	if (outline->names && (outline->names->cell_count > outline->width || !votes))
-		outline->width = MIN(outline->names->cell_count, widest);
+	const CsvRow *heading = outline->names ? outline->names : outline->units;
+
+	if (heading && (heading->cell_count > outline->width || !votes))
+		outline->width = MIN(heading->cell_count, widest);
 }
 
 /* More cells than names may be numbers that were cut at their decimal commas. */
@@ -332,8 +395,8 @@ static bool check_commas(const Finder *finder, const CsvDialect *dialect, GError
 	bool are_levels = true, are_integers = true;
 
 	if (*dialect->separator != ',' || finder->options->separator || finder->options->formats ||
-	    !above || above->is_comment || above->cell_count >= outline->width ||
-	    2 * above->cell_count < outline->width)
+	    !above || above->is_comment || outline->fragment ||
+	    above->cell_count >= outline->width || 2 * above->cell_count < outline->width)
 		return true;
 	for (size_t column = 0; column < outline->width; column++) {
 		are_levels &= column_is_always(finder, column, TRAIT_LEVEL, 0);
@@ -370,6 +433,7 @@ static bool find_data(Finder *finder)
 		++*first;
 	if (*first == table->rows->len || takes_any)
 		return *first < table->rows->len;
+	find_earlier_data(finder);
 	find_heading_rows(finder);
 	if (!outline->names && !outline->units &&
 	    (finder->options->header == HEADER_PRESENT || first_row_is_names(finder)))

@@ -32,7 +32,10 @@ static void say_unknown(CsvRowReader *reader)
 static bool read_level(CsvRowReader *reader, CsvColumn *column, Cell cell, uint64_t *state,
                        GError **error)
 {
-	Level level = cell_level(cell, reader->layout->dialect.numbers);
+	/* Our own export leaves a cell empty where one channel has ended before another. */
+	bool has_ended = !cell.size && reader->layout->vendor->quirks & VENDOR_ESCAPED_NAMES &&
+	                 reader->layout->shape.analog_channels;
+	Level level = has_ended ? LEVEL_UNKNOWN : cell_level(cell, reader->layout->dialect.numbers);
 	bool is_high = level == LEVEL_HIGH;
 
 	if (level == NO_LEVEL)
@@ -98,7 +101,8 @@ static bool read_analog(CsvRowReader *reader, CsvColumn *column, Cell cell, uint
 		value = decimal_to_float(&quantity.number, unit->scale, cell.text,
 		                         quantity.number_size) *
 		        (float)unit->multiple;
-	} else if (cell.size && !read_non_finite(cell.text, cell.size, &value)) {
+	} else if (cell.size && !read_non_finite(cell.text, cell.size, &value) &&
+	           cell_level(cell, style) != LEVEL_UNKNOWN) {
 		return fail(error, ERROR_DATA, "is not a number%s",
 		            memchr(cell.text, style.decimal_mark == '.' ? ',' : '.', cell.size)
 		                    ? " (decimal_mark= sets the mark)"
@@ -181,8 +185,14 @@ bool csv_row_read(CsvRowReader *reader, const Cell *cells, size_t count, GError 
 
 	if (count > width && !layout->is_given)
 		return fail_at(error, reader->line,
-		               "column %zu: %s is a cell more than the other rows have", count,
-		               excerpt(cells[count - 1].text, cells[count - 1].size).text);
+		               "column %zu: %s is a cell more than the rows before have (if the "
+		               "column starts late, column_formats= says what it holds)",
+		               count, excerpt(cells[count - 1].text, cells[count - 1].size).text);
+	if (cell_starts_with(*cells, "Step Information"))
+		return fail_at(error, reader->line,
+		               "another run of a stepped simulation starts here, and only one can "
+		               "be shown; "
+		               "to read it in place of the first, use start_line=");
 	if (!has_values(layout, cells, count)) {
 		log_once_at(&reader->said.no_values, reader->line,
 		            "rows that have a time but no values are skipped");
@@ -192,6 +202,14 @@ bool csv_row_read(CsvRowReader *reader, const Cell *cells, size_t count, GError 
 	for (size_t i = 0; i < width; i++) {
 		Cell cell = i < count ? cells[i] : (Cell){ "", 0, false };
 		g_autoptr(GError) cause = NULL;
+		g_autofree char *dated = NULL;
+
+		if (layout->has_date_column && csv_layout_column(layout, i)->kind == COLUMN_TIME &&
+		    cell.size) {
+			dated = g_strdup_printf("%.*s %.*s", (int)cells[i - 1].size,
+			                        cells[i - 1].text, (int)cell.size, cell.text);
+			cell = (Cell){ dated, strlen(dated), false };
+		}
 
 		if (!read_cell(reader, csv_layout_column(layout, i), cell, run, &cause))
 			return fail_cell(reader, i, cell, cause, error);

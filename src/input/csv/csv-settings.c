@@ -14,17 +14,26 @@ static const char *const interval_keys[] = { "sampleinterval",
 	                                     "samplingperiod",
 	                                     "increment",
 	                                     "xincrement",
+	                                     "xinc",
+	                                     "timeinterval",
 	                                     "tinc",
 	                                     "deltax",
 	                                     "deltat",
 	                                     "hresolution",
 	                                     NULL };
-static const char *const rate_keys[] = { "samplerate", "samplingrate", "samplefrequency",
-	                                 "samplingfrequency", NULL };
-static const char *const other_keys[] = { "recordlength",    "verticalunits",   "verticalscale",
-	                                  "horizontalunits", "horizontalscale", "modelnumber",
-	                                  "serialnumber",    "softwareversion", "firmwareversion",
-	                                  "samplecount",     "metasamplerate",  NULL };
+static const char *const rate_keys[] = { "samplerate",        "samplingrate",   "samplefrequency",
+	                                 "samplingfrequency", "metasamplerate", NULL };
+static const char *const other_keys[] = { "recordlength",
+	                                  "verticalunits",
+	                                  "verticalscale",
+	                                  "horizontalunits",
+	                                  "horizontalscale",
+	                                  "modelnumber",
+	                                  "serialnumber",
+	                                  "softwareversion",
+	                                  "firmwareversion",
+	                                  "samplecount",
+	                                  NULL };
 
 /* A cell such as "Sample rate [kHz]: 250", in its parts. */
 typedef struct {
@@ -56,7 +65,8 @@ bool csv_is_setting_name(Cell cell)
 {
 	Setting setting = setting_of(cell);
 
-	return g_strv_contains(interval_keys, setting.key) ||
+	return (cell.size && cell.text[cell.size - 1] == ':') ||
+	       g_strv_contains(interval_keys, setting.key) ||
 	       g_strv_contains(rate_keys, setting.key) || g_strv_contains(other_keys, setting.key);
 }
 
@@ -81,6 +91,15 @@ static double read_value(Cell cell, const Unit *unit, NumberStyle style)
 	return quantity_value(&quantity);
 }
 
+static double rate_of(const Setting *setting, Cell place, NumberStyle style)
+{
+	bool is_interval = g_strv_contains(interval_keys, setting->key);
+	bool is_rate = g_strv_contains(rate_keys, setting->key);
+	double value = is_interval || is_rate ? read_value(place, &setting->unit, style) : 0;
+
+	return !isnormal(value) || value < 0 ? 0 : is_interval ? 1 / value : value;
+}
+
 /* A setting's value is in its own cell, in the next, or in the one below. */
 static double stated_in_cell(const CsvOutline *outline, size_t index, size_t column,
                              NumberStyle style)
@@ -88,22 +107,23 @@ static double stated_in_cell(const CsvOutline *outline, size_t index, size_t col
 	const CsvTable *table = outline->table;
 	const CsvRow *row = csv_table_row(table, index);
 	Setting setting = setting_of(csv_table_cell(table, row, column));
-	bool is_interval = g_strv_contains(interval_keys, setting.key);
+	double rate = 0;
 	Cell places[] = {
 		setting.value, csv_table_cell(table, row, column + 1),
 		csv_table_cell(table, index + 1 < outline->first_data_row ? row + 1 : NULL, column)
 	};
 
-	if (!is_interval && !g_strv_contains(rate_keys, setting.key) &&
-	    !g_str_equal(setting.key, "metasamplerate"))
-		return 0;
-	for (size_t i = 0; i < G_N_ELEMENTS(places); i++) {
-		double value = read_value(places[i], &setting.unit, style);
+	for (size_t i = 0; i < G_N_ELEMENTS(places) && rate == 0; i++)
+		rate = rate_of(&setting, places[i], style);
+	return rate;
+}
 
-		if (isnormal(value) && value > 0)
-			return is_interval ? 1 / value : value;
-	}
-	return 0;
+/* A line such as "; Samplerate: 1,5 MHz" may have been cut at what is the separator in the data. */
+static double stated_in_line(const CsvRow *row, NumberStyle style)
+{
+	Setting setting = setting_of((Cell){ row->start, (size_t)(row->end - row->start), false });
+
+	return rate_of(&setting, setting.value, style);
 }
 
 static size_t rows_with_settings(const CsvOutline *outline)
@@ -114,16 +134,16 @@ static size_t rows_with_settings(const CsvOutline *outline)
 
 double csv_stated_rate(const CsvOutline *outline, NumberStyle style)
 {
-	for (size_t i = 0; i < rows_with_settings(outline); i++) {
-		for (size_t column = 0; column < csv_table_row(outline->table, i)->cell_count;
-		     column++) {
-			double rate = stated_in_cell(outline, i, column, style);
+	double rate = 0;
 
-			if (rate > 0)
-				return rate;
-		}
+	for (size_t i = 0; i < rows_with_settings(outline) && rate == 0; i++) {
+		const CsvRow *row = csv_table_row(outline->table, i);
+
+		rate = stated_in_line(row, style);
+		for (size_t column = 0; column < row->cell_count && rate == 0; column++)
+			rate = stated_in_cell(outline, i, column, style);
 	}
-	return 0;
+	return rate;
 }
 
 const CsvRow *csv_find_setting(const CsvOutline *outline, size_t column, const char *name)

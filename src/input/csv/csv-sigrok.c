@@ -65,32 +65,42 @@ static void describe_channel(ColumnHeading *heading, const char *name, const cha
 		unit_read(unit, strlen(unit), &heading->unit);
 }
 
+/* Of a file with one column more than it has channels: whether that is the trigger, and not the
+ * time. */
+static bool ends_with_trigger(const CsvOutline *outline, const ColumnHeading *headings, GStrv kinds)
+{
+	if (kinds)
+		return g_str_equal(kinds[outline->width - 1], "Trigger");
+	if (!outline->units && !csv_table_cell(outline->table, outline->names, 0).size)
+		return !headings->profile.always_rises;
+	/* Channels may be called Time and Trigger too. */
+	return headings[outline->width - 1].hint == HINT_TRIGGER &&
+	       !(headings->hint != HINT_LOGIC && headings->profile.always_rises &&
+	         headings->profile.filled > 2);
+}
+
 void csv_sigrok_describe(const CsvOutline *outline, const CsvVendor *vendor, double stated_rate,
                          ColumnHeading *headings)
 {
 	g_auto(GStrv) names = read_list(outline, vendor, "Channels (");
-	g_auto(GStrv) units = read_list(outline, vendor, "Units");
+	g_auto(GStrv) kinds = read_list(outline, vendor, " Columns:");
 	size_t count = names ? g_strv_length(names) : 0;
 
 	if (!count || count > outline->width || count + 2 < outline->width)
 		return;
+	if (kinds && g_strv_length(kinds) != outline->width)
+		g_clear_pointer(&kinds, g_strfreev);
 
 	size_t extra = outline->width - count;
-	ColumnHeading *last = &headings[outline->width - 1];
-	bool is_labelled = outline->units || csv_table_cell(outline->table, outline->names, 0).size;
-	bool has_trigger = extra == 2 ||
-	                   (extra == 1 && (is_labelled ? last->hint == HINT_TRIGGER &&
-	                                                         headings->hint != HINT_TIME &&
-	                                                         headings->hint != HINT_MAYBE_TIME
-	                                               : !headings->profile.always_rises));
+	bool has_trigger =
+		extra == 2 || (extra == 1 && ends_with_trigger(outline, headings, kinds));
 	bool has_time = extra - has_trigger;
 
 	if (has_trigger)
-		last->hint = HINT_TRIGGER;
+		headings[outline->width - 1].hint = HINT_TRIGGER;
 	if (has_time)
 		describe_time(headings, stated_rate);
-	for (size_t i = 0; i < count; i++)
-		describe_channel(&headings[has_time + i], names[i],
-		                 units && g_strv_length(units) == count ? units[i] : NULL,
+	for (size_t i = has_time; i < has_time + count; i++)
+		describe_channel(&headings[i], names[i - has_time], kinds ? kinds[i] : NULL,
 		                 outline->units && !(vendor->quirks & VENDOR_ESCAPED_NAMES));
 }

@@ -40,6 +40,19 @@ static void read_date(Cursor *cursor, Stamp *stamp)
 	*cursor = after;
 }
 
+/* pandas writes a duration as "2 days 00:00:01.5". */
+static int64_t read_days(Cursor *cursor)
+{
+	Cursor after = *cursor;
+	unsigned days;
+
+	if (!read_field(&after, 6, &days) ||
+	    !cell_starts_with((Cell){ after.at, (size_t)(after.end - after.at), false }, " days "))
+		return 0;
+	cursor->at = after.at + strlen(" days ");
+	return days;
+}
+
 static bool read_time_of_day(Cursor *cursor, Stamp *stamp)
 {
 	unsigned fields[3] = { 0 };
@@ -95,7 +108,13 @@ bool stamp_read(Cell cell, Stamp *stamp)
 
 	*stamp = (Stamp){ NO_DATE };
 	read_date(&cursor, stamp);
-	return read_time_of_day(&cursor, stamp) && read_suffix(&cursor, stamp);
+
+	int64_t days = read_days(&cursor);
+
+	if (!read_time_of_day(&cursor, stamp) || !read_suffix(&cursor, stamp))
+		return false;
+	stamp->seconds += days * 24 * HOUR;
+	return true;
 }
 
 DateOrder stamp_date_order(const Stamp *stamp)

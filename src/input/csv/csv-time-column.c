@@ -82,6 +82,32 @@ static int choose_tick(const ColumnProfile *profile, const Unit *unit)
 	return step > 0 && step < 2e-9 ? FEMTOSECONDS : PICOSECONDS;
 }
 
+/* Times since 1970 show their unit by their size. */
+static const char *unit_of_whole_numbers(double first)
+{
+	static const char *const units[] = { "ms", "us", "ns" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+		if (first >= 1e12 * pow(1000, (double)i) && first < 4e12 * pow(1000, (double)i))
+			return units[i];
+	return "s";
+}
+
+/* A date in a column of its own belongs to the time of day that follows it. */
+static bool is_date(const ColumnHeading *heading, DateOrder *order)
+{
+	g_autofree char *midnight = g_strdup_printf("%.*s 00:00", (int)heading->profile.first.size,
+	                                            heading->profile.first.text);
+	Stamp stamp;
+
+	if (!heading->profile.filled ||
+	    !stamp_read((Cell){ midnight, strlen(midnight), false }, &stamp) ||
+	    stamp.date_form == NO_DATE)
+		return false;
+	*order = *order ? *order : stamp_date_order(&stamp);
+	return true;
+}
+
 static void set_up_clock(CsvLayout *layout, const ColumnHeading *heading, size_t index,
                          const CsvOptions *options)
 {
@@ -89,9 +115,14 @@ static void set_up_clock(CsvLayout *layout, const ColumnHeading *heading, size_t
 	CsvClock *clock = &layout->clock;
 	bool has_unit = unit_is_time(&heading->unit) || unit_is_time(&profile->cell_unit);
 
+	const char *guessed_unit = unit_of_whole_numbers(profile->first_number);
+
 	clock->has_stamps = is_mostly(profile, TRAIT_STAMP);
+	clock->joins_segments = layout->vendor->quirks & VENDOR_SEGMENTS;
 	clock->date_order = options->date_order ? options->date_order : profile->date_order;
-	clock->unit = unit_is_time(&heading->unit) ? heading->unit : NO_UNIT;
+	clock->unit = heading->unit;
+	if (!unit_is_time(&clock->unit))
+		unit_read(guessed_unit, strlen(guessed_unit), &clock->unit);
 	if (options->time_unit)
 		unit_read(options->time_unit, strlen(options->time_unit), &clock->unit);
 	clock->tick_exponent = clock->has_stamps ? NANOSECONDS : choose_tick(profile, &clock->unit);
@@ -100,12 +131,12 @@ static void set_up_clock(CsvLayout *layout, const ColumnHeading *heading, size_t
 	if (clock->has_stamps || has_unit || options->time_unit || options->formats)
 		return;
 	/* Fractions under a heading that says "time" are seconds by every convention. */
-	if (heading->hint == HINT_NONE || profile_is(profile, TRAIT_INTEGER))
-		log_notice("column %zu %s is read as the time in seconds (time_unit= sets another "
-		           "unit, and "
+	if (heading->hint == HINT_NONE || profile_is(profile, TRAIT_INTEGER) || clock->unit.scale)
+		log_notice("column %zu %s is read as the time in %s (time_unit= sets another unit, "
+		           "and "
 		           "column_formats= another meaning)",
-		           index + 1,
-		           excerpt_of(heading->full_name ? heading->full_name : "").text);
+		           index + 1, excerpt_of(heading->full_name ? heading->full_name : "").text,
+		           clock->unit.scale ? guessed_unit : "seconds");
 }
 
 static size_t find_given_time(const GArray *headings, const CsvOptions *options)
@@ -150,8 +181,27 @@ static void find_columns(const GArray *headings, bool *is_settled, size_t *time,
 		*time = 0;
 }
 
-void csv_time_column_choose(CsvLayout *layout, const GArray *headings, const CsvOptions *options,
-                            bool *is_settled)
+static bool has_one_time_axis(const GArray *headings, size_t time, const bool *is_settled,
+                              GError **error)
+{
+	const ColumnHeading *first = heading_at(headings, time);
+
+	for (size_t i = time + 1; i < headings->len; i++) {
+		const ColumnHeading *heading = heading_at(headings, i);
+
+		if (!is_settled[i] && heading->hint == HINT_TIME &&
+		    !g_strcmp0(heading->full_name, first->full_name))
+			return fail(error, ERROR_DATA,
+			            "columns %zu and %zu hold different times, and sigrok has one "
+			            "time axis; choose "
+			            "a time and its channels with column_formats=, such as t,l",
+			            time + 1, i + 1);
+	}
+	return true;
+}
+
+bool csv_time_column_choose(CsvLayout *layout, const GArray *headings, const CsvOptions *options,
+                            bool *is_settled, GError **error)
 {
 	size_t time, index = headings->len;
 
@@ -163,6 +213,9 @@ void csv_time_column_choose(CsvLayout *layout, const GArray *headings, const Csv
 		time = index;
 	if (time < headings->len) {
 		set_up_clock(layout, heading_at(headings, time), time, options);
+		if (time && layout->clock.has_stamps &&
+		    is_date(heading_at(headings, time - 1), &layout->clock.date_order))
+			layout->has_date_column = is_settled[time - 1] = true;
 	} else if (index < headings->len) {
 		layout->clock = (CsvClock){ .is_index = true, .unit = NO_UNIT };
 		time = index;
@@ -170,8 +223,9 @@ void csv_time_column_choose(CsvLayout *layout, const GArray *headings, const Csv
 			log_notice("column 1 counts the rows, and is read as the sample index "
 			           "(column_formats= gives it another meaning)");
 	} else {
-		return;
+		return true;
 	}
 	layout->has_time = is_settled[time] = true;
 	csv_layout_column(layout, time)->kind = COLUMN_TIME;
+	return options->formats || has_one_time_axis(headings, time, is_settled, error);
 }

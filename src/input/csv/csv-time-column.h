@@ -6,5 +6,5 @@
 #include "input/csv/csv-layout.h"
 
 /* Sets up that column and the layout's clock. Flags it, and others like it, in `is_settled`. */
-void csv_time_column_choose(CsvLayout *layout, const GArray *headings, const CsvOptions *options,
-                            bool *is_settled);
+bool csv_time_column_choose(CsvLayout *layout, const GArray *headings, const CsvOptions *options,
+                            bool *is_settled, GError **error);

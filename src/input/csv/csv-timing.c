@@ -96,10 +96,31 @@ static bool send_by_index(CsvTiming *timing, GError **error)
 	       feed_last_sample(timing->feed, timed_rows_last_state(timing->rows), error);
 }
 
+/* sigrok 0.5.2 counts in steps that it has rounded down, so its second is shorter than it says. */
+static uint64_t true_ticks_per_second(const CsvTiming *timing)
+{
+	const CsvLayout *layout = timing->layout;
+	const RowFigures *figures = timed_rows_figures(timing->rows);
+	uint64_t second = csv_clock_ticks_per_second(&layout->clock),
+		 digit = csv_clock_finest_digit(&layout->clock);
+
+	if (!(layout->vendor->quirks & VENDOR_SIGROK) ||
+	    layout->vendor->quirks & VENDOR_ESCAPED_NAMES || layout->stated_rate < 1 ||
+	    layout->stated_rate > (double)second)
+		return second;
+
+	uint64_t rate = (uint64_t)round(layout->stated_rate), step = second / rate / digit * digit;
+
+	return step && !(figures->span % step) && !(figures->least_step % step) &&
+	                       !(figures->greatest_step % step)
+	               ? step * rate
+	               : second;
+}
+
 static bool send_as_changes(CsvTiming *timing, GError **error)
 {
 	const CsvLayout *layout = timing->layout;
-	TimeFacts facts = { .ticks_per_second = { csv_clock_ticks_per_second(&layout->clock), 1 },
+	TimeFacts facts = { .ticks_per_second = { true_ticks_per_second(timing), 1 },
 		            .meaning = TICKS_ARE_DIGITS,
 		            .resolution = csv_clock_finest_digit(&layout->clock),
 		            .stated_rate = layout->stated_rate <= MAX_RATE

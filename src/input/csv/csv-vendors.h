@@ -5,11 +5,12 @@
 #include <stddef.h>
 
 typedef enum {
-	VENDOR_NO_SAMPLES = 1 << 0, /* a decoder's results */
-	VENDOR_ANALOG = 1 << 1,     /* columns of 0 and 1 are voltages too */
+	VENDOR_LOGIC = 1 << 0,  /* a column of nothing but X is an idle decoder, and whole numbers
+	                           are a bus */
+	VENDOR_ANALOG = 1 << 1, /* columns of 0 and 1 are voltages too */
 	VENDOR_TIME_FIRST = 1 << 2, /* the first data column is the time, whatever its name */
 	VENDOR_SPLIT_TIME = 1 << 3, /* times may have an unquoted decimal comma */
-	VENDOR_X_IS_TEXT = 1 << 4,  /* a column of nothing but X is an idle decoder */
+	VENDOR_SEGMENTS = 1 << 4,   /* the time starts again with each segment */
 	VENDOR_TRIGGER = 1 << 5,    /* a column called Trigger is no signal */
 	VENDOR_SIGROK = 1 << 6,     /* names in a comment; the stated rate is exact; values hold */
 	VENDOR_ESCAPED_NAMES = 1 << 7,    /* as name_escape() does it */
@@ -18,9 +19,10 @@ typedef enum {
 
 typedef struct {
 	const char *name;
-	const char
-		*signature; /* in the file's start, reduced to lower-case letters, digits and [] */
+	/* In the file's start, reduced to ^ and then its lower-case letters, digits and []. */
+	const char *signature;
 	unsigned quirks;
+	const char *refusal; /* what such a file is, if it holds no samples */
 } CsvVendor;
 
 /* Never NULL: the last row of the table is for any other file. */

@@ -26,7 +26,7 @@ struct VcdBody {
 	GString *value_text; /* its text, which the next chunk would take away */
 	uint64_t section_line;
 	struct {
-		bool fraction, undeclared, section, prefix;
+		bool fraction, undeclared, section, open_section, prefix;
 	} said;
 };
 
@@ -92,6 +92,10 @@ static bool take_keyword(VcdBody *body, const Token *token, GError **error)
 		                               "$dumpportsall", "$dumpportson", "$dumpportsoff",
 		                               "$vcdclose" };
 
+	bool lists_values = token_is(token, "$dumpall") || token_is(token, "$dumpon") ||
+	                    token_is(token, "$dumpoff");
+
+	body->values.listed_at = lists_values ? body->timeline->now + 1 : 0;
 	for (size_t i = 0; i < G_N_ELEMENTS(ignored); i++)
 		if (token_is(token, ignored[i]))
 			return true;
@@ -194,8 +198,13 @@ bool vcd_body_take(VcdBody *body, const Token *token, GError **error)
 	case EXPECT_CODE:
 		return take_code(body, token, error);
 	case EXPECT_END:
-		if (token_is(token, "$end"))
+		if (token_ends_section(token))
 			body->expects = EXPECT_CHANGE;
+		if (token_starts_with(token, "$dump"))
+			log_once_at(&body->said.open_section, body->section_line,
+			            "the section that starts here seems to lack its $end; the "
+			            "values up to line %" PRIu64 " are skipped with it",
+			            token->line);
 		return true;
 	default:
 		return take_strength(body, token, error);

@@ -29,8 +29,9 @@ struct VcdHeaderParser {
 	char word_store[MAX_DECLARATION_BYTES];
 	GString *name;
 	size_t stray_bytes;
+	bool glues_widths;
 	struct {
-		bool stray, repair, scope, upscope, no_end;
+		bool stray, repair, scope, upscope, no_end, open_section;
 	} said;
 };
 
@@ -165,7 +166,8 @@ static bool end_scope(VcdHeaderParser *parser, GError **error)
 static bool end_variable(VcdHeaderParser *parser, GError **error)
 {
 	VcdHeader *header = &parser->header;
-	VcdDeclaration declaration = { .name = g_string_truncate(parser->name, 0) };
+	VcdDeclaration declaration = { .name = g_string_truncate(parser->name, 0),
+		                       .glues_widths = parser->glues_widths };
 	VcdVariable *variable = &declaration.variable;
 
 	if (!vcd_variable_read(parser->words, parser->word_count, &declaration, error))
@@ -173,6 +175,7 @@ static bool end_variable(VcdHeaderParser *parser, GError **error)
 	if (header->variables->len == MAX_VARIABLES)
 		return fail(error, ERROR_DATA, "there are more variables than the limit of %d",
 		            MAX_VARIABLES);
+	parser->glues_widths = declaration.glues_widths;
 	if (declaration.repair)
 		log_once_at(&parser->said.repair, parser->section_line,
 		            "the $var of %s is faulty: %s", excerpt_of(declaration.name->str).text,
@@ -206,8 +209,11 @@ static bool add_word(VcdHeaderParser *parser, const char *text, size_t size, GEr
 	char *word = parser->word_store + parser->word_bytes;
 
 	if (parser->word_count == MAX_WORDS || parser->word_bytes + size >= MAX_DECLARATION_BYTES) {
-		if (parser->section == COMMENT)
+		if (parser->section == COMMENT) {
+			/* A name that lacks a word is no name, but a rate is in the first few. */
+			parser->section = parser->word_count < MAX_WORDS ? SKIPPED : COMMENT;
 			return true;
+		}
 		return fail_at(
 			error, parser->section_line,
 			"a declaration has no $end within the limit of %d words and %d bytes",
@@ -220,24 +226,35 @@ static bool add_word(VcdHeaderParser *parser, const char *text, size_t size, GEr
 	return true;
 }
 
+static bool starts_declaration(const Token *token)
+{
+	return token_is(token, "$var") || token_is(token, "$scope") ||
+	       token_is(token, "$upscope") || token_is(token, "$timescale") ||
+	       token_is(token, "$enddefinitions");
+}
+
 static bool continue_section(VcdHeaderParser *parser, const Token *token, GError **error)
 {
-	size_t glued = token->size - MIN(token->size, strlen("$end"));
-	bool is_declaration = parser->section == SCOPE || parser->section == VARIABLE ||
-	                      parser->section == TIMESCALE;
+	bool has_names = parser->section == SCOPE || parser->section == VARIABLE;
 
 	if (token_is(token, "$end"))
 		return end_section(parser, error);
-	if (parser->section == TIMESCALE && glued &&
-	    !memcmp(token->text + glued, "$end", strlen("$end")))
-		return add_word(parser, token->text, glued, error) && end_section(parser, error);
+	if (!has_names && token_ends_section(token))
+		return (parser->section == SKIPPED ||
+		        add_word(parser, token->text, token->size - strlen("$end"), error)) &&
+		       end_section(parser, error);
 	/* Names and codes may start with $, but these would swallow the next declaration. */
-	if (is_declaration && !(parser->section == VARIABLE && parser->word_count == 2) &&
-	    (token_is(token, "$var") || token_is(token, "$scope") || token_is(token, "$upscope") ||
-	     token_is(token, "$enddefinitions")))
-		return fail_at(error, parser->section_line,
-		               "a declaration has no $end before the next %s",
-		               excerpt(token->text, token->size).text);
+	if (starts_declaration(token) &&
+	    !(parser->section == VARIABLE && parser->word_count == 2)) {
+		if (has_names || parser->section == TIMESCALE)
+			return fail_at(error, parser->section_line,
+			               "a declaration has no $end before the next %s",
+			               excerpt(token->text, token->size).text);
+		log_once_at(&parser->said.open_section, parser->section_line,
+		            "the section that starts here seems to lack its $end, and takes the %s "
+		            "of line %" PRIu64 " with it",
+		            excerpt(token->text, token->size).text, token->line);
+	}
 	return parser->section == SKIPPED || add_word(parser, token->text, token->size, error);
 }
 

@@ -45,6 +45,13 @@ static inline bool token_starts_with(const Token *token, const char *prefix)
 	return token->size >= strlen(prefix) && !memcmp(token->text, prefix, strlen(prefix));
 }
 
+/* Free text may run into its $end without a space. */
+static inline bool token_ends_section(const Token *token)
+{
+	return token->size >= strlen("$end") &&
+	       !memcmp(token->text + token->size - strlen("$end"), "$end", strlen("$end"));
+}
+
 static inline bool token_is(const Token *token, const char *word)
 {
 	return token->size == strlen(word) && token_starts_with(token, word);

@@ -90,6 +90,8 @@ static void fire(VcdValues *values, const VcdTarget *target)
 {
 	uint64_t *fired_at = &values->fired_at[target - values->wiring->targets];
 
+	if (values->listed_at == values->timeline->now + 1)
+		return;
 	if (*fired_at != values->timeline->now + 1)
 		values->timeline->state[target->position / 64] ^= UINT64_C(1)
 		                                                  << target->position % 64;
@@ -142,11 +144,12 @@ static bool apply_real(VcdValues *values, const VcdValue *value, const VcdSignal
                        GError **error)
 {
 	const VcdTarget *target = values->wiring->targets + signal->first_target;
+	/* Some writers print in their user's locale. */
+	NumberStyle style = { memchr(value->text, ',', value->size) ? ',' : '.', 0 };
 	Decimal number;
 	float real;
 
-	if (value->size &&
-	    decimal_read(value->text, value->size, PLAIN_NUMBERS, &number) == value->size) {
+	if (value->size && decimal_read(value->text, value->size, style, &number) == value->size) {
 		real = decimal_to_float(&number, 0, value->text, value->size);
 		if (isinf(real) && signal->target_count)
 			log_once_at(&values->said.too_large, value->line,

@@ -24,6 +24,8 @@ typedef struct {
 	VcdTimeline *timeline;
 	GArray *words;      /* the value being applied */
 	uint64_t *fired_at; /* for each target: 1 + the time of its latest event */
+	uint64_t listed_at; /* 1 + the time of an open block that lists all values, which fires no
+	                       event */
 	struct {
 		bool unknown, too_wide, wrong_kind, string, too_large;
 	} said;

@@ -108,7 +108,13 @@ static size_t read_fields(char **words, size_t count, VcdDeclaration *declaratio
 		declaration->code = words[at + 1];
 		return at + 2;
 	}
+	/* "10" is then one bit with the code 0. */
+	if (declaration->glues_widths && !*rest && *words[at] == '1') {
+		*width = 1;
+		rest = words[at] + 1;
+	}
 	if (has_kind && g_ascii_isdigit(*words[at]) && *rest) {
+		declaration->glues_widths = true;
 		declaration->repair = "its width and its code are one word, and are read apart";
 		declaration->code = rest;
 		return at + 1;

@@ -24,6 +24,7 @@ typedef struct {
 	const char *code;
 	GString *name;
 	const char *repair; /* how a faulty declaration was read, or NULL */
+	bool glues_widths; /* the writer has put a width and a code into one word, here or before */
 } VcdDeclaration;
 
 /* `words` are those between $var and $end. `declaration->name` must be set; `code` points into

@@ -23,7 +23,7 @@ static const char *unit_of(const Recording *recording, size_t column)
 	return column < recording->logic->len ? "logic" : unit && *unit ? unit : "analog";
 }
 
-static void write_list(const Recording *recording, const CsvStyle *style, bool of_units)
+static void write_list(const Recording *recording, bool of_units)
 {
 	for (size_t i = 0; i < column_count(recording); i++) {
 		g_autofree char *word = name_escape(of_units ? unit_of(recording, i)
@@ -31,10 +31,26 @@ static void write_list(const Recording *recording, const CsvStyle *style, bool o
 
 		text_out_printf(recording->text, "%s %s", i ? "," : "", word);
 	}
-	text_out_printf(recording->text, "%s", style->record_end);
 }
 
-static unsigned write_comments(const Recording *recording, const CsvStyle *style)
+/* This says what each column is, where the labels do not: an analog one may hold just 0 and 1. */
+static bool write_kinds(const Recording *recording, const CsvStyle *style, const TimeColumn *time)
+{
+	bool has_one_extra = style->has_time != style->has_trigger;
+
+	if (!recording->analog->len && !(style->label != LABEL_UNITS && has_one_extra))
+		return false;
+	text_out_printf(recording->text, "%s Columns:", style->comment_leader);
+	if (style->has_time)
+		text_out_printf(recording->text, " %s,", time->unit_name);
+	write_list(recording, true);
+	text_out_printf(recording->text, "%s%s", style->has_trigger ? ", Trigger" : "",
+	                style->record_end);
+	return true;
+}
+
+static unsigned write_comments(const Recording *recording, const CsvStyle *style,
+                               const TimeColumn *time)
 {
 	const char *leader = style->comment_leader, *end = style->record_end;
 	g_autoptr(GDateTime) now = g_date_time_new_now_local();
@@ -48,15 +64,11 @@ static unsigned write_comments(const Recording *recording, const CsvStyle *style
 	                recording->source ? recording->source : "unknown", date, end);
 	text_out_printf(out, "%s Channels (%zu/%zu):", leader, column_count(recording),
 	                recording->all_channels);
-	write_list(recording, style, false);
-	/* This tells an analog column of 0 and 1 from a logic one, whatever the labels are. */
-	if (recording->analog->len) {
-		text_out_printf(out, "%s Units:", leader);
-		write_list(recording, style, true);
-	}
+	write_list(recording, false);
+	text_out_printf(out, "%s", end);
 	if (recording->samplerate)
 		text_out_printf(out, "%s Samplerate: %s%s", leader, rate, end);
-	return 3 + (recording->analog->len > 0) + (recording->samplerate > 0);
+	return 3 + (recording->samplerate > 0) + write_kinds(recording, style, time);
 }
 
 static bool needs_quotes(const char *label, const CsvStyle *style)
@@ -105,7 +117,7 @@ static void write_labels(const Recording *recording, const CsvStyle *style, cons
 
 unsigned csv_head_write(const Recording *recording, const CsvStyle *style, const TimeColumn *time)
 {
-	unsigned lines = style->has_header ? write_comments(recording, style) : 0;
+	unsigned lines = style->has_header ? write_comments(recording, style, time) : 0;
 
 	if (style->label != LABEL_OFF)
 		write_labels(recording, style, time);

@@ -220,15 +220,22 @@ static bool write_event(void *data, int type, GError **error)
 	return true;
 }
 
+/* The last row says how long the last values lasted. */
+static void note_time(void *data)
+{
+	CsvWriter *writer = data;
+
+	if (writer->rows_written_to < writer->rows)
+		write_row(writer, writer->rows - 1, false);
+}
+
 static bool end(void *data, GError **error)
 {
 	CsvWriter *writer = data;
 
 	if (!aligner_drain(writer->aligner, error))
 		return false;
-	/* The last row says how long the last values lasted. */
-	if (writer->rows_written_to < writer->rows)
-		write_row(writer, writer->rows - 1, false);
+	note_time(writer);
 	return !*writer->style.gnuplot_path ||
 	       csv_gnuplot_write(writer->recording, &writer->style, writer->ranges,
 	                         writer->head_lines, error);
@@ -245,5 +252,6 @@ const OutputFormat csv_output = {
 	.write_logic = write_logic,
 	.write_analog = write_analog,
 	.write_event = write_event,
+	.note_time = note_time,
 	.end = end,
 };
