@@ -45,8 +45,11 @@ static unsigned unusual_traits(unsigned traits)
 static void find_usual_traits(Finder *finder)
 {
 	const CsvTable *table = finder->table;
+	size_t top = 0;
 
-	for (size_t i = table->rows->len / 2; i < table->rows->len; i++) {
+	while (top < table->rows->len && csv_table_row(table, top)->is_comment)
+		top++;
+	for (size_t i = (top + table->rows->len) / 2; i < table->rows->len; i++) {
 		const CsvRow *row = csv_table_row(table, i);
 
 		g_array_set_size(finder->usual, (guint)MAX(finder->usual->len, row->cell_count));
@@ -395,7 +398,7 @@ static bool check_commas(const Finder *finder, const CsvDialect *dialect, GError
 	bool are_levels = true, are_integers = true;
 
 	if (*dialect->separator != ',' || finder->options->separator || finder->options->formats ||
-	    !above || above->is_comment || outline->fragment ||
+	    !above || above->is_comment || above->end[-1] == ',' || outline->fragment ||
 	    above->cell_count >= outline->width || 2 * above->cell_count < outline->width)
 		return true;
 	for (size_t column = 0; column < outline->width; column++) {
@@ -408,9 +411,8 @@ static bool check_commas(const Finder *finder, const CsvDialect *dialect, GError
 	return are_levels || !are_integers ||
 	       fail_at(error, row->line,
 	               "the rows have %zu cells, but the line above has %zu: commas may be decimal "
-	               "marks here. "
-	               "Use column_separator=, if they separate columns, or decimal_mark=comma if "
-	               "there is one column",
+	               "marks here. Use column_separator=, if they separate columns, or "
+	               "decimal_mark=comma if there is one column",
 	               outline->width, above->cell_count);
 }
 
