@@ -268,6 +268,10 @@ static void test_beside_stock_device(void)
 	g_autoptr(Feed) sim = sim_feed(70000);
 	g_autoptr(GSList) devices = NULL;
 
+	/* The demo driver leaks memory for each analog packet. */
+	for (GSList *each = sr_dev_inst_channels_get(demo->device); each; each = each->next)
+		if (((struct sr_channel *)each->data)->type == SR_CHANNEL_ANALOG)
+			assert_ok(sr_dev_channel_enable(each->data, FALSE));
 	feed_join(demo, sim->session);
 	assert_ok(sr_session_dev_list(sim->session, &devices));
 	g_assert_cmpuint(g_slist_length(devices), ==, 2);
