@@ -94,6 +94,7 @@ static bool fires_in_run(Trigger *trigger, uint64_t levels, uint64_t length, uin
 	/* Beyond this many, all stages have seen nothing but this run's steady samples. */
 	uint64_t telling = MIN(length, trigger->stage_count + 1);
 
+	g_assert(trigger->stage_count);
 	trigger->levels = levels;
 	trigger->has_levels = true;
 	for (uint64_t i = 0; i < telling; i++, changed = 0) {

@@ -22,7 +22,9 @@ typedef struct {
 	const char *serial;     /* or NULL */
 } UnitIdentity;
 
-/* The session's side of an acquisition. Every call comes from `context`, once start has returned.
+/*
+ * The session's side of an acquisition. Every call comes from
+ * `context`, once start has returned.
  */
 typedef struct {
 	GMainContext *context;
@@ -47,8 +49,10 @@ typedef struct {
 	bool (*open)(void *unit, GError **error);
 	void (*close)(void *unit);
 
-	/* Ends with key 0. The calls below are made only as it allows, with values of the right
-	 * type. */
+	/*
+	 * Ends with key 0. The calls below are made only as it allows, with values of the right
+	 * type.
+	 */
 	const DriverSetting *(*settings)(int group);
 	GVariant *(*get)(const void *unit, int group, uint32_t key);
 	bool (*set)(void *unit, int group, uint32_t key, GVariant *value, GError **error);

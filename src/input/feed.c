@@ -18,9 +18,9 @@ struct Feed {
 	Bus *bus;
 	FeedTiming timing;
 	uint64_t samplerate;
-	uint64_t repeat; /* sigrok has no rate below 1 Hz, so slower samples are sent several times
-	                  */
-	uint64_t room;   /* samples left below the limit */
+	/* sigrok has no rate below 1 Hz, so slower samples are sent several times. */
+	uint64_t repeat;
+	uint64_t room; /* samples left below the limit */
 	uint64_t marks_sent;
 
 	/* For downsampling. */

@@ -42,8 +42,10 @@ uint64_t whole_rate_factor(double rate, uint64_t at_least, double tolerance)
 {
 	double factor = (double)at_least;
 
-	/* Ends at the latest when the product is so large that half a hertz is within the
-	 * tolerance. */
+	/*
+	 * Ends at the latest when the product is so large that half a hertz is within the
+	 * tolerance.
+	 */
 	while (fabs(round(rate * factor) - rate * factor) > rate * factor * tolerance) {
 		double next_hertz = floor(rate * (factor + 0.5)) + 1;
 

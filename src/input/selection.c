@@ -52,8 +52,10 @@ static int compare_usefulness(const void *left, const void *right, void *data)
 	return (a->width > 1) - (b->width > 1);
 }
 
-/* Whole signals in order of usefulness; what room is left goes to the best vector that was too
- * wide. */
+/*
+ * Whole signals in order of usefulness; what room is left goes to the best vector that was too
+ * wide.
+ */
 static void keep_most_useful(GArray *picks, const Candidate *candidates, size_t count,
                              uint64_t room)
 {

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The signals option: globs on full paths, separated by commas, each with an optional [3] or [0-7].
+/*
+ * The signals option: globs on full paths, separated by commas,
+ * each with an optional [3] or [0-7].
  */
 #pragma once
 

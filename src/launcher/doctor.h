@@ -4,6 +4,8 @@
 
 #include <stdbool.h>
 
-/* Prints its findings, and returns whether there is nothing to mend. The overlay must be preloaded.
+/*
+ * Prints its findings, and returns whether there is nothing to
+ * mend. The overlay must be preloaded.
  */
 bool doctor_examine(const char *overlay_folder);

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Why the overlay could not work in a program. Running it anyway would give stock behaviour unseen.
+/*
+ * Why the overlay could not work in a program. Running it anyway
+ * would give stock behaviour unseen.
  */
 #pragma once
 

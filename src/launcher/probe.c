@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* A libsigrok client that `edgewise --doctor` runs under the overlay: it tries to open each
- * ScanaPLUS. */
+/*
+ * A libsigrok client that `edgewise --doctor` runs under the overlay: it tries to open each
+ * ScanaPLUS.
+ */
 #include <libsigrok/libsigrok.h>
 #include <stdbool.h>
 #include <stdlib.h>

@@ -191,7 +191,7 @@ static bool take_logic(Export *export, const struct sr_datafeed_logic *logic, GE
 /* The channels of one packet are interleaved. */
 static const float *values_of_channel(Export *export, size_t channel, size_t channels, size_t count)
 {
-	const float *all = &g_array_index(export->values, float, 0);
+	const float *all = (float *)export->values->data;
 
 	if (channels == 1)
 		return all;
@@ -211,7 +211,7 @@ static bool take_analog(Export *export, const struct sr_datafeed_analog *analog,
 	if (!count || !channels)
 		return true;
 	g_array_set_size(export->values, (guint)(count * channels));
-	if (sr_analog_to_float(analog, &g_array_index(export->values, float, 0)) != SR_OK)
+	if (sr_analog_to_float(analog, (float *)export->values->data) != SR_OK)
 		return fail(
 			error, ERROR_DATA,
 			"the device's analog samples are in a form that libsigrok cannot convert");

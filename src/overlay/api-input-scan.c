@@ -118,8 +118,10 @@ SR_API int sr_input_scan_buffer(GString *buf, const struct sr_input **in)
 	if (!format)
 		return status;
 	open_as(format, in);
-	/* sigrok-cli sets up its channels only after a send, so one must follow, however short the
-	 * input. */
+	/*
+	 * sigrok-cli sets up its channels only after a send, so one must follow, however short the
+	 * input.
+	 */
 	if (client_kind() != CLIENT_SIGROK_CLI || !input_source_unread(buf))
 		sr_input_send(*in, buf);
 	return SR_OK;

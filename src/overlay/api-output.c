@@ -106,8 +106,10 @@ SR_API gboolean sr_output_test_flag(const struct sr_output_module *omod, uint64_
 
 static Hush hush_for(const struct sr_output_module *module, const Device *device)
 {
-	/* These show logic only, and their users expect analog values and an input's rate in
-	 * between. */
+	/*
+	 * These show logic only, and their users expect analog values and an input's rate in
+	 * between.
+	 */
 	static const char *const displays[] = { "bits", "hex", "ascii", "analog", NULL };
 
 	if (!g_strv_contains(displays, sr_output_id_get(module)))
@@ -161,7 +163,9 @@ SR_API const struct sr_output *sr_output_new(const struct sr_output_module *omod
 		                   &output->error);
 	if (output->error)
 		failure_status(output->error);
-	/* libsigrokcxx does not check for NULL, so PulseView gets the error with the first packet.
+	/*
+	 * libsigrokcxx does not check for NULL, so PulseView gets
+	 * the error with the first packet.
 	 */
 	if (output->error && client_kind() != CLIENT_PULSEVIEW) {
 		output_free(output);

@@ -31,6 +31,7 @@ struct sr_channel *device_add_channel(Device *device, int type, const char *name
 
 	sr_dev_inst_channel_add(device->handle, ((struct sr_channel *)last->data)->index + 1, type,
 	                        name);
+	g_assert(first->next);
 	device->last_channel = first->next;
 	first->next = rest;
 	last->next = device->last_channel;

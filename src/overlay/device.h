@@ -17,6 +17,7 @@ typedef struct {
 	const Driver *driver;
 	struct sr_dev_driver *driver_handle;
 	void *unit, *acquisition;
+	bool is_feeding; /* between its header packet and its end packet */
 	bool is_open;
 
 	GSList *last_channel;

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The wrappers of sr_driver_*. The rest of them reach us through the public struct sr_dev_driver.
+/*
+ * The wrappers of sr_driver_*. The rest of them reach us through
+ * the public struct sr_dev_driver.
  */
 #include "overlay/driver-list.h"
 

@@ -28,7 +28,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(InputSource, input_source_free)
 
 typedef enum { SOURCE_GAVE_BYTES, SOURCE_IS_SLOW, SOURCE_ENDED } SourceStatus;
 
-/* Appends the next bytes, which are at `offset` unless the source is shared. Waits briefly at most.
+/*
+ * Appends the next bytes, which are at `offset` unless the source
+ * is shared. Waits briefly at most.
  */
 SourceStatus input_source_read(const InputSource *source, uint64_t offset, GString *bytes);
 

@@ -274,8 +274,10 @@ struct sr_dev_inst *input_device(Input *input)
 {
 	Pass *pass = &input->pass;
 
-	/* Another client may have sent all there is. If it can wait for the end, the layout is
-	 * surer. */
+	/*
+	 * Another client may have sent all there is. If it can wait for the end, the layout is
+	 * surer.
+	 */
 	if (!input->device && !pass->error && (pass->sends == 1 || !session_to_join()) &&
 	    !settle(input, false, &pass->error))
 		report(pass);

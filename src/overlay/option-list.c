@@ -1,8 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "overlay/option-list.h"
 
-/* libsigrok frees the values and the array, but not the options. So those live in the array's
- * block. */
+/*
+ * libsigrok frees the values and the array, but not the options. So those live in the array's
+ * block.
+ */
 const struct sr_option **option_list_new(const OptionSpec *specs)
 {
 	size_t count = 0;

@@ -18,8 +18,7 @@ struct Session {
 	sr_session_stopped_callback on_stopped;
 	void *on_stopped_data;
 
-	GMutex lock; /* for the devices and their acquisitions, since a stop comes from any thread
-	              */
+	GMutex lock; /* for the devices and their acquisitions: a stop comes from any thread */
 	GSList *devices;
 	GMainContext *context;
 	atomic_int running_parts; /* each acquisition, and all stock devices together */
@@ -117,6 +116,9 @@ Session *session_waiting_for_device(void)
 void session_deliver(void *data, const struct sr_datafeed_packet *packet)
 {
 	Device *device = data;
+	bool is_end = packet->type == SR_DF_END;
+
+	device->is_feeding = !is_end;
 
 	if (packet->type == SR_DF_META) {
 		const struct sr_config *rate =
@@ -126,7 +128,10 @@ void session_deliver(void *data, const struct sr_datafeed_packet *packet)
 	}
 	for (GSList *each = device->transforms; each; each = each->next)
 		transform_apply(each->data, packet);
-	for (guint i = 0; device->session && i < device->session->callbacks->len; i++) {
+	/* A callback may end the feed, or take the device out of the session. */
+	for (guint i = 0; (is_end || device->is_feeding) && device->session &&
+	                  i < device->session->callbacks->len;
+	     i++) {
 		Callback callback = g_array_index(device->session->callbacks, Callback, i);
 
 		callback.function(device->handle, packet, callback.data);
@@ -150,9 +155,16 @@ static bool release_acquisition(Device *device)
 	void *acquisition = g_steal_pointer(&device->acquisition);
 
 	g_mutex_unlock(&device->session->lock);
-	if (acquisition)
-		device->driver->release(acquisition);
-	return acquisition;
+	if (!acquisition)
+		return false;
+	device->driver->release(acquisition);
+	/*
+	 * When a callback has asked for this, the driver is in
+	 * mid-packet and cannot send the end.
+	 */
+	if (device->is_feeding)
+		session_deliver(device, &(struct sr_datafeed_packet){ .type = SR_DF_END });
+	return true;
 }
 
 void session_abandon_capture(Device *device)

@@ -26,7 +26,7 @@ void session_abandon_capture(Device *device);
 Session *session_waiting_for_device(void);
 
 /* Sends a Device's packet through its transforms to its session's callbacks. */
-void session_deliver(void *device, const struct sr_datafeed_packet *packet);
+void session_deliver(void *data, const struct sr_datafeed_packet *packet);
 
 /* These return libsigrok's codes. Starting also starts any stock devices in the session. */
 int session_start(Session *session);

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* A libFuzzer target for one input format: no crash, and the same result wherever the input is cut.
+/*
+ * A libFuzzer target for one input format: no crash, and the same
+ * result wherever the input is cut.
  */
 #include <stdlib.h>
 
@@ -10,7 +12,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-/* The environment's FUZZ_FORMAT is vcd or csv. The input's length picks the options and the chunks.
+/*
+ * The environment's FUZZ_FORMAT is vcd or csv. The input's length
+ * picks the options and the chunks.
  */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

@@ -219,8 +219,10 @@ static bool read_chunks(Importer *importer, const ImportSetup *setup, const char
 		                                  : size;
 		count = MIN(count, size - at);
 
-		/* A copy of its own, so that a sanitizer sees any read past the chunk, or after the
-		 * call. */
+		/*
+		 * A copy of its own, so that a sanitizer sees any read past the chunk, or after the
+		 * call.
+		 */
 		g_autofree char *chunk = g_memdup2(bytes + at, count);
 
 		if (!import_read(importer->import, chunk, count, &importer->capture->error) ||

@@ -138,7 +138,9 @@ static void test_failure_comes_after_all_samples(void)
 	assert_contains(capture->error->message, "gone");
 }
 
-/* Ten seconds in steps of 10 ms, of which the samples of `lost_us` never come and some come late.
+/*
+ * Ten seconds in steps of 10 ms, of which the samples of
+ * `lost_us` never come and some come late.
  */
 static int64_t missing_after(int64_t lost_us, int64_t late_us)
 {

@@ -150,7 +150,9 @@ static void send_piece(const Original *original, Export *export, size_t stream, 
 			    (uint32_t)count, &encoding, &meaning, &(struct sr_analog_spec){ 0 } });
 }
 
-/* The channels come in packets of random sizes and in random order, as from real devices and files.
+/*
+ * The channels come in packets of random sizes and in random
+ * order, as from real devices and files.
  */
 static GString *export_original(const Original *original, const OutputFormat *format,
                                 const char *option_text, const char *filename)

@@ -141,7 +141,9 @@ static bool goes_on(const Stream *stream)
 static void read_until_end(Stream *stream)
 {
 	while (goes_on(stream)) {
-		/* Taken before the wait, so that a pause of this process is not taken for silence.
+		/*
+		 * Taken before the wait, so that a pause of this
+		 * process is not taken for silence.
 		 */
 		int64_t now = g_get_monotonic_time();
 

@@ -211,8 +211,10 @@ static void decide(const CsvLayout *layout, size_t index, const ColumnHeading *h
 		column->kind = COLUMN_TRIGGER;
 		column->marks_trigger = true;
 	} else {
-		/* Elsewhere, "trigger" may well be a signal. It is a mark too if it is high in one
-		 * row. */
+		/*
+		 * Elsewhere, "trigger" may well be a signal. It is a mark too if it is high in one
+		 * row.
+		 */
 		column->kind = COLUMN_LOGIC;
 		column->marks_trigger = heading->hint == HINT_TRIGGER && profile->highs == 1;
 	}
@@ -236,7 +238,9 @@ bool csv_columns_decide(CsvLayout *layout, const GArray *headings, const CsvOpti
 		else if (!is_settled[i] && !heading->is_setting)
 			decide(layout, i, heading, options);
 
-		/* What looked like a unit or a range, and was not used as one, is part of the name.
+		/*
+		 * What looked like a unit or a range, and was not used
+		 * as one, is part of the name.
 		 */
 		bool is_plain =
 			column->kind == COLUMN_LOGIC ||

@@ -63,6 +63,16 @@ static bool is_name(Cell cell)
 	       !(cell_traits(cell, (NumberStyle){ ',', '.' }) & TRAIT_NUMBER);
 }
 
+/* As in "0,1 ; idle" and "; a remark", where the semicolon starts a comment and is no separator. */
+static bool ends_in_remark(const CsvTable *table, const CsvRow *row, const CsvDialect *dialect)
+{
+	const char *mark = memchr(row->start, ';', (size_t)(row->end - row->start));
+
+	return *dialect->separator == ';' && row->cell_count == 2 && mark &&
+	       (mark == row->start ? mark + 1 < row->end && mark[1] == ' ' : mark[-1] == ' ') &&
+	       !is_value_either_way(csv_table_cell(table, row, 1));
+}
+
 /* How much of the last rows reads as values, doubled if a row of names has as many cells. */
 static size_t score(const CsvWindow *window, const CsvDialect *dialect)
 {
@@ -77,7 +87,7 @@ static size_t score(const CsvWindow *window, const CsvDialect *dialect)
 			Cell cell = csv_table_cell(table, row, column);
 
 			if (cell.size && is_value_either_way(cell)) {
-				covered += cell.size + 1;
+				covered += cell.size + !ends_in_remark(table, row, dialect);
 				width = MAX(width, row->cell_count);
 			}
 		}
@@ -86,6 +96,7 @@ static size_t score(const CsvWindow *window, const CsvDialect *dialect)
 		const CsvRow *row = csv_table_row(table, i);
 
 		if (!row->is_comment && row->cell_count == width &&
+		    !(*row->start == ';' && ends_in_remark(table, row, dialect)) &&
 		    is_name(csv_table_cell(table, row, 0)) &&
 		    is_name(csv_table_cell(table, row, 1)))
 			return 2 * covered;

@@ -26,7 +26,9 @@ typedef struct {
 	bool marks_trigger;
 	bool level; /* in the latest row, for a threshold or a trigger */
 
-	/* A bus. Its channels are these picks of the layout's, one after the other from `position`.
+	/*
+	 * A bus. Its channels are these picks of the layout's, one
+	 * after the other from `position`.
 	 */
 	unsigned radix, width;
 	BitNumbering numbering;

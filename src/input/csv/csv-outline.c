@@ -190,8 +190,10 @@ static bool is_units_row(const Finder *finder, const CsvRow *row)
 		if (cell.size && !csv_outline_is_setting(finder->outline, column))
 			*(is_unit_word(cell) ? &units : &others) += 1;
 	}
-	/* A unit that we do not know may stand among others, where the first says "second" or
-	 * "(ms)". */
+	/*
+	 * A unit that we do not know may stand among others, where the first says "second" or
+	 * "(ms)".
+	 */
 	return units &&
 	       (!others || (units >= others &&
 	                    is_unit_word(csv_table_cell(finder->table, row, finder->lead)) &&

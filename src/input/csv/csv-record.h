@@ -12,8 +12,8 @@ typedef struct {
 	char comment_leader[CSV_MAX_MARK_BYTES + 1];
 	bool has_hash_comments; /* whole lines only */
 	bool has_arrows;        /* " -> " separates too, as after the Arduino IDE's timestamps */
-	size_t unsplit_cells; /* if not 0, a record with one more has an unquoted comma in its first
-	                       */
+	/* If not 0, a record with one more has an unquoted comma in its first. */
+	size_t unsplit_cells;
 	NumberStyle numbers;
 } CsvDialect;
 

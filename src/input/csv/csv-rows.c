@@ -62,7 +62,7 @@ static bool read_record(CsvRows *rows, const char *at, const char *end, bool is_
 	if (status == RECORD_INCOMPLETE)
 		return true;
 	if (rows->cells->len &&
-	    !csv_row_read(reader, &g_array_index(rows->cells, Cell, 0), rows->cells->len, error))
+	    !csv_row_read(reader, (Cell *)rows->cells->data, rows->cells->len, error))
 		return false;
 	reader->line += record.lines;
 

@@ -65,8 +65,10 @@ static void describe_channel(ColumnHeading *heading, const char *name, const cha
 		unit_read(unit, strlen(unit), &heading->unit);
 }
 
-/* Of a file with one column more than it has channels: whether that is the trigger, and not the
- * time. */
+/*
+ * Of a file with one column more than it has channels: whether that is the trigger, and not the
+ * time.
+ */
 static bool ends_with_trigger(const CsvOutline *outline, const ColumnHeading *headings, GStrv kinds)
 {
 	if (kinds)

@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* sigrok's own CSV, which keeps its channels' names in a comment and leaves its time unit unsaid.
+/*
+ * sigrok's own CSV, which keeps its channels' names in a comment
+ * and leaves its time unit unsaid.
  */
 #pragma once
 

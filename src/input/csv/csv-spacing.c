@@ -114,7 +114,9 @@ bool csv_even_rate(const CsvLayout *layout, const TimedRows *rows, double *rate,
 
 	*rate = layout->stated_rate;
 	if (*rate > 0) {
-		/* sigrok rounds its step, not its times, so that they drift; but its rate is exact.
+		/*
+		 * sigrok rounds its step, not its times, so that they
+		 * drift; but its rate is exact.
 		 */
 		if (layout->vendor->quirks & VENDOR_SIGROK &&
 		    figures->least_step == figures->greatest_step &&

@@ -106,7 +106,7 @@ bool stamp_read(Cell cell, Stamp *stamp)
 {
 	Cursor cursor = { cell.text, cell.text + cell.size };
 
-	*stamp = (Stamp){ NO_DATE };
+	*stamp = (Stamp){ .date_form = NO_DATE };
 	read_date(&cursor, stamp);
 
 	int64_t days = read_days(&cursor);

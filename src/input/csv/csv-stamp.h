@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Times of day, with or without a date: 2026-01-30T14:06:06.204+00:00, 30.01.2026 14:06, 2:06:06
- * PM. */
+/*
+ * Times of day, with or without a date: 2026-01-30T14:06:06.204+00:00, 30.01.2026 14:06, 2:06:06
+ * PM.
+ */
 #pragma once
 
 #include "input/csv/csv-record.h"

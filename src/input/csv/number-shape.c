@@ -15,7 +15,9 @@ static void expect(Learner *learner, char lowest, uint8_t range)
 	learner->shape->range[learner->at++] = range;
 }
 
-/* Shifts the places of the next digits into the `room` entries at `places`. Returns their number.
+/*
+ * Shifts the places of the next digits into the `room` entries at
+ * `places`. Returns their number.
  */
 static int expect_digits(Learner *learner, uint8_t *places, size_t room)
 {

@@ -26,7 +26,9 @@ const RowFigures *timed_rows_figures(const TimedRows *rows);
 /* Gives all rows to `sink`, as often as it is called. */
 bool timed_rows_replay(const TimedRows *rows, RunSink sink, GError **error);
 
-/* Gives `sink` a run from each row's time to the next, unless that is empty; the last row has none.
+/*
+ * Gives `sink` a run from each row's time to the next, unless that
+ * is empty; the last row has none.
  */
 bool timed_rows_replay_held(const TimedRows *rows, RunSink sink, GError **error);
 

@@ -46,7 +46,9 @@ static inline const char *time_shape_match(const TimeShape *shape, const char *a
 	return G_LIKELY(!wrong && vcd_is_space(*at)) ? at : NULL;
 }
 
-/* `at` is after the '#', with more than TIME_SHAPE_DIGITS bytes to read. Returns the end, or NULL.
+/*
+ * `at` is after the '#', with more than TIME_SHAPE_DIGITS bytes to
+ * read. Returns the end, or NULL.
  */
 static inline const char *time_shape_read(TimeShape *shape, const char *at, uint64_t *time)
 {

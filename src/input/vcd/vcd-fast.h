@@ -7,6 +7,8 @@
 
 #include "input/vcd/vcd-values.h"
 
-/* Advances `tokens`, which must be between two changes. Fails only if the runs cannot be passed on.
+/*
+ * Advances `tokens`, which must be between two changes. Fails only
+ * if the runs cannot be passed on.
  */
 bool vcd_fast_read(VcdTokens *tokens, const VcdCodes *codes, VcdValues *values, GError **error);

@@ -11,7 +11,7 @@ const OptionSpec vcd_option_specs[] = {
 	  "Only these signals: patterns for their full paths, separated by commas, such as "
 	  "top.uart.*,clk,data[0-7]; empty for all",
 	  OPTION_TEXT, "", NULL },
-	{ "numchannels", "Most channels (0: all)",
+	{ "numchannels", "Channel limit (0: all)",
 	  "Take no more than this many channels; 0 for all", OPTION_COUNT, "0", NULL },
 	{ "skip", "Start at time",
 	  "Start at this time, in the file's ticks or with a unit such as 5us; empty or -1 for the "
@@ -24,7 +24,7 @@ const OptionSpec vcd_option_specs[] = {
 	  "Divide the file's own rate by this; 1 forces that rate, and 0 chooses one that loses "
 	  "nothing",
 	  OPTION_COUNT, "0", NULL },
-	{ "compress", "Shorten idle time to",
+	{ "compress", "Shorten gaps to (ticks, or 1ms)",
 	  "Cut each gap between timestamps to this many ticks (samples, with downsample), or to a "
 	  "time "
 	  "with a unit; empty or 0 keeps the gaps",

@@ -55,7 +55,7 @@ static bool read_states(VcdValues *values, const VcdValue *value, WideValue *bit
 	if (values->words->len < word_count)
 		g_array_set_size(values->words, (guint)word_count);
 
-	uint64_t *words = &g_array_index(values->words, uint64_t, 0);
+	uint64_t *words = (uint64_t *)values->words->data;
 
 	for (size_t i = 0; i < word_count; i++) {
 		const char *end = value->text + value->size - 64 * i;

@@ -135,9 +135,14 @@ bool vcd_variable_read(char **words, size_t count, VcdDeclaration *declaration, 
 	size_t first_name_word =
 		count >= 2 ? read_fields(words, count, declaration, &width) : count;
 
-	if (first_name_word >= count)
-		return fail(error, ERROR_DATA,
-		            "a $var must have a kind, a width, a code and a name");
+	if (first_name_word >= count) {
+		g_autoptr(GString) text = g_string_new("$var");
+
+		for (size_t i = 0; i < count; i++)
+			g_string_append_printf(text, " %s", words[i]);
+		return fail(error, ERROR_DATA, "%s must have a kind, a width, a code and a name",
+		            excerpt_of(text->str).text);
+	}
 	for (size_t i = first_name_word; i < count; i++)
 		g_string_append(declaration->name, words[i]);
 	if (variable->kind == VCD_REAL || variable->kind == VCD_STRING)

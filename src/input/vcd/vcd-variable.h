@@ -27,6 +27,8 @@ typedef struct {
 	bool glues_widths; /* the writer has put a width and a code into one word, here or before */
 } VcdDeclaration;
 
-/* `words` are those between $var and $end. `declaration->name` must be set; `code` points into
- * them. */
+/*
+ * `words` are those between $var and $end. `declaration->name` must be set; `code` points into
+ * them.
+ */
 bool vcd_variable_read(char **words, size_t count, VcdDeclaration *declaration, GError **error);

@@ -6,7 +6,9 @@
 
 typedef struct ChunkWriter ChunkWriter;
 
-/* A stream's entries are called PREFIX-1, PREFIX-2 and so on. Takes over the NULL-ended `prefixes`.
+/*
+ * A stream's entries are called PREFIX-1, PREFIX-2 and so on.
+ * Takes over the NULL-ended `prefixes`.
  */
 ChunkWriter *chunk_writer_new(ZipFile *zip, GStrv prefixes);
 
@@ -17,6 +19,8 @@ bool chunk_writer_add(ChunkWriter *writer, size_t stream, const void *samples, s
 /* Returns once all samples so far are in the file. */
 bool chunk_writer_sync(ChunkWriter *writer, GError **error);
 
-/* Writes the rest, gives every stream at least one entry, and frees the writer but not the archive.
+/*
+ * Writes the rest, gives every stream at least one entry, and
+ * frees the writer but not the archive.
  */
 bool chunk_writer_finish(ChunkWriter *writer, GError **error);

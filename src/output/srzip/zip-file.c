@@ -114,8 +114,10 @@ static bool publish(ZipFile *zip, const ZipEntry *entry)
 
 	uint64_t trailer_at = grown.start + grown.size;
 
-	/* A write that crosses a page can be cut, so a trailer for the old entries goes beyond it
-	 * first. */
+	/*
+	 * A write that crosses a page can be cut, so a trailer for the old entries goes beyond it
+	 * first.
+	 */
 	if (crosses_page && !write_trailer(zip, &zip->directory, trailer_at))
 		return false;
 	zip_append_directory_record(zip->records, entry, padding);
