@@ -178,11 +178,160 @@ edgewise_probe_LDADD = $(SIGROK_LIBS) $(GLIB_LIBS)
 path_from = $(shell realpath --canonicalize-missing --no-symlinks --relative-to='$(1)' '$(2)')
 clients = sigrok-cli pulseview
 
+linkdir = $(overlaydir)/bin
+
 all-local:
 	@$(MKDIR_P) bin && for client in $(clients); do ln -sf ../edgewise bin/$$client; done
+	@$(INSTALL_DATA) -C $(srcdir)/$(udev_rule) .
+
+clean-local:
+	rm -rf bin $(notdir $(udev_rule))
+
+install-data-hook:
+	$(MKDIR_P) '$(DESTDIR)$(linkdir)'
+	for client in $(clients); do \
+		ln -sf '$(call path_from,$(linkdir),$(bindir))/edgewise' '$(DESTDIR)$(linkdir)'/$$client || exit; \
+	done
+
+own_folders = $(linkdir) $(overlaydir) $(docdir)/docs $(docdir)/examples $(docdir)
+
+uninstall-hook:
+	for client in $(clients); do rm -f '$(DESTDIR)$(linkdir)'/$$client; done
+	for folder in $(own_folders); do \
+		[ ! -d '$(DESTDIR)'$$folder ] || rmdir --ignore-fail-on-non-empty '$(DESTDIR)'$$folder; \
+	done
+
+## What ties it into the system, and the manual.
+
+# udev does not look under every prefix, so --doctor offers the copy beside the overlay.
+udev_rule = contrib/60-edgewise.rules
+dist_udevrules_DATA = $(udev_rule)
+overlay_DATA = $(udev_rule)
+
+desktopdir = $(datadir)/applications
+dist_desktop_DATA = contrib/edgewise-pulseview.desktop
+mimedir = $(datadir)/mime/packages
+dist_mime_DATA = contrib/edgewise.xml
+completiondir = $(datadir)/bash-completion/completions
+dist_completion_DATA = contrib/completion/edgewise
+dist_man_MANS = docs/edgewise.1
+nobase_dist_doc_DATA = \
+	README.md \
+	docs/architecture.md \
+	docs/csv.md \
+	docs/install.md \
+	docs/pulseview.png \
+	docs/troubleshooting.md \
+	docs/vcd.md \
+	examples/count-edges.c
+
+## Tests. Each prints TAP, so that automake counts their cases.
+
+unit_tests = \
+	tests/unit/test-acquisition \
+	tests/unit/test-csv-input \
+	tests/unit/test-gate \
+	tests/unit/test-import-properties \
+	tests/unit/test-numbers \
+	tests/unit/test-rate-choice \
+	tests/unit/test-round-trips \
+	tests/unit/test-spool \
+	tests/unit/test-vcd-input \
+	tests/unit/test-vector-code
+client_tests = \
+	tests/test_api.py \
+	tests/test_import_csv.py \
+	tests/test_import_vcd.py \
+	tests/test_install.py \
+	tests/test_launcher.py \
+	tests/test_pulseview.py \
+	tests/test_readme.py
+
+check_LIBRARIES = tests/unit/libsupport.a
+tests_unit_libsupport_a_SOURCES = \
+	tests/unit/capture.c tests/unit/capture.h \
+	tests/unit/import-case.c tests/unit/import-case.h
+LDADD = tests/unit/libsupport.a $(core_libs)
+
+check_PROGRAMS = $(unit_tests) examples/count-edges tests/clients/sessions
+
+# These clients know only libsigrok, as a user's program would.
+examples_count_edges_LDADD = $(SIGROK_LIBS) $(GLIB_LIBS)
+tests_clients_sessions_SOURCES = \
+	tests/clients/sessions.c
+tests_clients_sessions_LDADD = $(SIGROK_LIBS) $(GLIB_LIBS)
+
+if HAVE_SIGROKCXX
+check_PROGRAMS += tests/clients/cxx-client
+tests_clients_cxx_client_SOURCES = tests/clients/cxx-client.cpp
+tests_clients_cxx_client_CXXFLAGS = -Wall -Wextra $(WERROR) $(patsubst -I%,-isystem %,$(SIGROKCXX_CFLAGS))
+tests_clients_cxx_client_LDADD = $(SIGROKCXX_LIBS)
+endif
 
 if HAVE_UMOCKDEV
-check_PROGRAMS = tests/fake-scanaplus
+check_PROGRAMS += tests/fake-scanaplus
 tests_fake_scanaplus_CPPFLAGS = $(AM_CPPFLAGS) $(patsubst -I%,-isystem %,$(UMOCKDEV_CFLAGS))
 tests_fake_scanaplus_LDADD = $(UMOCKDEV_LIBS)
 endif
+
+EXTRA_PROGRAMS = tests/fuzz/fuzz-import bench/workload
+CLEANFILES = $(EXTRA_PROGRAMS)
+tests_fuzz_fuzz_import_LDFLAGS = -fsanitize=fuzzer
+
+TESTS = $(unit_tests) $(client_tests)
+TEST_EXTENSIONS = .py
+AM_TESTS_ENVIRONMENT = export EDGEWISE_BUILD='$(abs_builddir)' PYTHONDONTWRITEBYTECODE=1;
+LOG_DRIVER = env AM_TAP_AWK='$(AWK)' $(SHELL) $(top_srcdir)/build-aux/tap-driver.sh
+LOG_COMPILER = $(TEST_WRAPPER)
+PY_LOG_DRIVER = $(LOG_DRIVER)
+PY_LOG_COMPILER = $(PYTHON) $(srcdir)/tests/run_tap.py
+
+.PHONY: check-unit
+check-unit:
+	@$(MAKE) $(AM_MAKEFLAGS) check TESTS='$(unit_tests)' check_PROGRAMS='$(unit_tests)'
+
+## Benchmarks.
+
+bench_workload_SOURCES = \
+	bench/workload.c
+bench_workload_LDADD = -lm
+
+.PHONY: bench
+bench: all bench/workload tests/fake-scanaplus
+	PYTHONDONTWRITEBYTECODE=1 $(PYTHON) $(srcdir)/bench/run.py --build . $(BENCH_FLAGS)
+
+EXTRA_DIST = $(client_tests) \
+	.ci/aarch64 .ci/packages .ci/run .clang-format .clang-tidy \
+	autogen.sh \
+	bench/agreement.py \
+	bench/capture.py \
+	bench/datapath.v \
+	bench/device.py \
+	bench/growth.py \
+	bench/harness.py \
+	bench/inputs.py \
+	bench/launcher.py \
+	bench/report.py \
+	bench/run.py \
+	bench/session_file.py \
+	bench/speed.py \
+	contrib/check \
+	contrib/demo \
+	contrib/prepare.sh \
+	contrib/screenshot \
+	debian/changelog \
+	debian/control \
+	debian/copyright \
+	debian/rules \
+	debian/source/format \
+	setup.cfg \
+	src/overlay/exports.map \
+	tests/data/uart.v \
+	tests/fuzz/run \
+	tests/fuzz/seeds-csv/changes.csv \
+	tests/fuzz/seeds-csv/scope.csv \
+	tests/fuzz/seeds-vcd/mixed.vcd \
+	tests/glib-for-tsan.c \
+	tests/pulseview.py \
+	tests/run_tap.py \
+	tests/support.py

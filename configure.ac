@@ -8,6 +8,7 @@ AM_INIT_AUTOMAKE([1.14 foreign subdir-objects -Wall -Wno-portability tar-ustar])
 AM_SILENT_RULES([yes])
 
 AC_PROG_CC
+AC_PROG_CXX
 AC_PROG_AWK
 AC_PROG_LN_S
 AM_PROG_AR
@@ -31,6 +32,9 @@ NEED_LIBRARY([ZLIB], [zlib], [for gzip input], [zlib1g-dev])
 PKG_CHECK_MODULES([UMOCKDEV], [umockdev-1.0], [have_umockdev=yes], [have_umockdev=no
 	AC_MSG_NOTICE([without umockdev (libumockdev-dev), the USB tests will be skipped])])
 AM_CONDITIONAL([HAVE_UMOCKDEV], [test "$have_umockdev" = yes])
+PKG_CHECK_MODULES([SIGROKCXX], [libsigrokcxx], [have_sigrokcxx=yes], [have_sigrokcxx=no
+	AC_MSG_NOTICE([without libsigrokcxx (libsigrokcxx-dev), the C++ client test will be skipped])])
+AM_CONDITIONAL([HAVE_SIGROKCXX], [test "$have_sigrokcxx" = yes])
 AC_PATH_PROG([PYTHON], [python3], [python3])
 
 AC_MSG_CHECKING([whether sr_input_find takes a const id])
