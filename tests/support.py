@@ -6,6 +6,7 @@ import shutil
 import struct
 import subprocess
 import tempfile
+import time
 import unittest
 import zipfile
 from fractions import Fraction
@@ -17,6 +18,7 @@ LAUNCHER = BUILD / "edgewise"
 EMULATOR = BUILD / "tests/fake-scanaplus"
 CLI = [LAUNCHER, "sigrok-cli"]
 STOCK_CLI = ["sigrok-cli"]
+PATIENCE_SECONDS = 120
 
 # A sanitizer's runtime has to be loaded first into a client that was built without it.
 SANITIZER_RUNTIME = os.environ.get("SANITIZER_RUNTIME")
@@ -78,7 +80,7 @@ class Case(unittest.TestCase):
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
 
-    def run_command(self, *command, status=0, stdin=b"", env=None, timeout=120):
+    def run_command(self, *command, status=0, stdin=b"", env=None, timeout=PATIENCE_SECONDS):
         """Run it and check its exit status. The result has `text` and `said` for its two outputs."""
         done = subprocess.run([str(word) for word in command], input=stdin, capture_output=True,
                               cwd=self.folder, env={**os.environ, **(env or {})}, timeout=timeout)
@@ -92,6 +94,26 @@ class Case(unittest.TestCase):
 
     def stock(self, *arguments, **options):
         return self.run_command(*STOCK_CLI, *arguments, **options)
+
+    def start(self, *command, **options):
+        """Start it with its standard input held open, as a terminal's is."""
+        process = subprocess.Popen([str(word) for word in command], cwd=self.folder,
+                                   **{"stdin": subprocess.PIPE, "stderr": subprocess.PIPE, **options})
+        self.enterContext(process)
+        self.addCleanup(process.kill)
+        return process
+
+    def wait_until(self, condition):
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            self.assertLess(time.monotonic(), deadline, "it never happened")
+            time.sleep(0.02)
+
+    def assert_same(self, got, wanted):
+        """As assertEqual, for data too long to print."""
+        if got != wanted:
+            self.fail(f"{len(got)} items for {len(wanted)}; the first "
+                      f"{len(os.path.commonprefix([got, wanted]))} agree")
 
     def session(self, name="out.sr"):
         return SessionFile(self.folder / name)

@@ -193,6 +193,9 @@ class Doctor(LauncherCase):
     def test_device_that_opens(self):
         self.assertRegex(self.findings("echo the ScanaPLUS can be opened"), "ok +the ScanaPLUS can be opened")
 
+    def test_probe_that_dies(self):
+        self.assertRegex(self.findings("kill -ALRM $$", status=1), "PROBLEM +the search for devices crashed")
+
     def test_device_without_permission(self):
         self.assertRegex(self.findings("echo no permission; exit 1", status=1),
                          r"(?s)PROBLEM +no permission\n.*60-edgewise.rules.* /etc/udev/rules.d/")
