@@ -2,7 +2,41 @@
 #include "base/file-io.h"
 
 #include <errno.h>
+#include <fcntl.h>
+#include <glib.h>
+#include <stdlib.h>
+#include <sys/stat.h>
 #include <unistd.h>
+
+static bool is_being_read(const struct stat *file)
+{
+	g_autoptr(GDir) descriptors = g_dir_open("/proc/self/fd", 0, NULL);
+
+	for (const char *name; descriptors && (name = g_dir_read_name(descriptors));) {
+		int fd = (int)g_ascii_strtoll(name, NULL, 10);
+		struct stat other;
+
+		if (!fstat(fd, &other) && other.st_dev == file->st_dev &&
+		    other.st_ino == file->st_ino && (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY)
+			return true;
+	}
+	return false;
+}
+
+int create_file(const char *path, int access_mode)
+{
+	int flags = access_mode | O_CREAT | O_TRUNC | O_CLOEXEC;
+	struct stat old;
+
+	if (stat(path, &old) || !S_ISREG(old.st_mode) || !is_being_read(&old))
+		return open(path, flags, DEFFILEMODE);
+
+	g_autofree char *target = realpath(path, NULL);
+
+	if (!target || access(target, W_OK) || unlink(target))
+		return -1;
+	return open(target, flags, old.st_mode & ACCESSPERMS);
+}
 
 bool write_fully(int fd, const void *data, size_t size)
 {

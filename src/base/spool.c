@@ -51,7 +51,7 @@ uint64_t spool_size(const Spool *spool)
 	return bytes_in_file(spool) + bytes_in_memory(spool);
 }
 
-static bool create_file(Spool *spool)
+static bool open_temporary_file(Spool *spool)
 {
 	g_autofree char *path = g_build_filename(g_get_tmp_dir(), "edgewise-XXXXXX", NULL);
 
@@ -63,7 +63,7 @@ static bool move_to_file(Spool *spool, GError **error)
 {
 	size_t size = bytes_in_memory(spool);
 
-	if ((spool->fd < 0 && !create_file(spool)) ||
+	if ((spool->fd < 0 && !open_temporary_file(spool)) ||
 	    !write_fully_at(spool->fd, spool->memory->data + spool->memory_start, size,
 	                    spool->file_end))
 		return fail_errno(error,

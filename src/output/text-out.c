@@ -44,7 +44,7 @@ bool text_out_flush(TextOut *out, GError **error)
 {
 	if (has_file(out) && out->buffer->len && !out->error) {
 		if (out->fd < 0)
-			out->fd = open(out->path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+			out->fd = create_file(out->path, O_WRONLY);
 		if (out->fd < 0 || !write_fully(out->fd, out->buffer->str, out->buffer->len))
 			note_failure(out);
 	}

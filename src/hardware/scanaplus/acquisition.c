@@ -105,9 +105,8 @@ static GError *early_end(const Acquisition *acquisition, ReaderState state)
 		error = g_error_copy(reader_error(acquisition->reader));
 	else if (state == READER_QUEUE_FULL)
 		fail(&error, ERROR_IO,
-		     "the output could not keep up and the buffer of %s filled; raise buffersize, "
-		     "or "
-		     "save to a .sr file and work on that",
+		     "the output could not keep up and the buffer of %s filled; raise "
+		     "buffersize, or save to a .sr file and work on that",
 		     si_bytes((double)acquisition->buffer_size).text);
 	else if (state == READER_STREAM_ENDED && gate_awaits_trigger(acquisition->gate))
 		fail(&error, ERROR_DATA, "the recording ends before the trigger");
@@ -194,7 +193,7 @@ static gboolean dispatch_once(GSource *source, GSourceFunc callback, void *data)
 static bool open_recording(Acquisition *acquisition, const char *path, GError **error)
 {
 	acquisition->recording_path = g_strdup(path);
-	acquisition->recording = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	acquisition->recording = create_file(path, O_WRONLY);
 	return acquisition->recording >= 0 || fail_errno(error, "cannot record to %s", path);
 }
 

@@ -173,12 +173,7 @@ bool zip_file_add(ZipFile *zip, const char *name, const void *data, size_t size,
 ZipFile *zip_file_create(const char *path, GError **error)
 {
 	struct stat status;
-
-	/* A new file, since the old one may be the very input that is being read. */
-	if (!lstat(path, &status) && S_ISREG(status.st_mode) && !access(path, W_OK))
-		unlink(path);
-
-	int fd = open(path, O_RDWR | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+	int fd = create_file(path, O_RDWR);
 
 	if (fd < 0) {
 		fail_errno(error, "cannot write %s", path);
