@@ -2,12 +2,15 @@
 #include "launcher/doctor.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #include "launcher/install.h"
 #include "launcher/obstacle.h"
 
 #define PROBE_PROGRAM "edgewise-probe"
 #define UDEV_RULE "60-edgewise.rules"
+
+enum { PATIENCE_SECONDS = 30 };
 
 typedef enum { FINE, ABSENT, BROKEN } Verdict;
 
@@ -26,6 +29,12 @@ G_GNUC_PRINTF(2, 3) static Verdict report(Verdict verdict, const char *format, .
 	return verdict;
 }
 
+/* The alarm outlives exec, and ends a client that hangs. */
+static void limit_time(G_GNUC_UNUSED void *unused)
+{
+	alarm(PATIENCE_SECONDS);
+}
+
 /* Its standard output, then its standard error. */
 static char *output_of(const char *const *command, bool *has_succeeded)
 {
@@ -36,8 +45,8 @@ static char *output_of(const char *const *command, bool *has_succeeded)
 	g_autoptr(GError) error = NULL;
 	int status = 0;
 
-	*has_succeeded = g_spawn_sync(NULL, (char **)command, environment, G_SPAWN_DEFAULT, NULL,
-	                              NULL, &out, &errors, &status, &error) &&
+	*has_succeeded = g_spawn_sync(NULL, (char **)command, environment, G_SPAWN_DEFAULT,
+	                              limit_time, NULL, &out, &errors, &status, &error) &&
 	                 !status;
 	return error ? g_strdup(error->message) : g_strconcat(out, errors, NULL);
 }
@@ -100,6 +109,8 @@ static Verdict examine_devices(const char *folder)
 	if (has_succeeded && !*lines)
 		return report(ABSENT,
 		              "no ScanaPLUS is attached (scanaplus:conn=sim is a simulated one)");
+	if (!*lines)
+		return report(BROKEN, "the search for devices crashed or gave no answer");
 	for (char **line = lines; *line; line++)
 		report(g_str_has_suffix(*line, "can be opened") ? FINE : BROKEN, "%s", *line);
 	if (strstr(findings, "permission"))
