@@ -82,6 +82,7 @@ libcore_a_SOURCES = \
 	src/input/csv/level-pattern.c src/input/csv/level-pattern.h \
 	src/input/csv/number-shape-avx2.c \
 	src/input/csv/number-shape.c src/input/csv/number-shape.h \
+	src/input/csv/row-judge.c src/input/csv/row-judge.h \
 	src/input/csv/timed-rows.c src/input/csv/timed-rows.h \
 	src/input/decimal-fast.h \
 	src/input/decimal.c src/input/decimal.h \
@@ -220,7 +221,9 @@ nobase_dist_doc_DATA = \
 	docs/architecture.md \
 	docs/csv.md \
 	docs/install.md \
+	docs/outputs.md \
 	docs/pulseview.png \
+	docs/scanaplus.md \
 	docs/troubleshooting.md \
 	docs/vcd.md \
 	examples/count-edges.c
@@ -240,12 +243,15 @@ unit_tests = \
 	tests/unit/test-vector-code
 client_tests = \
 	tests/test_api.py \
+	tests/test_export.py \
 	tests/test_import_csv.py \
 	tests/test_import_vcd.py \
 	tests/test_install.py \
 	tests/test_launcher.py \
 	tests/test_pulseview.py \
-	tests/test_readme.py
+	tests/test_readme.py \
+	tests/test_sim.py \
+	tests/test_usb.py
 
 check_LIBRARIES = tests/unit/libsupport.a
 tests_unit_libsupport_a_SOURCES = \

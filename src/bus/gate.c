@@ -13,17 +13,16 @@ struct Gate {
 
 Gate *gate_new(const GateSettings *settings, GError **error)
 {
-	g_autoptr(Gate) gate = g_new0(Gate, 1);
+	Gate gate = { .limit = settings->limit ? settings->limit : UINT64_MAX };
 
-	gate->limit = settings->limit ? settings->limit : UINT64_MAX;
 	if (settings->trigger) {
-		gate->trigger = trigger_new(settings->trigger, error);
-		if (!gate->trigger)
+		gate.trigger = trigger_new(settings->trigger, error);
+		if (!gate.trigger)
 			return NULL;
-		gate->history = history_new(
+		gate.history = history_new(
 			(uint64_t)((Uint128)settings->limit * settings->capture_ratio / 100));
 	}
-	return g_steal_pointer(&gate);
+	return g_memdup2(&gate, sizeof(gate));
 }
 
 void gate_free(Gate *gate)

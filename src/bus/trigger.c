@@ -57,16 +57,16 @@ static bool add_stage(Trigger *trigger, const struct sr_trigger_stage *stage, GE
 
 Trigger *trigger_new(const struct sr_trigger *description, GError **error)
 {
-	g_autoptr(Trigger) trigger = g_new0(Trigger, 1);
+	Trigger trigger = { 0 };
 
 	if (!description->stages) {
 		fail(error, ERROR_ARGUMENT, "the trigger has no stages");
 		return NULL;
 	}
 	for (GSList *stage = description->stages; stage; stage = stage->next)
-		if (!add_stage(trigger, stage->data, error))
+		if (!add_stage(&trigger, stage->data, error))
 			return NULL;
-	return g_steal_pointer(&trigger);
+	return g_memdup2(&trigger, sizeof(trigger));
 }
 
 void trigger_free(Trigger *trigger)

@@ -13,8 +13,7 @@
 typedef struct {
 	char *name;
 	int fd;         /* a duplicate of the client's, with which it shares its position */
-	bool is_shared; /* what we read, the client will not send; otherwise the position is left
-	                   alone */
+	bool is_shared; /* our reads move that position, so the client skips what we read */
 	uint64_t size;  /* 0 for all but a regular file */
 } InputSource;
 

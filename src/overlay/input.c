@@ -184,7 +184,7 @@ static bool take_prefetched(void *data, const char *bytes, size_t size, GError *
 	return import_read(pass->import, bytes, size, error) && !failure_is_pending();
 }
 
-static bool is_cli_file(const InputSource *source)
+static bool is_regular_cli_file(const InputSource *source)
 {
 	return source && source->is_shared && source->size;
 }
@@ -194,7 +194,7 @@ static bool read_rest_of_file(Input *input, GError **error)
 {
 	Pass *pass = &input->pass;
 
-	if (is_cli_file(pass->source) && pass->source->size > pass->bytes_read &&
+	if (is_regular_cli_file(pass->source) && pass->source->size > pass->bytes_read &&
 	    input->device->session)
 		prefetch_file(pass->source->fd, (ByteSink){ take_prefetched, pass }, error);
 	return !*error;
@@ -224,7 +224,7 @@ static bool read_chunk(Input *input, const GString *chunk, GError **error)
 
 	if (!pass->sends++)
 		pass->source = input_source_find(chunk);
-	if (pass->sends == 1 && is_cli_file(pass->source))
+	if (pass->sends == 1 && is_regular_cli_file(pass->source))
 		return read_first_chunk_of_file(input, chunk, error);
 	pass->bytes_sent += chunk->len;
 	pass->bytes_read += chunk->len - known;

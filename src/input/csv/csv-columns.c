@@ -94,8 +94,7 @@ static unsigned guess_radix(const ColumnHeading *heading, size_t index)
 		return 10;
 	if (!profile->has_leading_zero && length > 1)
 		log_notice("column %zu %s could be hex or decimal, and is read as hex (d%u in "
-		           "column_formats reads "
-		           "it as decimal)",
+		           "column_formats reads it as decimal)",
 		           index + 1, excerpt_of(name_of(heading)).text, width);
 	return 16;
 }

@@ -214,8 +214,7 @@ bool csv_dialect_check(const CsvTable *table, const CsvDialect *dialect, const C
 	if (*dialect->separator != ';')
 		return fail_at(error, evidence.doubtful_line,
 		               "the comma in %s may be a decimal mark or a thousands separator; "
-		               "say which with "
-		               "decimal_mark=comma or decimal_mark=point",
+		               "say which with decimal_mark=comma or decimal_mark=point",
 		               doubtful.text);
 	log_notice("line %" PRIu64
 	           ": the comma in %s is read as a decimal mark (decimal_mark=point reads it "

@@ -13,10 +13,8 @@ enum { DEFAULT_ANALOG_DIGITS = 3 };
 const OptionSpec csv_option_specs[] = {
 	{ "column_formats", "Column formats",
 	  "What the columns hold, as a list such as t,8l,*a: a count (* for the rest), then - to "
-	  "ignore, "
-	  "t for time, l for logic, a for analog, or b, o, d, x and a number of bits for a bus; "
-	  "empty to "
-	  "work it out",
+	  "ignore, t for time, l for logic, a for analog, or b, o, d, x and a number of bits for a "
+	  "bus; empty to work it out",
 	  OPTION_TEXT, "", NULL },
 	{ "single_column", "Read only column (0: all)",
 	  "Read only this column, as a bus of logic_channels bits; the first is 1", OPTION_COUNT,
@@ -33,8 +31,7 @@ const OptionSpec csv_option_specs[] = {
 	  OPTION_TEXT, AUTO, (const char *const[]){ AUTO, "true", "false", NULL } },
 	{ "samplerate", "Sample rate",
 	  "The rate of evenly spaced rows, or the rate at which to sample others, such as 24M; "
-	  "empty or 0 "
-	  "to take it from the file",
+	  "empty or 0 to take it from the file",
 	  OPTION_TEXT, "", NULL },
 	{ "column_separator", "Column separator",
 	  "The text between columns, or auto, tab, space or colon", OPTION_TEXT, AUTO, NULL },

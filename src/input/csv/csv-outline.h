@@ -14,8 +14,8 @@ typedef struct {
 	const CsvRow *names, *units, *radixes; /* any may be NULL */
 	const CsvRow *side_row; /* if set, its "Record Length" cells start blocks of settings */
 	bool names_look_like_data;
-	const CsvRow *
-		fragment; /* a first row that is only the end of one, as in a serial log; or NULL */
+	/* A first row that is only the end of one, as in a serial log; or NULL. */
+	const CsvRow *fragment;
 } CsvOutline;
 
 bool csv_outline_find(const CsvTable *table, const CsvDialect *dialect, const CsvOptions *options,

@@ -39,11 +39,10 @@ static bool read_level(CsvRowReader *reader, CsvColumn *column, Cell cell, uint6
 	bool is_high = level == LEVEL_HIGH;
 
 	if (level == NO_LEVEL)
-		return fail(
-			error, ERROR_DATA,
-			"is not 0 or 1 like the column's other cells (if the column is analog or a "
-			"bus, "
-			"say so with column_formats=; if this row holds names, with header=true)");
+		return fail(error, ERROR_DATA,
+		            "is not 0 or 1 like the column's other cells (if the column is analog "
+		            "or a bus, say so with column_formats=; if this row holds names, with "
+		            "header=true)");
 	if (level == LEVEL_UNKNOWN)
 		say_unknown(reader);
 	reader->marks += column->marks_trigger && is_high && !column->level;
@@ -191,8 +190,7 @@ bool csv_row_read(CsvRowReader *reader, const Cell *cells, size_t count, GError 
 	if (cell_starts_with(*cells, "Step Information"))
 		return fail_at(error, reader->line,
 		               "another run of a stepped simulation starts here, and only one can "
-		               "be shown; "
-		               "to read it in place of the first, use start_line=");
+		               "be shown; to read it in place of the first, use start_line=");
 	if (!has_values(layout, cells, count)) {
 		log_once_at(&reader->said.no_values, reader->line,
 		            "rows that have a time but no values are skipped");

@@ -133,8 +133,7 @@ static void set_up_clock(CsvLayout *layout, const ColumnHeading *heading, size_t
 	/* Fractions under a heading that says "time" are seconds by every convention. */
 	if (heading->hint == HINT_NONE || profile_is(profile, TRAIT_INTEGER) || clock->unit.scale)
 		log_notice("column %zu %s is read as the time in %s (time_unit= sets another unit, "
-		           "and "
-		           "column_formats= another meaning)",
+		           "and column_formats= another meaning)",
 		           index + 1, excerpt_of(heading->full_name ? heading->full_name : "").text,
 		           clock->unit.scale ? guessed_unit : "seconds");
 }
@@ -193,8 +192,8 @@ static bool has_one_time_axis(const GArray *headings, size_t time, const bool *i
 		    !g_strcmp0(heading->full_name, first->full_name))
 			return fail(error, ERROR_DATA,
 			            "columns %zu and %zu hold different times, and sigrok has one "
-			            "time axis; choose "
-			            "a time and its channels with column_formats=, such as t,l",
+			            "time axis; choose a time and its channels with "
+			            "column_formats=, such as t,l",
 			            time + 1, i + 1);
 	}
 	return true;

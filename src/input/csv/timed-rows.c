@@ -120,8 +120,8 @@ static bool hold_rows(void *data, uint64_t *row, size_t count, GError **error)
 		    memcmp(row, holder->held, words * sizeof(*row)) != 0) {
 			holder->said_overwritten = true;
 			log_notice("some rows have the same time but other values; the last of "
-			           "them counts "
-			           "(column_formats with - for the time column keeps them all)");
+			           "them counts (column_formats with - for the time column keeps "
+			           "them all)");
 		}
 		for (size_t i = 0; i < words; i++)
 			holder->held[i] = row[i];

@@ -26,8 +26,7 @@ const OptionSpec vcd_option_specs[] = {
 	  OPTION_COUNT, "0", NULL },
 	{ "compress", "Shorten gaps to (ticks, or 1ms)",
 	  "Cut each gap between timestamps to this many ticks (samples, with downsample), or to a "
-	  "time "
-	  "with a unit; empty or 0 keeps the gaps",
+	  "time with a unit; empty or 0 keeps the gaps",
 	  OPTION_TEXT, "", NULL },
 	{ "samplerate_overwrite", "Ticks per second",
 	  "Use this rate in place of the file's timescale; empty or 0 keeps the timescale",
