@@ -12,7 +12,6 @@ typedef struct Trigger Trigger;
 
 Trigger *trigger_new(const struct sr_trigger *description, GError **error);
 void trigger_free(Trigger *trigger);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Trigger, trigger_free)
 
 typedef struct {
 	size_t run;

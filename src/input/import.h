@@ -9,7 +9,6 @@ typedef struct Import Import;
 Import *import_new(const InputFormat *format, const Options *options, const ClientLimits *limits,
                    GError **error);
 void import_free(Import *import);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Import, import_free)
 
 /*
  * After an error from any call below, the samples before the damage have been delivered, the end
