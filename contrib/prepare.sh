@@ -41,12 +41,13 @@ build_in() {
 	echo "Building in $build"
 	[ -x "$top/configure" ] || "$top/autogen.sh"
 	mkdir -p "$build"
-	wanted="$* ${missing:-}"
-	if [ ! -e "$build/Makefile" ] || [ "$(cat "$build/configured" 2>/dev/null)" != "$wanted" ]; then
-		(cd "$build" && "$top/configure" --quiet "$@" && make -s clean >/dev/null)
-		echo "$wanted" >"$build/configured"
+	(cd "$build" && "$top/configure" --quiet "$@")
+	# make does not notice new flags.
+	if [ "$(cat "$build/configured" 2>/dev/null)" != "with $*" ]; then
+		make -s -C "$build" clean >/dev/null
+		echo "with $*" >"$build/configured"
 	fi
-	make -s -C "$build" -j"$(nproc)"
+	make -s -C "$build" -j"$(nproc)" >/dev/null
 }
 
 # check_in FOLDER [MAKE-ARGUMENT...] runs the tests, and ends with their counts.

@@ -56,7 +56,7 @@ gpointer g_once_impl(GOnce *once, GThreadFunc func, gpointer arg)
 {
 	gpointer result = REAL(g_once_impl)(once, func, arg);
 
-	__tsan_release(&once->status);
-	__tsan_acquire(&once->status);
+	__tsan_release((void *)&once->status);
+	__tsan_acquire((void *)&once->status);
 	return result;
 }

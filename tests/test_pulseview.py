@@ -146,7 +146,7 @@ class Import(Case):
 
     def test_damaged_header(self):
         error = self.start("in.vcd", VCD.replace("wire 1 %", "wire oops %")).error()
-        self.assertRegex(error, r"in.vcd: line 3: a \$var must have .*a width")
+        self.assertRegex(error, r"in.vcd: line 3: '\$var wire oops % b' must have .*a width")
 
     def test_option_from_the_dialog(self):
         self.write("in.vcd", VCD)

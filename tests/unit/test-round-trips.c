@@ -3,6 +3,9 @@
 #include <glib/gstdio.h>
 #include <math.h>
 #include <zlib.h>
+#ifdef __SANITIZE_ADDRESS__
+#include <sanitizer/lsan_interface.h>
+#endif
 
 #include "import-case.h"
 #include "input/csv/csv-input.h"
@@ -232,6 +235,17 @@ static void collect_loaded(const struct sr_dev_inst *device,
 	g_array_append_vals(capture->analog->pdata[index], analog->data, analog->num_samples);
 }
 
+/* libsigrok leaks while it loads a session file. */
+static void ignore_leaks(G_GNUC_UNUSED bool ignores)
+{
+#ifdef __SANITIZE_ADDRESS__
+	if (ignores)
+		__lsan_disable();
+	else
+		__lsan_enable();
+#endif
+}
+
 /* With the stock libsigrok. */
 static Capture *load_session(struct sr_context *context, const char *path)
 {
@@ -240,6 +254,7 @@ static Capture *load_session(struct sr_context *context, const char *path)
 	g_autoptr(GSList) loaded = NULL;
 	g_autoptr(GVariant) rate = NULL;
 
+	ignore_leaks(true);
 	g_assert_cmpint(sr_session_load(context, path, &session), ==, SR_OK);
 	sr_session_dev_list(session, &loaded);
 	g_assert_cmpint(sr_config_get(sr_dev_inst_driver_get(loaded->data), loaded->data, NULL,
@@ -261,6 +276,7 @@ static Capture *load_session(struct sr_context *context, const char *path)
 	g_assert_cmpint(sr_session_start(session), ==, SR_OK);
 	sr_session_run(session);
 	sr_session_destroy(session);
+	ignore_leaks(false);
 	return capture;
 }
 
