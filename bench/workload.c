@@ -79,7 +79,7 @@ static void hold(struct workload *w, unsigned samples)
 static void put_vcd_code(struct workload *w, unsigned variable)
 {
 	do {
-		put_char(w, '!' + variable % 94);
+		put_char(w, '!' + (int)(variable % 94));
 		variable /= 94;
 	} while (variable);
 }
@@ -192,11 +192,12 @@ static void make_csv_analog(struct workload *w)
 {
 	put(w, "Time,CH1,CH2,CH3,CH4\n");
 	for (; w->bytes_left > 0; w->samples++) {
-		put(w, "%.9f", w->samples / 1e6);
+		put(w, "%.9f", (double)w->samples / 1e6);
 		for (unsigned period = 1000; period <= 4000; period += 1000) {
 			double noise = random_below(w, 100000) / 1e7;
 
-			put(w, ",%.6e", 4.0 * (w->samples % period) / period - 2 + noise);
+			put(w, ",%.6e",
+			    4.0 * (double)(w->samples % period) / (double)period - 2 + noise);
 		}
 		put_char(w, '\n');
 	}

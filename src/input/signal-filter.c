@@ -151,7 +151,7 @@ bool signal_filter_pick(const Candidate *candidates, size_t count, const Selecti
 		return fail(error, ERROR_ARGUMENT,
 		            "signals=%s matches no signal; --show lists them",
 		            excerpt_of(rules->patterns).text);
-	for (guint n = 0; n < patterns->len; n++)
+	for (guint n = 0; texts[n]; n++)
 		if (!g_array_index(patterns, Pattern, n).has_matched && *texts[n])
 			log_notice("signals=%s matches no signal", excerpt_of(texts[n]).text);
 	return true;

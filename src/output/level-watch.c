@@ -57,7 +57,8 @@ size_t level_watch_step(LevelWatch *watch, const Rows *rows, size_t row)
 			unsigned bit = (unsigned)__builtin_ctzll(flipped);
 
 			watch->changes[watch->change_count++] =
-				2 * watch->channel_of_bit[64 * i + bit] + (levels >> bit & 1);
+				2 * watch->channel_of_bit[64 * i + bit] +
+				(uint32_t)(levels >> bit & 1);
 		}
 		watch->levels[i] = levels;
 	}

@@ -47,7 +47,7 @@ char *put_fixed(char *out, uint64_t number, unsigned decimals)
 
 static double times_power_of_ten(double value, int exponent)
 {
-	if (abs(exponent) > MAX_POWER_OF_TEN)
+	if (exponent < -MAX_POWER_OF_TEN || exponent > MAX_POWER_OF_TEN)
 		return value * pow(10, exponent);
 	return exponent < 0 ? value / (double)power_of_ten((unsigned)-exponent)
 	                    : value * (double)power_of_ten((unsigned)exponent);

@@ -136,9 +136,8 @@ static bool has_digit(Cell cell)
 	return false;
 }
 
-unsigned cell_traits(Cell cell, NumberStyle style)
+static unsigned unlabelled_traits(Cell cell, NumberStyle style)
 {
-	size_t label = cell_label_size(cell);
 	Quantity quantity;
 	Stamp stamp;
 	float value;
@@ -147,12 +146,6 @@ unsigned cell_traits(Cell cell, NumberStyle style)
 		return TRAIT_EMPTY;
 	if (cell.size == 1 && (*cell.text | 1) == '1')
 		return TRAIT_LEVEL | TRAIT_NUMBER | TRAIT_INTEGER | TRAIT_BINARY | TRAIT_HEX;
-	if (label) {
-		cell = cell_after(cell, label);
-		return quantity_read(cell.text, cell.size, style, &quantity)
-		               ? cell_traits(cell, style) | TRAIT_LABELLED
-		               : 0;
-	}
 
 	/* Most cells are plain fractions, which can be little else. */
 	if (memchr(cell.text, style.decimal_mark, cell.size) &&
@@ -177,4 +170,17 @@ unsigned cell_traits(Cell cell, NumberStyle style)
 	else if (!has_digit(cell) && !cell_is(cell, "true") && !cell_is(cell, "false"))
 		traits |= TRAIT_WORD;
 	return traits;
+}
+
+unsigned cell_traits(Cell cell, NumberStyle style)
+{
+	size_t label = cell_label_size(cell);
+	Cell value = cell_after(cell, label);
+	Quantity quantity;
+
+	if (!label)
+		return unlabelled_traits(cell, style);
+	return quantity_read(value.text, value.size, style, &quantity)
+	               ? unlabelled_traits(value, style) | TRAIT_LABELLED
+	               : 0;
 }

@@ -78,7 +78,7 @@ static bool read_format(const char *item, bool is_last, ColumnFormat *format)
 	} else if (g_ascii_isdigit(*at) && !(format->count = g_ascii_strtoull(at, &at, 10))) {
 		return false;
 	}
-	format->kind = *at == '/' ? '-' : *at;
+	format->kind = (char)(*at == '/' ? '-' : *at);
 	if (!*at || !strchr("-lboxdat", format->kind) || format->count > G_MAXUINT32)
 		return false;
 	size = default_size(format->kind);

@@ -7,9 +7,9 @@
 /* The model of a data row is the fullest among the last few, of which some may be damaged. */
 enum { MODEL_CANDIDATES = 8 };
 
-static char given_kind(const RowJudge *judge, size_t column)
+static bool is_given_as_hex(const RowJudge *judge, size_t column)
 {
-	return judge->options->formats ? csv_options_format(judge->options, column).kind : '\0';
+	return judge->options->formats && csv_options_format(judge->options, column).kind == 'x';
 }
 
 /* Names such as D0 and 5V are values only in a column of hex, or of numbers with units. */
@@ -42,7 +42,7 @@ static bool has_value(const RowJudge *judge, const CsvRow *row, size_t column)
 		column < judge->usual->len ? g_array_index(judge->usual, unsigned, column) : 0;
 
 	return traits_are_value(traits) &&
-	       (!(unusual_traits(traits) & ~usual) || given_kind(judge, column) == 'x') &&
+	       (!(unusual_traits(traits) & ~usual) || is_given_as_hex(judge, column)) &&
 	       !csv_outline_is_setting(judge->outline, column);
 }
 
@@ -52,7 +52,7 @@ static bool has_plain_value(const RowJudge *judge, const CsvRow *row, size_t col
 	unsigned traits = csv_table_traits(judge->table, row, column);
 
 	return has_value(judge, row, column) &&
-	       (!(traits & TRAIT_WORD) || (given_kind(judge, column) == 'x' && traits & TRAIT_HEX));
+	       (!(traits & TRAIT_WORD) || (is_given_as_hex(judge, column) && traits & TRAIT_HEX));
 }
 
 static size_t count_values(const RowJudge *judge, const CsvRow *row)
@@ -176,7 +176,7 @@ bool row_can_be_names(const RowJudge *judge, const CsvRow *row)
 		       !memchr(first.text, ':', first.size);
 	return row->cell_count >= MIN(2, width) &&
 	       (!has_plain_value(judge, row, judge->lead) || count_words(judge, row) ||
-	        given_kind(judge, judge->lead) == 'x');
+	        is_given_as_hex(judge, judge->lead));
 }
 
 static bool is_all_text(const RowJudge *judge, const CsvRow *row)

@@ -44,6 +44,7 @@ static bool take(void *data, uint64_t *batch, size_t count, GError **error)
 	RowFigures figures = rows->figures;
 	const uint64_t *before = figures.count ? rows->last : NULL;
 
+	g_assert(batch && rows->last);
 	if (!spool_append(rows->spool, batch, count * words * sizeof(*batch), error))
 		return false;
 	for (const uint64_t *row = batch; row < batch + count * words; before = row, row += words) {
