@@ -25,5 +25,8 @@ SECTION = Section(
     ["input", "small MB", "s", "peak MiB", "large MB", "s", "peak MiB", "time ratio"],
     {
         "VCD, 16 wires": partial(grow, "vcd-wires", "vcd"),
+        "VCD, wires and buses": partial(grow, "vcd-buses", "vcd"),
         "CSV, 8 logic columns": partial(grow, "csv-logic", "csv"),
+        "CSV, time and 4 analog columns": partial(grow, "csv-analog", "csv"),
+        "CSV, changes only": partial(grow, "csv-changes", "csv"),
     })

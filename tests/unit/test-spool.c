@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The spool against a plain array. */
+/* The spools against plain arrays. */
 #include "base/spool.h"
+#include "input/varint-spool.h"
 
 static void test_random_use(void)
 {
@@ -30,9 +31,38 @@ static void test_random_use(void)
 	}
 }
 
+static uint64_t random_number(GRand *random)
+{
+	uint64_t bits = g_rand_boolean(random)
+	                        ? UINT64_MAX
+	                        : (uint64_t)g_rand_int(random) << 32 | g_rand_int(random);
+
+	return bits & low_bits((size_t)g_rand_int_range(random, 0, 65));
+}
+
+static void test_numbers_of_every_size(void)
+{
+	enum { COUNT = 50000 };
+	g_autoptr(GRand) random = g_rand_new_with_seed(1);
+	VarintSpool *spool = varint_spool_new();
+
+	for (int i = 0; i < COUNT; i++)
+		varint_spool_put(spool, random_number(random));
+	for (int pass = 0; pass < 2; pass++) {
+		g_rand_set_seed(random, 1);
+		varint_spool_rewind(spool);
+		for (int i = 0; i < 2 * COUNT; i++)
+			g_assert_cmpuint(varint_spool_get(spool), ==,
+			                 i < COUNT ? random_number(random) : 0);
+	}
+	g_assert_true(varint_spool_check(spool, NULL));
+	varint_spool_free(spool);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/spool/random-use", test_random_use);
+	g_test_add_func("/spool/numbers-of-every-size", test_numbers_of_every_size);
 	return g_test_run();
 }

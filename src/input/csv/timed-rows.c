@@ -37,6 +37,16 @@ void timed_rows_free(TimedRows *rows)
 	g_free(rows);
 }
 
+/* A state is mostly one word, for which this is faster than memcmp. */
+static bool have_same_state(const uint64_t *row, const uint64_t *other, size_t row_words)
+{
+	uint64_t differences = 0;
+
+	for (size_t i = RUN_STATE; i < row_words; i++)
+		differences |= row[i] ^ other[i];
+	return !differences;
+}
+
 static bool take(void *data, uint64_t *batch, size_t count, GError **error)
 {
 	TimedRows *rows = data;
@@ -59,8 +69,7 @@ static bool take(void *data, uint64_t *batch, size_t count, GError **error)
 			step ? MIN(figures.least_real_step, step) : figures.least_real_step;
 		figures.has_repeats |= rows->last_repeats;
 		if (!figures.has_repeats && !rows->shape.analog_channels)
-			rows->last_repeats = !memcmp(row + RUN_STATE, before + RUN_STATE,
-			                             (words - RUN_STATE) * sizeof(*row));
+			rows->last_repeats = have_same_state(row, before, words);
 	}
 	memcpy(rows->last, batch + (count - 1) * words, words * sizeof(*batch));
 	figures.count += count;
@@ -118,7 +127,7 @@ static bool hold_rows(void *data, uint64_t *row, size_t count, GError **error)
 		    !run_batch_add(&holder->batch, length, holder->held + RUN_STATE, error))
 			return false;
 		if (!length && holder->has_row && !holder->said_overwritten &&
-		    memcmp(row, holder->held, words * sizeof(*row)) != 0) {
+		    !have_same_state(row, holder->held, words)) {
 			holder->said_overwritten = true;
 			log_notice("some rows have the same time but other values; the last of "
 			           "them counts (column_formats with - for the time column keeps "
