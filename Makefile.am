@@ -224,6 +224,7 @@ nobase_dist_doc_DATA = \
 	docs/csv.md \
 	docs/install.md \
 	docs/outputs.md \
+	docs/performance.md \
 	docs/pulseview.png \
 	docs/scanaplus.md \
 	docs/troubleshooting.md \
