@@ -2,7 +2,7 @@
 """Measure a build of edgewise beside its peers, and print the figures as Markdown.
 
 The exit status is 1 if a command fails, results disagree or samples are lost; never for being slow.
-Inputs are made under $TMPDIR, which needs a little over 1 GB.
+Inputs are made under $TMPDIR, which needs about 2 GB.
 """
 
 import argparse
