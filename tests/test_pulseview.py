@@ -14,11 +14,6 @@ VCD = VCD_HEADER + "#0 1! 0%\n#2 0!\n#3 1%\n#5\n"
 
 @needs_gui
 class Capture(Case):
-    def assert_same(self, actual, expected):
-        # A diff of millions of samples would take for ever.
-        self.assertEqual(len(actual), len(expected))
-        self.assertTrue(actual == expected, "the samples differ")
-
     def start_long_capture(self):
         view = PulseView(self, *SIMULATED)
         view.press_in_popup(gui.SAMPLE_COUNT, "End", "Return")
@@ -41,20 +36,19 @@ class Capture(Case):
             self.assertEqual(session.rate, 100000000)
             self.assert_same(session.levels("9"), MARKER_PERIOD * 2)
 
-    def test_trigger(self):
-        view = PulseView(self, *SIMULATED)
+    @needs(EMULATOR)
+    def test_trigger_and_threshold_on_the_usb_device(self):
+        # Channel 9 is low for 100 samples, high for 20, low for 3 and high for 2.
+        self.write("stream", bytes([200, 0, 41, 0, 6, 0, 5, 0]))
+        view = PulseView(self, "-d", "scanaplus",
+                         wrapper=[EMULATOR, "--stream=stream", "--log=commands", "--"])
+        view.press_in_popup(gui.DEVICE_SETTINGS, "Tab", "Up", "Up", "Escape")
+        view.wait_until_closed(gui.UNTITLED_WINDOW)
         view.open_popup(gui.CHANNEL_9_LABEL)
         view.click(gui.CHANNEL_9_FALLING_EDGE)
         view.close_popup()
         view.run()
-        self.assert_same(view.save().levels("9"), (MARKER_PERIOD * 3)[10000:1010000])
-
-    @needs(EMULATOR)
-    def test_threshold_reaches_the_device(self):
-        view = PulseView(self, "-d", "scanaplus", wrapper=[EMULATOR, "--log=commands", "--"])
-        view.press_in_popup(gui.DEVICE_SETTINGS, "Tab", "Up", "Up", "Escape")
-        view.wait_until_closed(gui.UNTITLED_WINDOW)
-        view.run()
+        self.assert_same(view.save().levels("9"), ("00011" + "0" * 100 + "1" * 20) * 8000)
         view.end_inside_wrapper()
         commands = (self.folder / "commands").read_bytes()
         self.assertEqual(commands[commands.rindex(0x89):][:4].hex(" "), "89 45 8a 45")
@@ -120,6 +114,18 @@ class Import(Case):
         view.run()
         session = view.save("reloaded.sr")
         self.assertEqual((session.levels("clk"), session.values("volts")), ("1101", [3.5, 2.5, 1.25, 0.75]))
+
+    def open_as_the_desktop_entry_does(self, name, content):
+        view = PulseView(self, self.write(name, content))
+        view.wait_for_runs(1)
+        return view.save()
+
+    def test_vcd_by_name_alone(self):
+        self.assertEqual(self.open_as_the_desktop_entry_does("in.vcd", VCD).levels("a"), "11000")
+
+    def test_csv_by_name_alone(self):
+        session = self.open_as_the_desktop_entry_does("in.csv", "Time [us],a\n0,1\n1,1\n2,0\n3,0\n")
+        self.assertEqual((session.rate, session.levels("a")), (10**6, "1100"))
 
     def test_more_than_64_bits(self):
         session = self.load("in.vcd", """$timescale 1 us $end
