@@ -179,7 +179,8 @@ static void say_reduced(const Choice *choice, const Sampling *chosen)
 	double step = seconds(choice, 1 / ratio_value(chosen->steps_per_tick));
 	g_autoptr(GString) message = g_string_new(NULL);
 
-	g_string_printf(message, "sampled at %s: ", si(rate_of(facts, chosen), "Hz").text);
+	g_string_printf(message, "sampled at %s%s: ", si(rate_of(facts, chosen), "Hz").text,
+	                facts->downsample > 1 ? " before the downsampling" : "");
 	if (chosen->tolerance)
 		g_string_append_printf(message, "the changes fit a clock of %s to within %s",
 		                       si(1 / step, "Hz").text,

@@ -24,6 +24,7 @@ static const BaseUnit base_units[] = {
 	{ "minute", SR_MQ_TIME, SR_UNIT_SECOND, 60 },
 	{ "h", SR_MQ_TIME, SR_UNIT_SECOND, 3600 },
 	{ "hour", SR_MQ_TIME, SR_UNIT_SECOND, 3600 },
+	{ "day", SR_MQ_TIME, SR_UNIT_SECOND, 86400 },
 	{ "v", SR_MQ_VOLTAGE, SR_UNIT_VOLT, 0 },
 	{ "volt", SR_MQ_VOLTAGE, SR_UNIT_VOLT, 0 },
 	{ "a", SR_MQ_CURRENT, SR_UNIT_AMPERE, 0 },

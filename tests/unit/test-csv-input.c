@@ -51,6 +51,29 @@ static const ImportCase saved_forms[] = {
 	  NULL },
 	{ "settings-above-no-names", NULL, "XInc:,1e-3\nYUnits:,Volt\nData:,\n0,5\n1e-3,4\n",
 	  "1000 Hz; 0=5,4", "read as the time", NULL },
+	{ "starts-mid-line-below-a-title", NULL, "=~= log =~=\n3,1\n150,15,0\n169,16,1\n",
+	  "0 Hz; 0=01; 0=150,169; 1=15,16", "line 2: this first row has fewer cells", NULL },
+	{ "times-in-brackets", NULL,
+	  "[2026-01-01 12:00:00.000] 150,0\n[2026-01-01 12:00:00.010] 169,1\n",
+	  "100 Hz; 0=01; 0=150,169", NULL, NULL },
+	{ "python-logging", NULL,
+	  "time,v\n2026-01-13 12:00:00,900,1.5\n2026-01-13 12:00:01,000,2.5\n", "10 Hz; v=1.5,2.5",
+	  NULL, NULL },
+	{ "words-for-levels", NULL,
+	  "t (ms);a;b\n0;OFF;FALSCH\n1;ON;FALSCH\n2;on;WAHR\n3;off;WAHR\n", AB, NULL, NULL },
+	{ "units-after-a-slash", NULL, "t/ms;U/mV;R/W\n0,0;1500,0;0\n0,5;250,0;1\n",
+	  "2000 Hz; R/W=01; U=1.5,0.25", NULL, NULL },
+	{ "full-width-brackets", NULL, "\u65f6\u95f4\uff08ms\uff09,U\uff08mV\uff09\n0,500\n1,250\n",
+	  "1000 Hz; U=0.5,0.25", NULL, NULL },
+	{ "points-or-thousands", NULL, "Zeit [s];n\n0;1.500\n1;2.250\n", "1 Hz; n=1.5,2.25",
+	  "decimal_mark=comma", NULL },
+	{ "wires-named-like-units", NULL,
+	  "t (ms),Phase (U),Phase (V)\n0,0,0\n1,1,0\n2,1,1\n3,0,1\n",
+	  "1000 Hz; Phase (U)=0110; Phase (V)=0011", NULL, NULL },
+	{ "signals-named-like-an-index", NULL, "t (ms),Index,sample\n0,0,750\n1,1,849\n2,0,640\n",
+	  "1000 Hz; Index=010; sample=750,849,640", NULL, NULL },
+	{ "temperature-is-no-time", NULL, "T (degC),RH\n20.5,41\n21.5,42\n22.5,40\n",
+	  "0 Hz; T=20.5,21.5,22.5; RH=41,42,40", NO_RATE, NULL },
 	{ "serial-monitor", NULL,
 	  "23:59:59.900 -> t:21.5,h:40\n00:00:00.000 -> t:22,h:41\n00:00:00.100 -> t:22.5,h:42\n",
 	  "10 Hz; t=21.5,22,22.5; h=40,41,42", NULL, NULL },
@@ -77,6 +100,27 @@ static const ImportCase instruments[] = {
 	  "#Digilent WaveForms Logic Acquisition\n\nTime,UART,DIO "
 	  "0\n-0.001,X,0\n0,X,1\n0.001,X,1\n",
 	  "1000 Hz; DIO 0=011", "column 2 'UART' holds text", NULL },
+	{ "waveforms-decimal-words", "signals=Data[0-4]",
+	  "#Digilent WaveForms Logic Analyzer Raw Data\n\nTime (s),Data\n0,1\n1e-08,10\n2e-08,16\n",
+	  "100000000 Hz; Data[0]=100; Data[1]=010; Data[2]=000; Data[3]=010; Data[4]=001",
+	  "16 bits in base 10", NULL },
+	{ "hantek", NULL, "#timebase=2(ms)\n,#voltbase=1000000(uV)\n#size=2\n0.001,0\n0.002,5000\n",
+	  "1000 Hz; 0=0,5000", "read as the time", NULL },
+	{ "gw-instek", NULL,
+	  "Source,CH1,Source,CH2,\nWaveform Data,,Waveform "
+	  "Data,,\n0.0e-3,1.5,0.0e-3,-1.5,\n1.0e-3,2.5,1.0e-3,-2.5,\n",
+	  "1000 Hz; 0=1.5,2.5; 1=-1.5,-2.5", "read as the time", NULL },
+	{ "yokogawa", NULL,
+	  "\"TraceName\",\"CH1\"\n\"BlockSize\",2\n\"HResolution\",1E-03\n\"HOffset\",-5E-3\n\n,1."
+	  "5E+00\n,2.5E+00\n",
+	  "1000 Hz; CH1=1.5,2.5", NULL, NULL },
+	{ "labview", NULL,
+	  "X_Dimension\tTime\nX0\t0.0E+0\nDelta_X\t0.001\n***End_of_Header***\nX_"
+	  "Value\tVoltage\tComment\n0.000\t1.5\n0.001\t2.5\n",
+	  "1000 Hz; Voltage=1.5,2.5", "read as the time", NULL },
+	{ "signaltap-suffixes", NULL,
+	  "Data:\ntime unit: ns, h[3..0], b[1..0], \n0, Ah, 01b, \n1, 1h, 10b, \n2, 1h, 10b, \n",
+	  "1000000000 Hz; h[0]=011; h[1]=100; h[2]=000; h[3]=100; b[0]=100; b[1]=011", NULL, NULL },
 	{ "rigol-increment", NULL,
 	  "X,CH1,Start,Increment,\nSequence,Volt,-1e-3,5e-4\n22,1.0e+00,\n23,0.0e+00,\n",
 	  "2000 Hz; CH1=1,0", NULL, NULL },
@@ -164,6 +208,17 @@ static const ImportCase times[] = {
 	  "100 Hz; v=2,3", "read as the time in ms", NULL },
 	{ "pandas-durations", NULL, "t,v\n0 days 23:59:59.5,2\n1 days 00:00:00,3\n", "2 Hz; v=2,3",
 	  NULL, NULL },
+	{ "minutes-past-the-hour", NULL, "Time,v\n59:59.5,2\n00:00.0,3\n00:00.5,4\n",
+	  "2 Hz; v=2,3,4", NULL, NULL },
+	{ "milliseconds-after-a-colon", NULL, "Time,v\n12:00:00:900,2\n12:00:01:000,3\n",
+	  "10 Hz; v=2,3", NULL, NULL },
+	{ "maybe-serial-dates", NULL, "Time,v\n45300.5,2\n45300.75,3\n", "4 Hz; v=2,3",
+	  "time_unit=days", NULL },
+	{ "serial-dates", "time_unit=days",
+	  "Time,v\n45300.00000000,2\n45300.00001157,3\n45300.00002315,4\n", "1 Hz; v=2,3,4", NULL,
+	  NULL },
+	{ "shared-times", NULL, "time (ms),v\n0,0\n2,2\n2,6\n3,8\n", "1000 Hz; v=0,1,6,8",
+	  "have the time of the row before", NULL },
 	{ "two-time-axes", NULL, "Time[s],a,Time[s],b\n0,0,0,1\n0.1,1,0.3,0\n", "nothing", NULL,
 	  "different times" },
 	{ "ambiguous-dates", NULL, "when,v\n01/02/2026 23:59:59,2\n02/02/2026 00:00:00,3\n",
@@ -191,6 +246,9 @@ static const ImportCase options[] = {
 	{ "time-unit", "time_unit=us", "time,v\n0,2\n10,3\n", "100000 Hz; v=2,3", NULL, NULL },
 	{ "threshold", "threshold=1.5", "time (ms),v (mV)\n0,0\n1,1550\n2,3000\n3,1450\n4,1000\n",
 	  "1000 Hz; v=00110", NULL, NULL },
+	{ "hysteresis-that-hides-edges", "threshold=1.5:hysteresis=1",
+	  "time (ms),v\n0,0\n1,1.75\n2,1.75\n3,0\n4,1.75\n5,1.75\n", "1000 Hz; v=000000",
+	  "stays within the hysteresis, from 1 to 2", NULL },
 	{ "no-hysteresis", "threshold=1.5:hysteresis=0", "time (ms),v\n0,0\n1,1.55\n2,1.45\n",
 	  "1000 Hz; v=010", NULL, NULL },
 	{ "signals", "signals=b,d[1]:samplerate=5", "a,b,d[3:0]\n0,1,2\n1,0,4\n",
@@ -221,6 +279,8 @@ static const ImportCase damage[] = {
 	  "line 4: a quote is never closed" },
 	{ "backwards", NULL, "time (s),v\n0,2\n1,3\n0.5,4\n", "1 Hz; v=2,3", NULL,
 	  "line 4: column 1 'time': '0.5' is before" },
+	{ "index-starts-again", NULL, "Sample,v\n0,2\n1,3\n2,4\n0,5\n1,6\n", "0 Hz; v=2,3,4",
+	  NO_RATE, "line 5: column 1 'Sample': '0' is before" },
 	{ "missing-value", NULL, "time (s),v,w\n0,2,2\n1,,3\n2,4,4\n", "1 Hz; v=2,nan,4; w=2,3,4",
 	  "line 3: a value is missing", NULL },
 	{ "comma-or-thousands", NULL, "a\tb\n1,234\t2\n5,678\t3\n", "nothing", NULL,
@@ -245,6 +305,44 @@ static void test_late_analog_value_is_an_error(void)
 
 	g_assert_cmpuint(capture_samples(capture), ==, ROWS);
 	assert_contains(capture->error->message, "line 200002: column 2 'b': '0.5' is not 0 or 1");
+}
+
+static void test_small_swing_after_a_long_idle(void)
+{
+	enum { ROWS = 100000 };
+	g_autoptr(GString) text = g_string_new("v\n");
+
+	for (int i = 0; i < ROWS; i++)
+		g_string_append(text, "12.0\n");
+	g_string_append(text, "12.8\n12.0\n");
+
+	g_autoptr(Capture) capture =
+		capture_import(&(ImportSetup){ .format = &csv_input, .options = "threshold=12.4" },
+	                       text->str, text->len);
+
+	assert_describes_as(capture, "0 Hz; v=0*100000 1*1 0*1");
+}
+
+static void test_rows_stamped_in_bursts_are_spread(void)
+{
+	enum { ROWS = 400, BURST = 4, STEP_MS = 10 };
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (int i = 0; i < ROWS; i++) {
+		int time = i / BURST * BURST * STEP_MS;
+
+		g_string_append_printf(text, "12:00:%02d.%03d -> %d\n", time / 1000, time % 1000,
+		                       2 + i % 7);
+	}
+
+	g_autoptr(Capture) capture =
+		capture_import(&(ImportSetup){ .format = &csv_input }, text->str, text->len);
+
+	g_assert_cmpuint(capture->rate, ==, 1000 / STEP_MS);
+	g_assert_cmpuint(capture_samples(capture), ==, ROWS);
+	for (int i = 0; i < ROWS; i++)
+		g_assert_cmpfloat(g_array_index((GArray *)capture->analog->pdata[0], float, i), ==,
+		                  2 + i % 7);
 }
 
 static void test_units_are_carried(void)
@@ -281,6 +379,9 @@ int main(int argc, char **argv)
 	add_import_cases("/csv/options", &csv_input, options, G_N_ELEMENTS(options));
 	add_import_cases("/csv/damage", &csv_input, damage, G_N_ELEMENTS(damage));
 	g_test_add_func("/csv/late-analog-value-is-an-error", test_late_analog_value_is_an_error);
+	g_test_add_func("/csv/small-swing-after-a-long-idle", test_small_swing_after_a_long_idle);
+	g_test_add_func("/csv/rows-stamped-in-bursts-are-spread",
+	                test_rows_stamped_in_bursts_are_spread);
 	g_test_add_func("/csv/units-are-carried", test_units_are_carried);
 	g_test_add_func("/csv/long-row-is-refused", test_long_row_is_refused);
 	return g_test_run();

@@ -13,9 +13,12 @@ static bool is_unknown_digit(char letter)
 
 Level cell_level(Cell cell, NumberStyle style)
 {
-	static const char *const words[][2] = {
-		{ "0", "1" }, { "false", "true" }, { "l", "h" }, { "low", "high" }
-	};
+	/* Spreadsheets write truth values in their user's language. */
+	static const char *const words[][2] = { { "0", "1" },        { "false", "true" },
+		                                { "l", "h" },        { "low", "high" },
+		                                { "off", "on" },     { "falsch", "wahr" },
+		                                { "faux", "vrai" },  { "falso", "verdadero" },
+		                                { "falso", "vero" }, { "onwaar", "waar" } };
 	size_t size = cell.size;
 
 	if (size == 1 && (*cell.text | 1) == '1')
@@ -27,6 +30,8 @@ Level cell_level(Cell cell, NumberStyle style)
 			size--;
 		cell.size = size == 2 && g_ascii_isdigit(*cell.text) ? 1 : cell.size;
 	}
+	if (cell.size > 1 && !g_ascii_isalpha(*cell.text))
+		return NO_LEVEL;
 	for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
 		if (cell_is(cell, words[i][0]))
 			return LEVEL_LOW;
@@ -65,6 +70,26 @@ static void negate(uint64_t *words, size_t count)
 	multiply_add(words, count, 1, 1);
 }
 
+static bool consists_of(Cell cell, const char *letters)
+{
+	for (size_t i = 0; i < cell.size; i++)
+		if (!cell.text[i] || !strchr(letters, cell.text[i]))
+			return false;
+	return cell.size;
+}
+
+bool cell_has_radix_suffix(Cell cell, unsigned radix)
+{
+	if (cell.size < 2)
+		return false;
+
+	char suffix = g_ascii_tolower(cell.text[--cell.size]);
+
+	return (radix == 16 && suffix == 'h' &&
+	        consists_of(cell, "0123456789abcdefABCDEFxXzZuU")) ||
+	       (radix == 2 && suffix == 'b' && consists_of(cell, "01xXzZuU"));
+}
+
 static Cell without_radix_prefix(Cell cell, unsigned radix)
 {
 	const char *prefix = radix == 16 ? "0x" : radix == 2 ? "0b" : radix == 8 ? "0o" : "+";
@@ -81,6 +106,7 @@ bool cell_read_bus(Cell cell, BusReading *reading)
 	uint64_t *words = memset(g_array_set_size(reading->words, (guint)count)->data, 0,
 	                         count * sizeof(*words));
 
+	cell.size -= cell_has_radix_suffix(cell, reading->radix);
 	cell = is_negative ? cell_after(cell, 1) : without_radix_prefix(cell, reading->radix);
 	for (size_t i = 0; i < cell.size; i++) {
 		int digit = g_ascii_xdigit_value(cell.text[i]);
@@ -99,14 +125,6 @@ bool cell_read_bus(Cell cell, BusReading *reading)
 	reading->is_too_wide = !fits || !wide_value_fits(reading->value, reading->width);
 	if (is_negative)
 		negate(words, count);
-	return cell.size;
-}
-
-static bool consists_of(Cell cell, const char *letters)
-{
-	for (size_t i = 0; i < cell.size; i++)
-		if (!cell.text[i] || !strchr(letters, cell.text[i]))
-			return false;
 	return cell.size;
 }
 

@@ -7,7 +7,7 @@
 
 typedef enum { NO_LEVEL, LEVEL_LOW, LEVEL_HIGH, LEVEL_UNKNOWN } Level;
 
-/* 0 and 1, also as 1.0; true and false; high and low; H and L; X, Z and U. */
+/* 0 and 1, also as 1.0; words such as true and false, high and low, H and L; X, Z and U. */
 Level cell_level(Cell cell, NumberStyle style);
 
 /* The length of a label such as "temp:" before a value, as serial plotters want it; or 0. */
@@ -27,6 +27,9 @@ typedef struct {
 } BusReading;
 
 bool cell_read_bus(Cell cell, BusReading *reading);
+
+/* As 3Fh for base 16, and 0110b for base 2. */
+bool cell_has_radix_suffix(Cell cell, unsigned radix);
 
 /* A cell can have several traits. One with none is text. */
 typedef enum {

@@ -7,7 +7,7 @@
 #include "base/log.h"
 #include "base/si.h"
 
-enum { DAY_SECONDS = 86400, MAX_DIGIT_EXPONENT = 18 };
+enum { HOUR_SECONDS = 3600, DAY_SECONDS = 86400, MAX_DIGIT_EXPONENT = 18 };
 
 uint64_t csv_clock_ticks_per_second(const CsvClock *clock)
 {
@@ -44,10 +44,8 @@ static bool read_day(CsvClock *clock, const Stamp *stamp, int64_t *day, GError *
 {
 	if (stamp->date_form != clock->first_stamp.date_form)
 		return fail(error, ERROR_DATA, "has another form than the first row's");
-	if (stamp->date_form == NO_DATE) {
-		*day = clock->midnights;
+	if (stamp->date_form == NO_DATE)
 		return true;
-	}
 	if (stamp->date_form == YEAR_LAST && !clock->date_order &&
 	    memcmp(stamp->date, clock->first_stamp.date, sizeof(stamp->date)) != 0)
 		return fail(error, ERROR_DATA,
@@ -70,11 +68,13 @@ static bool read_stamp(CsvClock *clock, Cell cell, Int128 *time, GError **error)
 		clock->first_stamp = stamp;
 	if (!read_day(clock, &stamp, &day, error))
 		return false;
-	*time = (day * DAY_SECONDS + stamp.seconds) * second + fraction;
+	int64_t cycle = stamp.lacks_hours ? HOUR_SECONDS : DAY_SECONDS;
+
+	*time = (day * DAY_SECONDS + clock->wrapped_seconds + stamp.seconds) * second + fraction;
 	if (stamp.date_form == NO_DATE && clock->has_started &&
-	    clock->latest - *time > second * DAY_SECONDS / 2) {
-		clock->midnights++;
-		*time += second * DAY_SECONDS;
+	    clock->latest - *time > second * cycle / 2) {
+		clock->wrapped_seconds += cycle;
+		*time += second * cycle;
 	}
 	note_last_digit(clock, stamp.fraction.exponent);
 	clock->most_digits = UINT64_MAX;

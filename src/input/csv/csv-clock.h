@@ -20,7 +20,7 @@ typedef struct {
 	int finest_exponent;  /* of any last digit, as a power of ten of ticks */
 	uint64_t most_digits; /* the largest that any time's digits came to */
 	Stamp first_stamp;
-	int64_t midnights;
+	int64_t wrapped_seconds; /* that times without a date have lost by starting again */
 	Int128 first_step;
 	bool has_joined;
 } CsvClock;

@@ -75,6 +75,22 @@ static bool is_bus(const ColumnHeading *heading, const CsvVendor *vendor)
 	       profile_count(profile, TRAIT_WORD) < profile->bus_like;
 }
 
+/* SignalTap may write 3Fh and 0110b. Returns 0 if the column is no such bus. */
+static unsigned radix_by_suffix(const ColumnHeading *heading)
+{
+	const ColumnProfile *profile = &heading->profile;
+	size_t known = profile->filled - profile_count(profile, TRAIT_UNKNOWN);
+
+	if (!heading->bus_width || !known)
+		return 0;
+	if (profile->ending_in_h == known)
+		return 16;
+	return profile->ending_in_b == known && profile->longest == heading->bus_width + 1 &&
+	                       profile->longest > 2
+	               ? 2
+	               : 0;
+}
+
 /* Tools pad binary and hex to the width of the bus, and do not pad decimals. */
 static unsigned guess_radix(const ColumnHeading *heading, size_t index)
 {
@@ -83,8 +99,14 @@ static unsigned guess_radix(const ColumnHeading *heading, size_t index)
 	size_t length = profile->shortest == profile->longest ? profile->longest : 0;
 	unsigned width = heading->bus_width;
 
+	if (radix_by_suffix(heading))
+		return radix_by_suffix(heading);
 	if (profile_count(profile, TRAIT_INTEGER) < known)
 		return 16;
+	if (!width && !profile->has_leading_zero)
+		return 10;
+	if (!width)
+		return length > 2 && profile_count(profile, TRAIT_BINARY) == known ? 2 : 16;
 	if (!known || (length == width && profile_count(profile, TRAIT_BINARY) == known))
 		return 2;
 	if (length != (width + 3) / 4 || profile->least < 0)
@@ -125,7 +147,7 @@ static void make_bus(CsvColumn *column, const ColumnHeading *heading, size_t ind
 	           index + 1, excerpt_of(name_of(heading)).text, column->width, column->radix);
 }
 
-/* The band is narrow enough for the signal to cross it on both sides. */
+/* The band stays clear of the levels seen so far, so that the signal can cross it. */
 static void make_threshold(CsvColumn *column, const ColumnProfile *profile,
                            const CsvOptions *options)
 {
@@ -136,8 +158,7 @@ static void make_threshold(CsvColumn *column, const ColumnProfile *profile,
 
 	if (band < 0) {
 		band = fmax(greatest - least, fabs(level)) * HYSTERESIS_PERCENT / 100;
-		if (least < level && level < greatest)
-			band = fmin(band, fmin(level - least, greatest - level));
+		band = fmin(band, fmin(fabs(level - least), fabs(greatest - level)));
 	}
 	column->kind = COLUMN_THRESHOLD;
 	column->falls_below = (float)(level - band / 2);
@@ -198,11 +219,11 @@ static void decide(const CsvLayout *layout, size_t index, const ColumnHeading *h
 		if (heading->full_name)
 			log_notice("column %zu %s is empty, and is skipped", index + 1,
 			           excerpt_of(name_of(heading)).text);
-	} else if (is_text(heading, layout->vendor)) {
+	} else if (!radix_by_suffix(heading) && is_text(heading, layout->vendor)) {
 		log_notice("column %zu %s holds text such as %s, and is skipped", index + 1,
 		           excerpt_of(name_of(heading)).text,
 		           excerpt(profile->first.text, profile->first.size).text);
-	} else if (is_bus(heading, layout->vendor)) {
+	} else if (radix_by_suffix(heading) || is_bus(heading, layout->vendor)) {
 		make_bus(column, heading, index);
 	} else if (!is_logic(heading, layout->vendor)) {
 		make_analog(column, heading, options);

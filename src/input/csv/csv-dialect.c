@@ -139,7 +139,8 @@ static CsvDialect choose_separator(const CsvWindow *window, const CsvOptions *op
 
 typedef struct {
 	size_t for_point, for_comma;
-	Cell doubtful; /* such as 1,234 */
+	Cell doubtful;           /* such as 1,234 */
+	bool has_doubtful_point; /* as in 1.234 */
 	uint64_t doubtful_line;
 } Evidence;
 
@@ -161,6 +162,8 @@ static void weigh_cell(Cell cell, uint64_t line, Evidence *evidence)
 
 	evidence->for_point += with_point && !with_comma;
 	evidence->for_comma += with_comma && !with_point;
+	evidence->has_doubtful_point |=
+		with_point && with_comma && !has_comma && quantity.number_size == cell.size;
 	if (with_point && with_comma && has_comma) {
 		evidence->doubtful = cell;
 		evidence->doubtful_line = line;
@@ -203,14 +206,21 @@ static NumberStyle choose_number_style(const CsvTable *table, const CsvOptions *
 bool csv_dialect_check(const CsvTable *table, const CsvDialect *dialect, const CsvOptions *options,
                        GError **error)
 {
-	if (options->decimal_mark || dialect->numbers.decimal_mark != ',')
+	if (options->decimal_mark ||
+	    (dialect->numbers.decimal_mark != ',' && *dialect->separator != ';'))
 		return true;
 
 	Evidence evidence = weigh_table(table);
 	Excerpt doubtful = excerpt(evidence.doubtful.text, evidence.doubtful.size);
 
-	if (evidence.for_comma)
+	if (evidence.for_comma || evidence.for_point)
 		return true;
+	if (dialect->numbers.decimal_mark == '.') {
+		if (evidence.has_doubtful_point)
+			log_notice("points as in 1.500 are read as decimal marks "
+			           "(decimal_mark=comma reads them as thousands separators)");
+		return true;
+	}
 	if (*dialect->separator != ';')
 		return fail_at(error, evidence.doubtful_line,
 		               "the comma in %s may be a decimal mark or a thousands separator; "
@@ -233,6 +243,26 @@ static size_t count_named_cells(const CsvWindow *window, const CsvDialect *diale
 	return 0;
 }
 
+/* Python's logging writes 12:00:00,250, which gives the rows a cell more than their names. */
+static bool splits_milliseconds(const CsvTable *table)
+{
+	if (table->rows->len < 2)
+		return false;
+
+	const CsvRow *names = csv_table_row(table, 0),
+		     *last = csv_table_row(table, table->rows->len - 1);
+	Cell fraction = csv_table_cell(table, last, 1);
+
+	return !names->is_comment && names->cell_count > 1 &&
+	       last->cell_count == names->cell_count + 1 &&
+	       is_name(csv_table_cell(table, names, 0)) && names->end[-1] != ',' &&
+
+	       fraction.size == 3 && cell_traits(fraction, PLAIN_NUMBERS) & TRAIT_INTEGER &&
+	       cell_traits((Cell){ last->start, (size_t)(fraction.text + 3 - last->start), false },
+	                   PLAIN_NUMBERS) &
+	               TRAIT_STAMP;
+}
+
 CsvTable *csv_dialect_detect(const CsvWindow *window, const CsvOptions *options,
                              const CsvVendor *vendor, CsvDialect *dialect)
 {
@@ -242,6 +272,11 @@ CsvTable *csv_dialect_detect(const CsvWindow *window, const CsvOptions *options,
 
 	CsvTable *table = csv_table_new(window, dialect);
 
+	if (*dialect->separator == ',' && !options->formats && splits_milliseconds(table)) {
+		dialect->unsplit_cells = csv_table_row(table, 0)->cell_count;
+		csv_table_free(table);
+		table = csv_table_new(window, dialect);
+	}
 	dialect->numbers = choose_number_style(table, options);
 	csv_table_classify(table, dialect->numbers);
 	return table;

@@ -89,6 +89,9 @@ static void read_heading(const CsvOutline *outline, size_t column, const CsvRow 
 	if (heading->is_setting)
 		return;
 	heading->full_name = name_in(csv_table_cell(table, names, column));
+	if (!names && column)
+		heading->full_name = name_in(
+			csv_table_cell(table, csv_find_setting(outline, 0, "TraceName"), column));
 	if (!heading->full_name && label.size)
 		heading->full_name =
 			name_in(cell_trimmed((Cell){ label.text, label.size - 1, false }));
@@ -106,6 +109,25 @@ static void read_heading(const CsvOutline *outline, size_t column, const CsvRow 
 	if (heading->hint == HINT_LOGIC && names == outline->units) {
 		g_clear_pointer(&heading->full_name, g_free);
 		g_clear_pointer(&heading->name, g_free);
+	}
+}
+
+/* Among nothing but wires, one that toggles under a name like "Phase (V)" is a wire too. */
+static void doubt_units_among_wires(ColumnHeading *headings, size_t width)
+{
+	bool has_wire = false;
+
+	for (size_t column = 1; column < width; column++) {
+		if (!profile_is(&headings[column].profile, TRAIT_LEVEL) ||
+		    headings[column].profile.longest > 1)
+			return;
+		has_wire |= !headings[column].unit.meaning.quantity;
+	}
+	for (size_t column = 1; has_wire && column < width; column++) {
+		const ColumnProfile *profile = &headings[column].profile;
+
+		headings[column].unit_is_doubtful |=
+			profile->highs && profile->highs < profile->filled;
 	}
 }
 
@@ -128,5 +150,7 @@ GArray *csv_headings_read(const CsvOutline *outline, const CsvDialect *dialect,
 		headings->hint = HINT_TIME;
 	if (vendor->quirks & VENDOR_SIGROK)
 		csv_sigrok_describe(outline, vendor, stated_rate, headings);
+	else
+		doubt_units_among_wires(headings, outline->width);
 	return array;
 }

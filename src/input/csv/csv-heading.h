@@ -13,6 +13,7 @@ typedef enum {
 	HINT_TIME,
 	HINT_MAYBE_TIME,
 	HINT_INDEX,
+	HINT_INNER_INDEX, /* it starts again with each window of a capture */
 	HINT_TRIGGER,
 	HINT_TEXT
 } ColumnHint;

@@ -37,6 +37,8 @@ typedef struct {
 	/* An analog column. */
 	Unit unit;
 	float falls_below, rises_above;
+	uint64_t held_back; /* rows since the latest edge that only the hysteresis kept from making
+	                       one */
 } CsvColumn;
 
 typedef struct {

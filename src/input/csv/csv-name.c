@@ -7,9 +7,9 @@
 	"(?:(?:elapsed|relative|rel|absolute|abs|date|sample|unix|local)[ _.]?)?"                  \
 	"(?:time[ _]?stamps?|time unit|times?)|x-axis|zeit|temps|tiempo|tijd|czas|"                \
 	"\u0432\u0440\u0435\u043c\u044f|\u65f6\u95f4|\u6642\u9593"
-#define LIKELY_TIME_NAMES "tempo|tid|ts|t|elapsed|epoch|uptime|date"
+#define LIKELY_TIME_NAMES "tempo|tid|ts|t|elapsed|epoch|uptime|date|x_value"
 #define INDEX_NAMES                                                                                \
-	"samples?|sample in (?:buffer|window)|sample[ _]?(?:number|index|no\\.?|#)|"               \
+	"samples?|sample in buffer|sample[ _]?(?:number|index|no\\.?|#)|"                          \
 	"index|idx|row|#|no\\.|unnamed: 0"
 
 typedef enum {
@@ -26,7 +26,7 @@ typedef enum {
 static void *compile_patterns(G_GNUC_UNUSED void *unused)
 {
 	static const char *const sources[PATTERN_COUNT] = {
-		[BRACKETED] = "^(.*?)\\s*[(\\[](?:unit: *)?([^()\\[\\]]+)[)\\]]$",
+		[BRACKETED] = "^(.*?)\\s*[(\\[\uff08](?:unit: *)?([^()\\[\\]]+)[)\\]\uff09]$",
 		[IN_UNIT] = "^(.*?)\\s*\\bin (\\S+)$",
 		[BUS_RANGE] = "^(.*?)\\s*\\[(\\d{1,9})(?::|\\.\\.)(\\d{1,9})\\]$",
 		[CHANNEL_RANGE] = "^(D)(\\d{1,3})-D?(\\d{1,3})$",
@@ -139,6 +139,21 @@ static void read_bracket(ColumnHeading *heading)
 		strlen(parts[2]) == 1 && heading->unit.meaning.quantity != SR_MQ_VOLTAGE;
 }
 
+/* As in "U/mV". But "R/W" may be a wire, and "km/h" is no time. */
+static void read_slashed_unit(ColumnHeading *heading)
+{
+	const char *slash = strrchr(heading->full_name, '/');
+	Unit unit;
+
+	if (heading->name || !slash || slash == heading->full_name ||
+	    !read_unit(slash + 1, &unit) || unit_is_time(&unit))
+		return;
+	heading->name =
+		g_strchomp(g_strndup(heading->full_name, (size_t)(slash - heading->full_name)));
+	heading->unit = unit;
+	heading->unit_is_doubtful = unit.meaning.quantity != SR_MQ_VOLTAGE;
+}
+
 /* A name that is nothing but a unit: "Second", "microseconds", or Arduino's "millis". */
 static bool read_bare_time_unit(const char *name, Unit *unit)
 {
@@ -162,6 +177,8 @@ static ColumnHint hint_of(ColumnHeading *heading)
 
 	if (index)
 		return HINT_INDEX;
+	if (cell_is(cell_of(heading->name), "sample in window"))
+		return HINT_INNER_INDEX;
 	if (time && (!*time[2] || read_bare_time_unit(time[2], &heading->unit)))
 		return *time[1] ? HINT_TIME : HINT_MAYBE_TIME;
 	if (read_bare_time_unit(heading->name, &heading->unit) ||
@@ -182,6 +199,7 @@ void csv_name_interpret(ColumnHeading *heading)
 	if (glued)
 		read_unit(glued[1], &heading->unit);
 	read_bracket(heading);
+	read_slashed_unit(heading);
 	if (!heading->name)
 		heading->name = g_strdup(heading->full_name);
 	heading->hint = hint_of(heading);

@@ -43,14 +43,17 @@ static void find_earlier_data(CsvOutline *outline, const RowJudge *judge)
 			break;
 		first = at - 1;
 	}
-	if (first == outline->first_data_row)
+	bool is_below_names = at && row_can_be_names(judge, csv_table_row(judge->table, at - 1));
+
+	if (first == outline->first_data_row && is_below_names)
 		return;
 
 	const CsvRow *top = csv_table_row(judge->table, first);
 	bool is_below_heading = at && row_is_heading(judge, csv_table_row(judge->table, at - 1));
 
 	/* With no heading above it, the topmost may be a heading or a fragment itself. */
-	if (!is_below_heading && row_has_words(judge, top) && row_can_be_names(judge, top)) {
+	if (!is_below_heading && first < outline->first_data_row && row_has_words(judge, top) &&
+	    row_can_be_names(judge, top)) {
 		first++;
 	} else if (!is_below_heading && top->cell_count < judge->model->cell_count &&
 	           g_ascii_isalnum(top->end[-1])) {

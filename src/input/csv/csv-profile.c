@@ -18,10 +18,10 @@ static void add_number(ColumnProfile *profile, Cell cell, NumberStyle style)
 	if (profile_count(profile, TRAIT_NUMBER)) {
 		profile->never_falls &= value >= profile->last_number;
 		profile->always_rises &= value > profile->last_number;
-		profile->counts_by_one &= value == profile->last_number + 1;
+		profile->steps_of_one += value == profile->last_number + 1;
 	} else {
 		profile->first_number = profile->least = profile->greatest = value;
-		profile->never_falls = profile->always_rises = profile->counts_by_one = true;
+		profile->never_falls = profile->always_rises = true;
 		profile->cell_unit = quantity.unit;
 	}
 	profile->last_number = value;
@@ -40,6 +40,8 @@ static void add_cell(ColumnProfile *profile, Cell cell, unsigned traits, NumberS
 		profile->first = cell;
 		profile->label = (Cell){ cell.text, label_size, false };
 	}
+	profile->ending_in_h += cell_has_radix_suffix(cell, 16);
+	profile->ending_in_b += cell_has_radix_suffix(cell, 2);
 	if (!traits_are_value(traits)) {
 		profile->text++;
 		return;

@@ -10,6 +10,7 @@ typedef struct {
 	size_t with_trait[TRAIT_COUNT];
 	size_t bus_like; /* cells that are digits in some base */
 	size_t highs;
+	size_t ending_in_h, ending_in_b; /* after digits of that base */
 	size_t shortest, longest;
 	bool has_leading_zero;
 	Cell first;
@@ -20,7 +21,8 @@ typedef struct {
 	Unit cell_unit;
 	double least, greatest, first_number, last_number;
 	int finest_exponent;
-	bool never_falls, always_rises, counts_by_one;
+	bool never_falls, always_rises;
+	size_t steps_of_one;
 } ColumnProfile;
 
 ColumnProfile csv_profile_of(const CsvOutline *outline, size_t column, NumberStyle style);

@@ -134,9 +134,29 @@ static size_t comment_line_at(const Splitter *splitter)
 	return 1;
 }
 
+/* Terminal programs log a line as "[12:00:00.250] 1,2". */
+static void read_bracketed_time(Splitter *splitter, GArray *cells)
+{
+	if (splitter->end - splitter->at < 2 || *splitter->at != '[' ||
+	    !g_ascii_isdigit(splitter->at[1]))
+		return;
+
+	const char *start = splitter->at + 1;
+	const char *close =
+		memmem(start, (size_t)(csv_find_line_end(start, splitter->end) - start), "] ", 2);
+
+	if (!close || !memchr(start, ':', (size_t)(close - start)))
+		return;
+	g_array_append_vals(cells, &(Cell){ start, (size_t)(close - start), false }, 1);
+	splitter->at = close + 1;
+	skip_padding(splitter);
+}
+
 static bool read_cells(Splitter *splitter, GArray *cells)
 {
 	guint first = cells->len, filled = first;
+
+	read_bracketed_time(splitter, cells);
 
 	while (!at_record_end(splitter)) {
 		Cell cell;

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/csv/csv-resample.h"
 
+#include <inttypes.h>
 #include <math.h>
 
 #include "base/error.h"
@@ -146,6 +147,11 @@ bool csv_resample(const CsvLayout *layout, const CsvOptions *options, const Time
 		si((double)figures->least_step / second, "s").text,
 		si((double)figures->greatest_step / second, "s").text, si(second / step, "Hz").text,
 		step > (double)figures->least_step ? ", which passes over the finest detail" : "");
+	if (figures->empty_steps)
+		log_notice("%" PRIu64
+		           " rows have the time of the row before, and their values may be lost "
+		           "(column_formats with - for the time column keeps them all)",
+		           figures->empty_steps);
 	feed_set_timing(feed,
 	                &(FeedTiming){ .rate = second / step, .downsample = options->downsample });
 	run_batch_init(&resampler.batch, &layout->shape, feed_sink(feed));

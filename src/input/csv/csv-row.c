@@ -21,6 +21,22 @@ void csv_row_reader_clear(CsvRowReader *reader)
 	g_array_unref(reader->bus_words);
 }
 
+void csv_row_reader_end(const CsvRowReader *reader)
+{
+	/* Fewer may be just an edge that the file ends in. */
+	enum { TELLING_ROWS = 4 };
+
+	for (guint i = 0; i < reader->layout->columns->len; i++) {
+		const CsvColumn *column = csv_layout_column(reader->layout, i);
+
+		if (column->held_back >= TELLING_ROWS)
+			log_notice("column %u crosses the threshold but stays within the "
+			           "hysteresis, from %g to %g, so it may lack edges (hysteresis= "
+			           "sets a narrower band)",
+			           i + 1, (double)column->falls_below, (double)column->rises_above);
+	}
+}
+
 /* The readers below fail with a cause that fits after the cell's text. */
 
 static void say_unknown(CsvRowReader *reader)

@@ -21,10 +21,18 @@ void csv_row_reader_clear(CsvRowReader *reader);
 
 bool csv_row_read(CsvRowReader *reader, const Cell *cells, size_t count, GError **error);
 
+/* Says what can be said only after the last row. */
+void csv_row_reader_end(const CsvRowReader *reader);
+
 /* A missing value leaves the level as it is. */
 static inline bool csv_threshold_level(CsvColumn *column, float value)
 {
-	column->level =
-		column->level ? !(value < column->falls_below) : value > column->rises_above;
-	return column->level;
+	float middle = (column->falls_below + column->rises_above) / 2;
+	bool level = column->level ? !(value < column->falls_below) : value > column->rises_above;
+
+	column->held_back = level != column->level
+	                            ? 0
+	                            : column->held_back + (level ? value < middle : value > middle);
+	column->level = level;
+	return level;
 }

@@ -148,8 +148,11 @@ bool csv_rows_end(CsvRows *rows, GError **error)
 {
 	const char *next;
 
-	return read_record(rows, rows->partial->str, rows->partial->str + rows->partial->len, true,
-	                   &next, error);
+	if (!read_record(rows, rows->partial->str, rows->partial->str + rows->partial->len, true,
+	                 &next, error))
+		return false;
+	csv_row_reader_end(&rows->reader);
+	return true;
 }
 
 bool csv_rows_flush(CsvRows *rows, GError **error)

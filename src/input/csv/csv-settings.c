@@ -23,17 +23,10 @@ static const char *const interval_keys[] = { "sampleinterval",
 	                                     NULL };
 static const char *const rate_keys[] = { "samplerate",        "samplingrate",   "samplefrequency",
 	                                 "samplingfrequency", "metasamplerate", NULL };
-static const char *const other_keys[] = { "recordlength",
-	                                  "verticalunits",
-	                                  "verticalscale",
-	                                  "horizontalunits",
-	                                  "horizontalscale",
-	                                  "modelnumber",
-	                                  "serialnumber",
-	                                  "softwareversion",
-	                                  "firmwareversion",
-	                                  "samplecount",
-	                                  NULL };
+static const char *const other_keys[] = { "recordlength",    "verticalunits",   "verticalscale",
+	                                  "horizontalunits", "horizontalscale", "modelnumber",
+	                                  "serialnumber",    "softwareversion", "firmwareversion",
+	                                  "samplecount",     "waveformdata",    NULL };
 
 /* A cell such as "Sample rate [kHz]: 250", in its parts. */
 typedef struct {

@@ -37,6 +37,18 @@ static bool measure_rows(void *data, uint64_t *row, size_t count, G_GNUC_UNUSED 
 	return true;
 }
 
+/*
+ * A terminal stamps the lines of each read with one time. Returns how far that can put a row from
+ * its true time; 0 if the rows do not come in such bursts.
+ */
+static double burst_error(const CsvLayout *layout, const RowFigures *figures)
+{
+	if (!layout->clock.has_stamps || figures->count < ROWS_THAT_SHOW_ROUNDING ||
+	    4 * figures->empty_steps < figures->count)
+		return 0;
+	return 2 * (double)figures->span / (double)(figures->count - figures->empty_steps);
+}
+
 static bool measure(const CsvLayout *layout, const TimedRows *rows, double step, Fit *fit,
                     GError **error)
 {
@@ -50,23 +62,32 @@ static bool measure(const CsvLayout *layout, const TimedRows *rows, double step,
 		              fabs((double)figures->span - (double)(figures->count - 1) * step) };
 	/* With equal steps the last row strays the most, and with wild ones no fit is of use. */
 	if (figures->least_step == figures->greatest_step ||
-	    fit->step_deviation > step + (double)csv_clock_coarsest_digit(&layout->clock))
+	    fit->step_deviation > step + (double)csv_clock_coarsest_digit(&layout->clock) +
+	                                  2 * burst_error(layout, figures))
 		fit->deviation = fmax(fit->deviation, fit->step_deviation / 2);
 	else
 		return timed_rows_replay(rows, (RunSink){ measure_rows, fit }, error);
 	return true;
 }
 
-/* The roundest rate that the times cannot tell from the fitted one. */
-static double round_within(double rate, double uncertainty)
+static double round_within(double value, double uncertainty)
 {
-	for (int exponent = (int)floor(log10(rate)); exponent >= 0; exponent--) {
-		double unit = pow(10, exponent), rounded = round(rate / unit) * unit;
+	for (int exponent = (int)floor(log10(value)); exponent >= 0; exponent--) {
+		double unit = pow(10, exponent), rounded = round(value / unit) * unit;
 
-		if (fabs(rounded - rate) <= rate * uncertainty)
+		if (fabs(rounded - value) <= value * uncertainty)
 			return rounded;
 	}
-	return rate;
+	return value;
+}
+
+/* The roundest rate that the times cannot tell from this one. Slow rows have a round period. */
+static double roundest_rate(double rate, double uncertainty)
+{
+	enum { MILLISECONDS = 1000 };
+
+	return rate >= 1 ? round_within(rate, uncertainty)
+	                 : MILLISECONDS / round_within(MILLISECONDS / rate, uncertainty);
 }
 
 static bool is_sampled(const CsvLayout *layout, const RowFigures *figures)
@@ -95,6 +116,8 @@ static bool is_even(const CsvLayout *layout, const RowFigures *figures, const Fi
 {
 	double digit = (double)csv_clock_coarsest_digit(&layout->clock);
 
+	if (burst_error(layout, figures) > fit->deviation)
+		return true;
 	if (is_sampled(layout, figures))
 		return fit->deviation <= fit->step * SAMPLING_JITTER ||
 		       (figures->count >= ROWS_THAT_SHOW_ROUNDING &&
@@ -135,8 +158,8 @@ bool csv_even_rate(const CsvLayout *layout, const TimedRows *rows, double *rate,
 	             error))
 		return false;
 
-	double fitted = round_within(ticks_per_second / fit.step,
-	                             (2 * fit.deviation + 1) / (double)figures->span);
+	double fitted = roundest_rate(ticks_per_second / fit.step,
+	                              (2 * fit.deviation + 1) / (double)figures->span);
 
 	if (!is_even(layout, figures, &fit, fitted))
 		return true;

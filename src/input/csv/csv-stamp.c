@@ -65,12 +65,20 @@ static bool read_time_of_day(Cursor *cursor, Stamp *stamp)
 	} while (++count < 3 && skip_one_of(cursor, ":"));
 
 	bool has_fraction = cursor->at < cursor->end && (*cursor->at == '.' || *cursor->at == ',');
+	unsigned milliseconds;
 
 	if (has_fraction)
 		cursor->at += decimal_read(cursor->at, (size_t)(cursor->end - cursor->at),
 		                           (NumberStyle){ *cursor->at, 0 }, &stamp->fraction);
+	/* Some terminal programs write 12:00:00:250. */
+	if (!has_fraction && skip_one_of(cursor, ":")) {
+		if (read_field(cursor, 3, &milliseconds) != 3)
+			return false;
+		stamp->fraction = (Decimal){ .digits = milliseconds, .exponent = -3 };
+	}
 	/* Spreadsheets write minutes and seconds as 06:06.2. */
-	if (count == 2 && has_fraction)
+	stamp->lacks_hours = count == 2 && has_fraction;
+	if (stamp->lacks_hours)
 		stamp->seconds = (int64_t)fields[0] * MINUTE + fields[1];
 	else
 		stamp->seconds =

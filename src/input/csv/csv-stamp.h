@@ -12,6 +12,7 @@ typedef struct {
 	unsigned date[3];                                             /* as written */
 	int64_t seconds;                                              /* since midnight, in UTC */
 	Decimal fraction;
+	bool lacks_hours;
 } Stamp;
 
 bool stamp_read(Cell cell, Stamp *stamp);

@@ -29,6 +29,11 @@ static bool rises(const ColumnProfile *profile)
 	       (profile->always_rises || !profile_is(profile, TRAIT_LEVEL));
 }
 
+static bool counts_by_one(const ColumnProfile *profile)
+{
+	return profile->steps_of_one + 1 == profile_count(profile, TRAIT_NUMBER);
+}
+
 static bool is_index(const ColumnHeading *heading, size_t index)
 {
 	const ColumnProfile *profile = &heading->profile;
@@ -37,9 +42,13 @@ static bool is_index(const ColumnHeading *heading, size_t index)
 
 	if (!is_mostly(profile, TRAIT_INTEGER) || heading->unit.meaning.quantity)
 		return false;
+	if (heading->hint == HINT_INNER_INDEX)
+		return true;
+	/* "Sample" may hold a converter's values, and "Index" an encoder's pulse. */
 	if (heading->hint == HINT_INDEX)
-		return profile->always_rises || index < 2;
-	return is_nameless && profile->counts_by_one && profile->filled > ROWS_THAT_SHOW_COUNTING;
+		return profile->always_rises ||
+		       (!index && (rises(profile) || 2 * profile->steps_of_one > profile->filled));
+	return is_nameless && counts_by_one(profile) && profile->filled > ROWS_THAT_SHOW_COUNTING;
 }
 
 /* A name like "time" decides. A unit of time or a name like "t" does if the column rises. */
@@ -54,6 +63,8 @@ static bool is_named_time(const ColumnHeading *heading, bool is_first)
 		return false;
 	if (heading->hint == HINT_TIME)
 		return is_first || rises(profile);
+	if (heading->unit.meaning.quantity && !has_unit)
+		return false;
 	if (is_first && has_unit && !heading->unit_is_doubtful)
 		return true;
 	return (heading->hint == HINT_MAYBE_TIME || (is_first && has_unit)) && rises(profile) &&
@@ -93,6 +104,15 @@ static const char *unit_of_whole_numbers(double first)
 	return "s";
 }
 
+/* A spreadsheet counts the days since 1900. */
+static bool may_be_serial_date(const ColumnProfile *profile)
+{
+	enum { YEAR_2000 = 36526, YEAR_2100 = 73051 };
+
+	return profile->first_number >= YEAR_2000 && profile->last_number < YEAR_2100 &&
+	       !profile_is(profile, TRAIT_INTEGER);
+}
+
 /* A date in a column of its own belongs to the time of day that follows it. */
 static bool is_date(const ColumnHeading *heading, DateOrder *order)
 {
@@ -130,8 +150,13 @@ static void set_up_clock(CsvLayout *layout, const ColumnHeading *heading, size_t
 		clock->tick_exponent = FEMTOSECONDS;
 	if (clock->has_stamps || has_unit || options->time_unit || options->formats)
 		return;
+	if (may_be_serial_date(profile))
+		log_notice("column %zu is read as the time in seconds; if it holds a spreadsheet's "
+		           "dates, use time_unit=days",
+		           index + 1);
 	/* Fractions under a heading that says "time" are seconds by every convention. */
-	if (heading->hint == HINT_NONE || profile_is(profile, TRAIT_INTEGER) || clock->unit.scale)
+	else if (heading->hint != HINT_TIME || profile_is(profile, TRAIT_INTEGER) ||
+	         clock->unit.scale)
 		log_notice("column %zu %s is read as the time in %s (time_unit= sets another unit, "
 		           "and column_formats= another meaning)",
 		           index + 1, excerpt_of(heading->full_name ? heading->full_name : "").text,
@@ -176,8 +201,15 @@ static void find_columns(const GArray *headings, bool *is_settled, size_t *time,
 			is_settled[i] = true;
 		is_first = false;
 	}
-	if (*time == headings->len && *index == headings->len && is_unnamed_time(headings))
-		*time = 0;
+	if (*time < headings->len || *index < headings->len || !is_unnamed_time(headings))
+		return;
+	*time = 0;
+	/* Some oscilloscopes give each channel a copy of the time. */
+	for (size_t i = 2; i + 1 < headings->len; i += 2)
+		is_settled[i] |= !heading_at(headings, i)->full_name &&
+		                 heading_at(headings, i)->profile.always_rises &&
+		                 repeats_time(&heading_at(headings, i)->profile,
+		                              &heading_at(headings, 0)->profile);
 }
 
 static bool has_one_time_axis(const GArray *headings, size_t time, const bool *is_settled,
@@ -210,6 +242,11 @@ bool csv_time_column_choose(CsvLayout *layout, const GArray *headings, const Csv
 		find_columns(headings, is_settled, &time, &index);
 	if (time == headings->len && options->time_unit)
 		time = index;
+	if (time < index && index < headings->len &&
+	    !counts_by_one(&heading_at(headings, index)->profile))
+		log_notice("column %zu is taken for sample numbers, and is skipped "
+		           "(column_formats= can say otherwise)",
+		           index + 1);
 	if (time < headings->len) {
 		set_up_clock(layout, heading_at(headings, time), time, options);
 		if (time && layout->clock.has_stamps &&

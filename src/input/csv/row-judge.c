@@ -82,12 +82,30 @@ static void find_model(RowJudge *judge)
 		judge->lead++;
 }
 
+static void find_setting_rows(RowJudge *judge)
+{
+	const CsvTable *table = judge->table;
+	bool has_setting = false;
+	size_t count = 0;
+
+	if (judge->outline->side_row || csv_table_cell(table, judge->model, 0).size)
+		return;
+	for (Cell name; (name = csv_table_cell(table, csv_table_row(table, count), 0)).size;
+	     count++)
+		has_setting |= csv_is_setting_name(name);
+	judge->setting_rows = has_setting ? count : 0;
+}
+
 static bool leads_like_data(const RowJudge *judge, const CsvRow *row)
 {
 	unsigned traits = csv_table_traits(judge->table, row, judge->lead);
 	unsigned model_traits = csv_table_traits(judge->table, judge->model, judge->lead);
+	/* "X0" may be bits, but not in a column of fractions. */
+	bool is_name = traits & TRAIT_UNKNOWN && model_traits == TRAIT_NUMBER &&
+	               csv_table_cell(judge->table, row, judge->lead).size > 1;
 
-	return !row->is_comment && has_value(judge, row, judge->lead) &&
+	return !row->is_comment && row >= csv_table_row(judge->table, judge->setting_rows) &&
+	       !is_name && has_value(judge, row, judge->lead) &&
 	       !((traits ^ model_traits) & TRAIT_LABELLED);
 }
 
@@ -162,10 +180,14 @@ bool row_is_units(const RowJudge *judge, const CsvRow *row)
 
 bool row_can_be_names(const RowJudge *judge, const CsvRow *row)
 {
-	Cell first = csv_table_cell(judge->table, row, 0);
+	Cell first = csv_table_cell(judge->table, row, 0),
+	     second = csv_table_cell(judge->table, row, 1);
 	size_t width = judge->model->cell_count;
 
 	if (!judge->outline->side_row && csv_is_setting_name(first))
+		return false;
+	/* Hantek indents a remark to the column that it is about: ",#voltbase=1000000(uV)". */
+	if (!first.size && cell_starts_with(second, "#") && memchr(second.text, '=', second.size))
 		return false;
 	/* Siglent names its channels in this row, above their units. For others it is a setting. */
 	if (cell_is(first, "Source") && !judge->outline->units && width == 2)
@@ -207,7 +229,8 @@ static bool has_damaged_lead(const RowJudge *judge, size_t index)
 {
 	const CsvRow *row = csv_table_row(judge->table, index);
 
-	return index && !judge->outline->side_row && !row_is_units(judge, row) &&
+	return index > judge->setting_rows && !judge->outline->side_row &&
+	       !row_is_units(judge, row) &&
 	       2 * count_values(judge, row) >= count_values(judge, judge->model) &&
 	       !cell_starts_with(csv_table_cell(judge->table, row, judge->lead), "time") &&
 	       is_all_text(judge, row - 1);
@@ -234,6 +257,8 @@ bool row_judge_init(RowJudge *judge, const CsvOutline *outline, const CsvOptions
 		             .usual = g_array_new(FALSE, TRUE, sizeof(unsigned)) };
 	find_usual_traits(judge);
 	find_model(judge);
+	if (judge->model)
+		find_setting_rows(judge);
 	return judge->model;
 }
 

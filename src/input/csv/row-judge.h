@@ -10,7 +10,9 @@ typedef struct {
 	const CsvOptions *options;
 	GArray *usual; /* for each column, its unusual traits in the later half of the rows */
 	const CsvRow *model;
-	size_t lead; /* the model's first column with a value */
+	size_t lead;         /* the model's first column with a value */
+	size_t setting_rows; /* at the top, with their names in a column that the data leaves empty
+	                      */
 } RowJudge;
 
 /* Returns false if no row has a value. It must be cleared in either case. */

@@ -67,6 +67,7 @@ static bool take(void *data, uint64_t *batch, size_t count, GError **error)
 		figures.greatest_step = MAX(figures.greatest_step, step);
 		figures.least_real_step =
 			step ? MIN(figures.least_real_step, step) : figures.least_real_step;
+		figures.empty_steps += !step;
 		figures.has_repeats |= rows->last_repeats;
 		if (!figures.has_repeats && !rows->shape.analog_channels)
 			rows->last_repeats = have_same_state(row, before, words);

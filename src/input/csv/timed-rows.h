@@ -12,7 +12,8 @@ typedef struct {
 	uint64_t span;
 	uint64_t least_step, greatest_step;
 	uint64_t least_real_step; /* that is not 0 */
-	bool has_repeats;         /* a row other than the last has the state of the one before */
+	uint64_t empty_steps;
+	bool has_repeats; /* a row other than the last has the state of the one before */
 } RowFigures;
 
 typedef struct TimedRows TimedRows;
