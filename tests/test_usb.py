@@ -100,8 +100,8 @@ class Stream(UsbCase):
                          r"queue high-water mark .+B, CPU time .+s, peak memory .+B\n")
 
     def test_continuous_until_a_key(self):
-        process = self.start(*self.on_bus("", *CLI, "--driver", "scanaplus", "--continuous", "--config",
-                                          "buffersize=65536000", "-O", "binary"), stdout=subprocess.PIPE)
+        process = self.start(*self.on_bus("--rate 500000", *CLI, "--driver", "scanaplus", "--continuous",
+                                          "-O", "binary"), stdout=subprocess.PIPE)
         first = process.stdout.read(2 * len(self.samples))
         process.stdin.write(b"\n")
         process.stdin.flush()
