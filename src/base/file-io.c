@@ -5,22 +5,27 @@
 #include <fcntl.h>
 #include <glib.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-static bool is_being_read(const struct stat *file)
+int find_reading_descriptor(bool (*test)(int fd, const void *data), const void *data)
 {
-	g_autoptr(GDir) descriptors = g_dir_open("/proc/self/fd", 0, NULL);
+	g_autoptr(GDir) files = g_dir_open(OWN_FILES, 0, NULL);
+	int newest = -1;
 
-	for (const char *name; descriptors && (name = g_dir_read_name(descriptors));) {
-		int fd = (int)g_ascii_strtoll(name, NULL, 10);
-		struct stat other;
+	for (const char *entry; files && (entry = g_dir_read_name(files));) {
+		int fd = (int)g_ascii_strtoll(entry, NULL, 10);
 
-		if (!fstat(fd, &other) && other.st_dev == file->st_dev &&
-		    other.st_ino == file->st_ino && (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY)
-			return true;
+		if (fd > newest && (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY && test(fd, data))
+			newest = fd;
 	}
-	return false;
+	return newest;
+}
+
+static bool refers_to(int fd, const void *file)
+{
+	struct stat opened;
+
+	return !fstat(fd, &opened) && is_same_file(&opened, file);
 }
 
 int create_file(const char *path, int access_mode)
@@ -28,7 +33,8 @@ int create_file(const char *path, int access_mode)
 	int flags = access_mode | O_CREAT | O_TRUNC | O_CLOEXEC;
 	struct stat old;
 
-	if (stat(path, &old) || !S_ISREG(old.st_mode) || !is_being_read(&old))
+	if (stat(path, &old) || !S_ISREG(old.st_mode) ||
+	    find_reading_descriptor(refers_to, &old) < 0)
 		return open(path, flags, DEFFILEMODE);
 
 	g_autofree char *target = realpath(path, NULL);

@@ -5,6 +5,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <sys/stat.h>
+
+#define OWN_FILES "/proc/self/fd"
+
+static inline bool is_same_file(const struct stat *file, const struct stat *other)
+{
+	return file->st_dev == other->st_dev && file->st_ino == other->st_ino;
+}
+
+/* This process's newest descriptor that is open for reading only and passes the test; or -1. */
+int find_reading_descriptor(bool (*test)(int fd, const void *data), const void *data);
 
 /*
  * Opens an empty file with O_WRONLY or O_RDWR, or returns -1. A file that this process is reading

@@ -13,8 +13,6 @@
 #include "base/error.h"
 #include "base/file-io.h"
 
-#define OWN_FILES "/proc/self/fd"
-
 enum { READ_BYTES = 256 << 10, WAIT_MS = 200, STREAM_BUFFER_BYTES = 64 << 10 };
 
 static char *cli_file_name;
@@ -41,21 +39,6 @@ static InputSource *source_of(int client_fd, const char *name, bool is_shared)
 	return g_memdup2(&source, sizeof(source));
 }
 
-/* The newest descriptor that is open for reading and passes the test; or -1. */
-static int find_descriptor(bool (*test)(int fd, const void *data), const void *data)
-{
-	g_autoptr(GDir) files = g_dir_open(OWN_FILES, 0, NULL);
-	int newest = -1;
-
-	for (const char *entry; files && (entry = g_dir_read_name(files));) {
-		int fd = (int)g_ascii_strtoll(entry, NULL, 10);
-
-		if (fd > newest && (fcntl(fd, F_GETFL) & O_ACCMODE) == O_RDONLY && test(fd, data))
-			newest = fd;
-	}
-	return newest;
-}
-
 /* A regular file that starts with the chunk, and has been read just that far. */
 static bool has_just_given(int fd, const void *data)
 {
@@ -79,13 +62,13 @@ static bool is_cli_file(int fd, const void *data)
 	struct stat named, opened;
 
 	return !stat(cli_file_name, &named) && !fstat(fd, &opened) &&
-	       named.st_dev == opened.st_dev && named.st_ino == opened.st_ino &&
+	       is_same_file(&named, &opened) &&
 	       (!S_ISREG(opened.st_mode) || lseek(fd, 0, SEEK_CUR) == (off_t)chunk->len);
 }
 
 static InputSource *find_pulseview_file(const GString *chunk)
 {
-	int fd = find_descriptor(has_just_given, chunk);
+	int fd = find_reading_descriptor(has_just_given, chunk);
 	g_autofree char *link = g_strdup_printf(OWN_FILES "/%d", fd);
 	g_autofree char *path = g_file_read_link(link, NULL);
 	g_autofree char *name = path ? g_path_get_basename(path) : NULL;
@@ -99,9 +82,9 @@ InputSource *input_source_find(const GString *first_chunk)
 		return first_chunk->len ? find_pulseview_file(first_chunk) : NULL;
 	if (client_kind() != CLIENT_SIGROK_CLI)
 		return NULL;
-	return cli_file_name
-	               ? source_of(find_descriptor(is_cli_file, first_chunk), cli_file_name, true)
-	               : source_of(STDIN_FILENO, "standard input", true);
+	return cli_file_name ? source_of(find_reading_descriptor(is_cli_file, first_chunk),
+	                                 cli_file_name, true)
+	                     : source_of(STDIN_FILENO, "standard input", true);
 }
 
 void input_source_free(InputSource *source)

@@ -1,9 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "hardware/scanaplus/scanaplus.h"
 
-#include <sys/stat.h>
-
 #include "base/error.h"
+#include "base/file-io.h"
 #include "hardware/scanaplus/acquisition.h"
 #include "hardware/scanaplus/file-link.h"
 #include "hardware/scanaplus/sim-link.h"
@@ -134,19 +133,19 @@ static bool set(void *data, int group, uint32_t key, GVariant *value, GError **e
 	return settings_set(&((Unit *)data)->settings, group, key, value, error);
 }
 
-static bool is_same_file(const char *path, const char *other_path)
+static bool name_same_file(const char *path, const char *other_path)
 {
 	struct stat file, other;
 
 	return path && other_path && !stat(path, &file) && !stat(other_path, &other) &&
-	       file.st_dev == other.st_dev && file.st_ino == other.st_ino;
+	       is_same_file(&file, &other);
 }
 
 static void *start(void *data, const AcquisitionHost *host, GError **error)
 {
 	Unit *unit = data;
 
-	if (is_same_file(replayed_path(unit->connection), unit->settings.recording_path)) {
+	if (name_same_file(replayed_path(unit->connection), unit->settings.recording_path)) {
 		fail(error, ERROR_ARGUMENT,
 		     "capturefile would overwrite the recording being replayed");
 		return NULL;
