@@ -92,10 +92,10 @@ static void write_timescale(VcdWriter *writer)
 
 	if (has_rate)
 		text_out_printf(recording->text,
-		                "$comment\n  Acquisition with %u/%zu channels at "
+		                "$comment\n  Acquisition with %zu/%zu channels at "
 		                "%s\n$end\n$comment edgewise samplerate %" PRIu64 " $end\n",
-		                recording->logic->len + recording->analog->len,
-		                recording->all_channels, spelled, rate);
+		                recording_channel_count(recording), recording->all_channels,
+		                spelled, rate);
 	else
 		log_notice(
 			"the samples have no rate, and a VCD needs one: each is written as 1 ns");
@@ -218,7 +218,7 @@ static void *open_writer(const Recording *recording, G_GNUC_UNUSED const Options
 
 	writer->recording = recording;
 	writer->aligner = aligner_new(recording, write_rows, writer);
-	writer->codes = g_new(CodeLine, recording->logic->len + recording->analog->len);
+	writer->codes = g_new(CodeLine, recording_channel_count(recording));
 	writer->reals = g_new0(uint32_t, recording->analog->len);
 	return writer;
 }

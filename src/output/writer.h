@@ -30,6 +30,19 @@ static inline OutputChannel *output_channel(const GArray *channels, size_t index
 	return &g_array_index(channels, OutputChannel, index);
 }
 
+static inline size_t recording_channel_count(const Recording *recording)
+{
+	return recording->logic->len + recording->analog->len;
+}
+
+/* Counts through the logic channels, then the analog ones. */
+static inline const OutputChannel *recording_channel(const Recording *recording, size_t index)
+{
+	return index < recording->logic->len
+	               ? output_channel(recording->logic, index)
+	               : output_channel(recording->analog, index - recording->logic->len);
+}
+
 typedef struct {
 	const char *id, *name, *description;
 	const char *const *extensions; /* ends with NULL */

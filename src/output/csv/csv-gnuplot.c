@@ -44,7 +44,7 @@ static void write_plot(TextOut *out, const CsvStyle *style, size_t column, size_
 bool csv_gnuplot_write(const Recording *recording, const CsvStyle *style, const ValueRange *ranges,
                        unsigned head_lines, GError **error)
 {
-	size_t logic = recording->logic->len, count = logic + recording->analog->len;
+	size_t logic = recording->logic->len, count = recording_channel_count(recording);
 	TextOut *out = text_out_new(style->gnuplot_path, -1);
 
 	text_out_printf(out, "set datafile separator ");
@@ -55,9 +55,7 @@ bool csv_gnuplot_write(const Recording *recording, const CsvStyle *style, const 
 		write_plot(out, style, i, count - 1 - i,
 		           i < logic ? (ValueRange){ 0, 1 } : ranges[i - logic]);
 		text_out_printf(out, " with %s title ", i < logic ? "steps" : "lines");
-		write_quoted(out, (i < logic ? output_channel(recording->logic, i)
-		                             : output_channel(recording->analog, i - logic))
-		                          ->name);
+		write_quoted(out, recording_channel(recording, i)->name);
 	}
 	text_out_printf(out, "\n");
 

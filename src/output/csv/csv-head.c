@@ -4,30 +4,18 @@
 #include "base/name-escape.h"
 #include "config.h"
 
-static const OutputChannel *column_channel(const Recording *recording, size_t column)
-{
-	return column < recording->logic->len
-	               ? output_channel(recording->logic, column)
-	               : output_channel(recording->analog, column - recording->logic->len);
-}
-
-static size_t column_count(const Recording *recording)
-{
-	return recording->logic->len + recording->analog->len;
-}
-
 static const char *unit_of(const Recording *recording, size_t column)
 {
-	const char *unit = column_channel(recording, column)->unit;
+	const char *unit = recording_channel(recording, column)->unit;
 
 	return column < recording->logic->len ? "logic" : unit && *unit ? unit : "analog";
 }
 
 static void write_list(const Recording *recording, bool of_units)
 {
-	for (size_t i = 0; i < column_count(recording); i++) {
-		g_autofree char *word = name_escape(of_units ? unit_of(recording, i)
-		                                             : column_channel(recording, i)->name);
+	for (size_t i = 0; i < recording_channel_count(recording); i++) {
+		g_autofree char *word = name_escape(
+			of_units ? unit_of(recording, i) : recording_channel(recording, i)->name);
 
 		text_out_printf(recording->text, "%s %s", i ? "," : "", word);
 	}
@@ -62,7 +50,7 @@ static unsigned write_comments(const Recording *recording, const CsvStyle *style
 	                sr_package_version_string_get(), end);
 	text_out_printf(out, "%s from %s on %s%s", leader,
 	                recording->source ? recording->source : "unknown", date, end);
-	text_out_printf(out, "%s Channels (%zu/%zu):", leader, column_count(recording),
+	text_out_printf(out, "%s Channels (%zu/%zu):", leader, recording_channel_count(recording),
 	                recording->all_channels);
 	write_list(recording, false);
 	text_out_printf(out, "%s", end);
@@ -106,9 +94,10 @@ static void write_labels(const Recording *recording, const CsvStyle *style, cons
 
 	if (style->has_time)
 		write_label(recording->text, of_units ? time->unit_name : time_name, style, true);
-	for (size_t i = 0; i < column_count(recording); i++)
+	for (size_t i = 0; i < recording_channel_count(recording); i++)
 		write_label(recording->text,
-		            of_units ? unit_of(recording, i) : column_channel(recording, i)->name,
+		            of_units ? unit_of(recording, i)
+		                     : recording_channel(recording, i)->name,
 		            style, !i && !style->has_time);
 	if (style->has_trigger)
 		write_label(recording->text, "Trigger", style, false);

@@ -26,11 +26,6 @@ typedef struct {
 	uint64_t rows, rows_written_to;
 } CsvWriter;
 
-static char *put_text(char *at, const char *text, size_t size)
-{
-	return mempcpy(at, text, size);
-}
-
 static void write_row(CsvWriter *writer, uint64_t number, bool is_trigger)
 {
 	const CsvStyle *style = &writer->style;
@@ -42,12 +37,12 @@ static void write_row(CsvWriter *writer, uint64_t number, bool is_trigger)
 	if (style->has_time) {
 		at = put_fixed(at, sample_clock_time(&writer->time.clock, number),
 		               writer->time.decimals);
-		at = put_text(at, style->separator, writer->separator_size);
+		at = mempcpy(at, style->separator, writer->separator_size);
 	}
 	/* Every cell ends with a separator, which the last does not need. */
-	at = put_text(at, writer->levels->str, writer->levels->len);
+	at = mempcpy(at, writer->levels->str, writer->levels->len);
 	if (writer->values->len)
-		at = put_text(at, writer->values->str, writer->values->len);
+		at = mempcpy(at, writer->values->str, writer->values->len);
 	if (style->has_trigger)
 		*at++ = is_trigger ? '1' : '0';
 	else
@@ -55,7 +50,7 @@ static void write_row(CsvWriter *writer, uint64_t number, bool is_trigger)
 	if (writer->record_end_size == 1)
 		*at++ = *style->record_end;
 	else
-		at = put_text(at, style->record_end, writer->record_end_size);
+		at = mempcpy(at, style->record_end, writer->record_end_size);
 	text_out_commit(out, at);
 	writer->rows_written_to = number + 1;
 }
