@@ -5,8 +5,6 @@
 
 #include "base/error.h"
 
-#define MAX_RATE 1e18
-
 enum { MAX_UNIT_BYTES = 24 };
 
 typedef struct {

@@ -5,6 +5,9 @@
 #include "bus/bus.h"
 #include "input/decimal.h"
 
+/* In hertz. */
+#define MAX_RATE 1e18
+
 typedef struct {
 	AnalogMeaning meaning; /* its quantity is 0 if there is no unit */
 	int scale;             /* the power of ten of the prefix */

@@ -99,8 +99,6 @@ static unsigned guess_radix(const ColumnHeading *heading, size_t index)
 	size_t length = profile->shortest == profile->longest ? profile->longest : 0;
 	unsigned width = heading->bus_width;
 
-	if (radix_by_suffix(heading))
-		return radix_by_suffix(heading);
 	if (profile_count(profile, TRAIT_INTEGER) < known)
 		return 16;
 	if (!width && !profile->has_leading_zero)
@@ -121,13 +119,16 @@ static unsigned guess_radix(const ColumnHeading *heading, size_t index)
 	return 16;
 }
 
-static void make_bus(CsvColumn *column, const ColumnHeading *heading, size_t index)
+static void make_bus(CsvColumn *column, const ColumnHeading *heading, unsigned suffix_radix,
+                     size_t index)
 {
 	const ColumnProfile *profile = &heading->profile;
 	size_t digits = profile->longest - (profile_is(profile, TRAIT_PREFIXED) ? strlen("0x") : 0);
 
 	column->kind = COLUMN_BUS;
-	column->radix = heading->radix ? heading->radix : guess_radix(heading, index);
+	column->radix = heading->radix ? heading->radix
+	                : suffix_radix ? suffix_radix
+	                               : guess_radix(heading, index);
 	column->width = heading->bus_width;
 	column->numbering = heading->bus_width ? heading->numbering : (BitNumbering){ 0, 1 };
 	if (column->width)
@@ -213,18 +214,19 @@ static void decide(const CsvLayout *layout, size_t index, const ColumnHeading *h
 {
 	CsvColumn *column = csv_layout_column(layout, index);
 	const ColumnProfile *profile = &heading->profile;
+	unsigned suffix_radix = radix_by_suffix(heading);
 
 	if (!profile->filled) {
 		column->kind = COLUMN_EMPTY;
 		if (heading->full_name)
 			log_notice("column %zu %s is empty, and is skipped", index + 1,
 			           excerpt_of(name_of(heading)).text);
-	} else if (!radix_by_suffix(heading) && is_text(heading, layout->vendor)) {
+	} else if (!suffix_radix && is_text(heading, layout->vendor)) {
 		log_notice("column %zu %s holds text such as %s, and is skipped", index + 1,
 		           excerpt_of(name_of(heading)).text,
 		           excerpt(profile->first.text, profile->first.size).text);
-	} else if (radix_by_suffix(heading) || is_bus(heading, layout->vendor)) {
-		make_bus(column, heading, index);
+	} else if (suffix_radix || is_bus(heading, layout->vendor)) {
+		make_bus(column, heading, suffix_radix, index);
 	} else if (!is_logic(heading, layout->vendor)) {
 		make_analog(column, heading, options);
 	} else if (heading->hint == HINT_TRIGGER && layout->vendor->quirks & VENDOR_TRIGGER) {

@@ -78,9 +78,15 @@ static void read_side_settings(const CsvOutline *outline, ColumnHeading *heading
 	}
 }
 
-static void read_heading(const CsvOutline *outline, size_t column, const CsvRow *names,
+/* Any may be NULL. The last two are settings, so their first cell is their own name. */
+typedef struct {
+	const CsvRow *names, *trace_names, *vertical_units;
+} DescribingRows;
+
+static void read_heading(const CsvOutline *outline, size_t column, const DescribingRows *rows,
                          ColumnHeading *heading)
 {
+	const CsvRow *names = rows->names;
 	const CsvTable *table = outline->table;
 	Cell label = heading->profile.label;
 
@@ -90,8 +96,7 @@ static void read_heading(const CsvOutline *outline, size_t column, const CsvRow 
 		return;
 	heading->full_name = name_in(csv_table_cell(table, names, column));
 	if (!names && column)
-		heading->full_name = name_in(
-			csv_table_cell(table, csv_find_setting(outline, 0, "TraceName"), column));
+		heading->full_name = name_in(csv_table_cell(table, rows->trace_names, column));
 	if (!heading->full_name && label.size)
 		heading->full_name =
 			name_in(cell_trimmed((Cell){ label.text, label.size - 1, false }));
@@ -102,10 +107,7 @@ static void read_heading(const CsvOutline *outline, size_t column, const CsvRow 
 		read_unit_cell(heading, csv_table_cell(table, outline->units, column));
 	read_radix_cell(heading, csv_table_cell(table, outline->radixes, column));
 	if (column && !outline->side_row)
-		apply_vertical_unit(heading,
-		                    csv_table_cell(table,
-		                                   csv_find_setting(outline, 0, "Vertical Unit"),
-		                                   column));
+		apply_vertical_unit(heading, csv_table_cell(table, rows->vertical_units, column));
 	if (heading->hint == HINT_LOGIC && names == outline->units) {
 		g_clear_pointer(&heading->full_name, g_free);
 		g_clear_pointer(&heading->name, g_free);
@@ -137,12 +139,14 @@ GArray *csv_headings_read(const CsvOutline *outline, const CsvDialect *dialect,
 	GArray *array =
 		g_array_sized_new(FALSE, TRUE, sizeof(ColumnHeading), (guint)outline->width);
 	ColumnHeading *headings = (void *)g_array_set_size(array, (guint)outline->width)->data;
-	const CsvRow *names = outline->names ? outline->names : outline->units;
+	DescribingRows rows = { outline->names ? outline->names : outline->units,
+		                csv_find_setting(outline, 0, "TraceName"),
+		                csv_find_setting(outline, 0, "Vertical Unit") };
 
 	g_array_set_clear_func(array, heading_clear);
 	for (size_t column = 0; column < outline->width; column++) {
 		headings[column].profile = csv_profile_of(outline, column, dialect->numbers);
-		read_heading(outline, column, names, &headings[column]);
+		read_heading(outline, column, &rows, &headings[column]);
 	}
 	read_side_settings(outline, headings);
 	if (vendor->quirks & VENDOR_TIME_FIRST && !outline->side_row && outline->width > 1 &&

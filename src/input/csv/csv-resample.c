@@ -144,9 +144,11 @@ bool csv_resample(const CsvLayout *layout, const CsvOptions *options, const Time
 	log_notice(
 		"the rows have uneven steps of %s to %s, and are interpolated at %s%s (samplerate= "
 		"sets another rate)",
-		si((double)figures->least_step / second, "s").text,
+		si((double)row_figures_least_step(figures) / second, "s").text,
 		si((double)figures->greatest_step / second, "s").text, si(second / step, "Hz").text,
-		step > (double)figures->least_step ? ", which passes over the finest detail" : "");
+		step > (double)row_figures_least_step(figures)
+			? ", which passes over the finest detail"
+			: "");
 	if (figures->empty_steps)
 		log_notice("%" PRIu64
 		           " rows have the time of the row before, and their values may be lost "

@@ -57,11 +57,11 @@ static bool measure(const CsvLayout *layout, const TimedRows *rows, double step,
 	*fit = (Fit){ .step = step,
 		      .row_words = shape_run_words(&layout->shape),
 		      .step_deviation = fmax(fabs((double)figures->greatest_step - step),
-		                             fabs((double)figures->least_step - step)),
+		                             fabs((double)row_figures_least_step(figures) - step)),
 		      .deviation =
 		              fabs((double)figures->span - (double)(figures->count - 1) * step) };
 	/* With equal steps the last row strays the most, and with wild ones no fit is of use. */
-	if (figures->least_step == figures->greatest_step ||
+	if (row_figures_least_step(figures) == figures->greatest_step ||
 	    fit->step_deviation > step + (double)csv_clock_coarsest_digit(&layout->clock) +
 	                                  2 * burst_error(layout, figures))
 		fit->deviation = fmax(fit->deviation, fit->step_deviation / 2);
@@ -142,8 +142,8 @@ bool csv_even_rate(const CsvLayout *layout, const TimedRows *rows, double *rate,
 		 * drift; but its rate is exact.
 		 */
 		if (layout->vendor->quirks & VENDOR_SIGROK &&
-		    figures->least_step == figures->greatest_step &&
-		    (double)figures->least_step <= ticks_per_second / *rate)
+		    row_figures_least_step(figures) == figures->greatest_step &&
+		    (double)row_figures_least_step(figures) <= ticks_per_second / *rate)
 			return true;
 		if (!measure(layout, rows, ticks_per_second / *rate, &fit, error))
 			return false;

@@ -8,8 +8,7 @@
 #include "input/csv/csv-resample.h"
 #include "input/csv/csv-spacing.h"
 #include "input/timebase.h"
-
-#define MAX_RATE 1e18
+#include "input/units.h"
 
 struct CsvTiming {
 	const CsvLayout *layout;
@@ -111,7 +110,7 @@ static uint64_t true_ticks_per_second(const CsvTiming *timing)
 
 	uint64_t rate = (uint64_t)round(layout->stated_rate), step = second / rate / digit * digit;
 
-	return step && !(figures->span % step) && !(figures->least_step % step) &&
+	return step && !(figures->span % step) && !(row_figures_least_step(figures) % step) &&
 	                       !(figures->greatest_step % step)
 	               ? step * rate
 	               : second;

@@ -24,7 +24,7 @@ TimedRows *timed_rows_new(const SampleShape *shape)
 	rows->row_words = shape_run_words(shape);
 	rows->spool = spool_new(MEMORY_BYTES);
 	rows->last = g_new0(uint64_t, rows->row_words);
-	rows->figures.least_step = rows->figures.least_real_step = UINT64_MAX;
+	rows->figures.least_real_step = UINT64_MAX;
 	return rows;
 }
 
@@ -63,7 +63,6 @@ static bool take(void *data, uint64_t *batch, size_t count, GError **error)
 
 		uint64_t step = row[ROW_TIME] - before[ROW_TIME];
 
-		figures.least_step = MIN(figures.least_step, step);
 		figures.greatest_step = MAX(figures.greatest_step, step);
 		figures.least_real_step =
 			step ? MIN(figures.least_real_step, step) : figures.least_real_step;

@@ -10,11 +10,16 @@ enum { ROW_TIME = RUN_LENGTH };
 typedef struct {
 	uint64_t count;
 	uint64_t span;
-	uint64_t least_step, greatest_step;
+	uint64_t greatest_step;
 	uint64_t least_real_step; /* that is not 0 */
 	uint64_t empty_steps;
 	bool has_repeats; /* a row other than the last has the state of the one before */
 } RowFigures;
+
+static inline uint64_t row_figures_least_step(const RowFigures *figures)
+{
+	return figures->empty_steps ? 0 : figures->least_real_step;
+}
 
 typedef struct TimedRows TimedRows;
 
