@@ -67,6 +67,14 @@ class SessionFile:
         return list(struct.unpack(f"<{len(data) // 4}f", data))
 
 
+def levels_of(session):
+    return {name: session.levels(name) for name in session.logic_bits}
+
+
+def contents_of(session):
+    return session.rate, levels_of(session), {name: session.values(name) for name in session.analog_numbers}
+
+
 class Case(unittest.TestCase):
     """A test with an empty folder of its own, in which its commands run."""
 
@@ -115,5 +123,31 @@ class Case(unittest.TestCase):
             self.fail(f"{len(got)} items for {len(wanted)}; the first "
                       f"{len(os.path.commonprefix([got, wanted]))} agree")
 
+    def assert_as_stock(self, *arguments):
+        stock, ours = self.stock(*arguments), self.cli(*arguments)
+        self.assertTrue(stock.stdout)
+        self.assertEqual((ours.stdout, ours.said), (stock.stdout, stock.said))
+
     def session(self, name="out.sr"):
         return SessionFile(self.folder / name)
+
+
+class ImportCase(Case):
+    """Imports files of the format that a subclass names."""
+
+    FORMAT = None
+
+    def input_arguments(self, content, options):
+        name = self.write(f"in.{self.FORMAT}", content).name
+        return "-I", f"{self.FORMAT}:{options}" if options else self.FORMAT, "-i", name
+
+    def read(self, content, options="", *arguments, status=0):
+        """Import it to a session file, and leave the messages in `said`."""
+        self.said = self.cli(*self.input_arguments(content, options), *arguments, "-o", "out.sr",
+                             status=status).said
+        return self.session()
+
+    def refusal(self, content, options=""):
+        done = self.cli(*self.input_arguments(content, options), "-O", "binary", status=1)
+        self.assertEqual(done.stdout, b"")
+        return done.said

@@ -10,7 +10,7 @@ import struct
 import zipfile
 from fractions import Fraction
 
-from support import CLI, Case, needs
+from support import CLI, Case, contents_of, needs
 
 AWKWARD_NAMES = ["two words", 'a "quote"', "a,b;c", "line\nend", "tab\there", "=1+1", "-5 V", "@x", "$end",
                  "#5", " padded ", "42", "Ω\\", "'=kept", "100%"]
@@ -49,9 +49,7 @@ class ExportCase(Case):
     def contents(self, name):
         """What stock sigrok-cli makes of a .sr file."""
         self.stock("-i", name, "-o", "stock.sr")
-        session = self.session("stock.sr")
-        return (session.rate, {name: session.levels(name) for name in session.logic_bits},
-                {name: session.values(name) for name in session.analog_numbers})
+        return contents_of(self.session("stock.sr"))
 
 
 class RoundTrips(ExportCase):

@@ -5,21 +5,13 @@ import gzip
 import math
 import re
 
-from support import Case, needs
+from support import ImportCase, contents_of, levels_of, needs
 
 LOGIC = "clk,tx,cs\n0,1,1\n1,1,0\n0,0,0\n1,0,1\n"
 LOGIC_LEVELS = {"clk": "0101", "tx": "1100", "cs": "1001"}
 SCOPE = "Time (ms),CH1 (mV),gate\n0.000,250,0\n0.002,-500,1\n0.004,1500,1\n0.006,125,0\n"
 CHANGES = "Time [s],clk,tx\n0.000000,0,1\n0.002000,1,1\n0.003000,0,0\n0.007000,1,0\n0.009000,1,1\n"
 WORDS = "note,bin,hex,oct\n7,0101,a5,17\n7,1100,3c,02\n7,0011,ff,70\n"
-
-
-def levels_of(session):
-    return {name: session.levels(name) for name in session.logic_bits}
-
-
-def contents_of(session):
-    return session.rate, levels_of(session), {name: session.values(name) for name in session.analog_numbers}
 
 
 def uart_trace(text):
@@ -34,20 +26,8 @@ def uart_trace(text):
     return "Time (s),CH1 (V)\n" + "".join(f"{row * 5e-7:.7f},{volt:.2f}\n" for row, volt in enumerate(volts))
 
 
-class CsvCase(Case):
-    def read(self, content, options="", *arguments, status=0):
-        """Import it to a session file, and leave the messages in `said`."""
-        self.write("in.csv", content)
-        self.said = self.cli("-I", f"csv:{options}" if options else "csv", "-i", "in.csv", *arguments,
-                             "-o", "out.sr", status=status).said
-        return self.session()
-
-    def refusal(self, content, options=""):
-        self.write("in.csv", content)
-        done = self.cli("-I", f"csv:{options}" if options else "csv", "-i", "in.csv", "-O", "binary",
-                        status=1)
-        self.assertEqual(done.stdout, b"")
-        return done.said
+class CsvCase(ImportCase):
+    FORMAT = "csv"
 
 
 @needs("sigrok-cli")

@@ -4,7 +4,7 @@ import codecs
 import gzip
 import re
 
-from support import SOURCE, Case, needs
+from support import SOURCE, Case, ImportCase, levels_of, needs
 
 WIRES = """$timescale 1 us $end
 $scope module top $end
@@ -41,24 +41,8 @@ def toggling(changes):
     return WIRES + '#0 0! 1"\n' + "".join(f"#{time} {time & 1}!\n" for time in range(1, changes))
 
 
-def levels_of(session):
-    return {name: session.levels(name) for name in session.logic_bits}
-
-
-class VcdCase(Case):
-    def read(self, content, options="", *arguments, status=0):
-        """Import it to a session file, and leave the messages in `said`."""
-        self.write("in.vcd", content)
-        self.said = self.cli("-I", f"vcd:{options}" if options else "vcd", "-i", "in.vcd", *arguments,
-                             "-o", "out.sr", status=status).said
-        return self.session()
-
-    def refusal(self, content, options=""):
-        self.write("in.vcd", content)
-        done = self.cli("-I", f"vcd:{options}" if options else "vcd", "-i", "in.vcd", "-O", "binary",
-                        status=1)
-        self.assertEqual(done.stdout, b"")
-        return done.said
+class VcdCase(ImportCase):
+    FORMAT = "vcd"
 
 
 @needs("sigrok-cli", "iverilog", "vvp")
@@ -287,18 +271,13 @@ class StockFormats(Case):
     SAMPLES = bytes(range(256)) * 4
     BINARY = ("-I", "binary:numchannels=8:samplerate=1000000", "-i", "in.bin")
 
-    def assert_unchanged(self, *arguments):
-        ours, stock = self.cli(*arguments), self.stock(*arguments)
-        self.assertTrue(stock.stdout)
-        self.assertEqual((ours.stdout, ours.said), (stock.stdout, stock.said))
-
     def test_binary(self):
         self.write("in.bin", self.SAMPLES)
-        self.assert_unchanged(*self.BINARY, "-O", "bits")
-        self.assert_unchanged("-I", "binary", "--show")
+        self.assert_as_stock(*self.BINARY, "-O", "bits")
+        self.assert_as_stock("-I", "binary", "--show")
 
     def test_session_file(self):
         self.write("in.bin", self.SAMPLES)
         self.stock(*self.BINARY, "-o", "in.sr")
-        self.assert_unchanged("-i", "in.sr", "-O", "hex")
-        self.assert_unchanged("-i", "in.sr", "--show")
+        self.assert_as_stock("-i", "in.sr", "-O", "hex")
+        self.assert_as_stock("-i", "in.sr", "--show")

@@ -136,11 +136,6 @@ class Stopping(SimCase):
 
 
 class StockIsUnchanged(SimCase):
-    def assert_as_stock(self, *arguments):
-        stock, ours = self.stock(*arguments), self.cli(*arguments)
-        self.assertTrue(stock.stdout)
-        self.assertEqual((ours.stdout, ours.said), (stock.stdout, stock.said))
-
     def test_driver(self):
         demo = ["--driver", "demo:analog_channels=0"]
         self.assert_as_stock(*demo, "--show")

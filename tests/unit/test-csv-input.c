@@ -341,8 +341,7 @@ static void test_rows_stamped_in_bursts_are_spread(void)
 	g_assert_cmpuint(capture->rate, ==, 1000 / STEP_MS);
 	g_assert_cmpuint(capture_samples(capture), ==, ROWS);
 	for (int i = 0; i < ROWS; i++)
-		g_assert_cmpfloat(g_array_index((GArray *)capture->analog->pdata[0], float, i), ==,
-		                  2 + i % 7);
+		g_assert_cmpfloat(capture_value(capture, (size_t)i, 0), ==, 2 + i % 7);
 }
 
 static void test_units_are_carried(void)
