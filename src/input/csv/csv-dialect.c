@@ -243,24 +243,42 @@ static size_t count_named_cells(const CsvWindow *window, const CsvDialect *diale
 	return 0;
 }
 
-/* Python's logging writes 12:00:00,250, which gives the rows a cell more than their names. */
-static bool splits_milliseconds(const CsvTable *table)
+/* As Python's logging does: 12:00:00,250. */
+static bool splits_milliseconds(const CsvTable *table, const CsvRow *row)
 {
-	if (table->rows->len < 2)
+	Cell fraction = csv_table_cell(table, row, 1);
+
+	if (fraction.size != 3 || !(cell_traits(fraction, PLAIN_NUMBERS) & TRAIT_INTEGER))
 		return false;
 
-	const CsvRow *names = csv_table_row(table, 0),
-		     *last = csv_table_row(table, table->rows->len - 1);
-	Cell fraction = csv_table_cell(table, last, 1);
+	Cell joined = { row->start, (size_t)(fraction.text + fraction.size - row->start), false };
 
-	return !names->is_comment && names->cell_count > 1 &&
-	       last->cell_count == names->cell_count + 1 &&
-	       is_name(csv_table_cell(table, names, 0)) && names->end[-1] != ',' &&
+	return cell_traits(joined, PLAIN_NUMBERS) & TRAIT_STAMP;
+}
 
-	       fraction.size == 3 && cell_traits(fraction, PLAIN_NUMBERS) & TRAIT_INTEGER &&
-	       cell_traits((Cell){ last->start, (size_t)(fraction.text + 3 - last->start), false },
-	                   PLAIN_NUMBERS) &
-	               TRAIT_STAMP;
+/* The number of names, if split milliseconds give the rows a cell more than that; otherwise 0. */
+static size_t count_names_above_split_times(const CsvTable *table)
+{
+	if (table->rows->len < 2)
+		return 0;
+
+	const CsvRow *top = csv_table_row(table, 0), *last = top + table->rows->len - 1,
+		     *data = top;
+
+	if (!splits_milliseconds(table, last))
+		return 0;
+	while (!splits_milliseconds(table, data))
+		data++;
+	while (data > top && data[-1].is_comment)
+		data--;
+	if (data == top)
+		return 0;
+
+	const CsvRow *names = data - 1;
+	bool lacks_one_cell = names->cell_count > 1 && last->cell_count == names->cell_count + 1 &&
+	                      names->end[-1] != ',';
+
+	return lacks_one_cell && is_name(csv_table_cell(table, names, 0)) ? names->cell_count : 0;
 }
 
 CsvTable *csv_dialect_detect(const CsvWindow *window, const CsvOptions *options,
@@ -272,8 +290,12 @@ CsvTable *csv_dialect_detect(const CsvWindow *window, const CsvOptions *options,
 
 	CsvTable *table = csv_table_new(window, dialect);
 
-	if (*dialect->separator == ',' && !options->formats && splits_milliseconds(table)) {
-		dialect->unsplit_cells = csv_table_row(table, 0)->cell_count;
+	size_t names = *dialect->separator == ',' && !options->formats
+	                       ? count_names_above_split_times(table)
+	                       : 0;
+
+	if (names) {
+		dialect->unsplit_cells = names;
 		csv_table_free(table);
 		table = csv_table_new(window, dialect);
 	}
