@@ -137,6 +137,9 @@ static const ImportCase instruments[] = {
 	  "Record Length,4,,  -0.002,0,\nSample Interval,1e-3,,  -0.001,1,\nSource,CH2,,  "
 	  "0.000,0,\n,,,  0.001,0,\n",
 	  "1000 Hz; CH2=0,1,0,0", NULL, NULL },
+	{ "units-beside-the-settings", NULL,
+	  "Record Length,2,,Second,Volt\nSource,CH2,,0.000,0.5\n,,,0.001,1.5\n,,,0.002,2.5\n",
+	  "1000 Hz; CH2=0.5,1.5,2.5", NULL, NULL },
 	{ "tektronix-rounded", NULL,
 	  "Model,MSO\nSample Interval,0.00016\nRecord Length,4\nVertical "
 	  "Units,V\n,\nTIME,CH1\n-8.0000e+00,1\n-7.9998e+00,2\n-7.9997e+00,3\n-7.9995e+00,4\n",

@@ -66,6 +66,7 @@ static void read_side_settings(const CsvOutline *outline, ColumnHeading *heading
 
 		times->hint = HINT_TIME;
 		if (!outline->names) {
+			heading_clear(values);
 			values->full_name = name_in(csv_table_cell(
 				outline->table, csv_find_setting(outline, block, "Source"),
 				block + 1));
