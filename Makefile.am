@@ -1,5 +1,6 @@
 # Other projects' headers are system headers here, so that our warnings do not apply to them.
-library_flags = $(GLIB_CFLAGS) $(SIGROK_CFLAGS) $(FTDI_CFLAGS) $(ISAL_CFLAGS) $(ZLIB_CFLAGS)
+library_flags = $(GLIB_CFLAGS) $(SIGROK_CFLAGS) $(FTDI_CFLAGS) $(ISAL_CFLAGS) $(ZLIB_CFLAGS) \
+	$(ZIP_CFLAGS) $(JSON_CFLAGS) $(LZ4_CFLAGS) $(DECODE_CFLAGS)
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src $(patsubst -I%,-isystem %,$(sort $(library_flags)))
 ARFLAGS = cr
 AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread -Wall -Wextra -Wshadow -Wformat=2 \
@@ -8,12 +9,14 @@ AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread -Wall -Wextra -Wshadow -
 ## Everything below the overlay. The unit tests link with it too.
 
 noinst_LIBRARIES = libcore.a
-core_libs = libcore.a $(SIGROK_LIBS) $(FTDI_LIBS) $(ISAL_LIBS) $(ZLIB_LIBS) $(GLIB_LIBS) -lm
+core_libs = libcore.a $(SIGROK_LIBS) $(FTDI_LIBS) $(ISAL_LIBS) $(ZLIB_LIBS) $(ZIP_LIBS) $(GLIB_LIBS) -lm
 libcore_a_SOURCES = \
 	src/base/client.c src/base/client.h \
 	src/base/cpu.h \
 	src/base/error.c src/base/error.h \
 	src/base/file-io.c src/base/file-io.h \
+	src/base/interrupt.c src/base/interrupt.h \
+	src/base/late-library.c src/base/late-library.h \
 	src/base/log.c src/base/log.h \
 	src/base/name-escape.c src/base/name-escape.h \
 	src/base/options.c src/base/options.h \
@@ -21,101 +24,6 @@ libcore_a_SOURCES = \
 	src/base/si.c src/base/si.h \
 	src/base/spool.c src/base/spool.h \
 	src/base/words.h \
-	src/bus/bus.c src/bus/bus.h \
-	src/bus/expand-128.c \
-	src/bus/expand-avx2.c \
-	src/bus/expand-vector.h \
-	src/bus/expand.c src/bus/expand.h \
-	src/bus/gate.c src/bus/gate.h \
-	src/bus/history.c src/bus/history.h \
-	src/bus/runs.h \
-	src/bus/transform.c src/bus/transform.h \
-	src/bus/trigger.c src/bus/trigger.h \
-	src/hardware/driver.h \
-	src/hardware/scanaplus/acquisition.c src/hardware/scanaplus/acquisition.h \
-	src/hardware/scanaplus/byte-queue.c src/hardware/scanaplus/byte-queue.h \
-	src/hardware/scanaplus/file-link.c src/hardware/scanaplus/file-link.h \
-	src/hardware/scanaplus/lag-watch.c src/hardware/scanaplus/lag-watch.h \
-	src/hardware/scanaplus/link.h \
-	src/hardware/scanaplus/protocol.c src/hardware/scanaplus/protocol.h \
-	src/hardware/scanaplus/reader.c src/hardware/scanaplus/reader.h \
-	src/hardware/scanaplus/scanaplus.c src/hardware/scanaplus/scanaplus.h \
-	src/hardware/scanaplus/settings.c src/hardware/scanaplus/settings.h \
-	src/hardware/scanaplus/sim-link.c src/hardware/scanaplus/sim-link.h \
-	src/hardware/scanaplus/sim-signals.c src/hardware/scanaplus/sim-signals.h \
-	src/hardware/scanaplus/usb-link.c src/hardware/scanaplus/usb-link.h \
-	src/hardware/scanaplus/usb-scan.c src/hardware/scanaplus/usb-scan.h \
-	src/hardware/scanaplus/usb-stream.c src/hardware/scanaplus/usb-stream.h \
-	src/input/byte-sink.h \
-	src/input/change-log.c src/input/change-log.h \
-	src/input/channel-plan.c src/input/channel-plan.h \
-	src/input/charset.c src/input/charset.h \
-	src/input/clock-search.c src/input/clock-search.h \
-	src/input/csv/csv-cell.c src/input/csv/csv-cell.h \
-	src/input/csv/csv-channels.c src/input/csv/csv-channels.h \
-	src/input/csv/csv-clock.c src/input/csv/csv-clock.h \
-	src/input/csv/csv-columns.c src/input/csv/csv-columns.h \
-	src/input/csv/csv-detect.c src/input/csv/csv-detect.h \
-	src/input/csv/csv-dialect.c src/input/csv/csv-dialect.h \
-	src/input/csv/csv-fast.c src/input/csv/csv-fast.h \
-	src/input/csv/csv-heading.c src/input/csv/csv-heading.h \
-	src/input/csv/csv-helper.c src/input/csv/csv-helper.h \
-	src/input/csv/csv-input.c src/input/csv/csv-input.h \
-	src/input/csv/csv-layout.c src/input/csv/csv-layout.h \
-	src/input/csv/csv-name.c src/input/csv/csv-name.h \
-	src/input/csv/csv-options.c src/input/csv/csv-options.h \
-	src/input/csv/csv-outline.c src/input/csv/csv-outline.h \
-	src/input/csv/csv-profile.c src/input/csv/csv-profile.h \
-	src/input/csv/csv-record.c src/input/csv/csv-record.h \
-	src/input/csv/csv-resample.c src/input/csv/csv-resample.h \
-	src/input/csv/csv-row.c src/input/csv/csv-row.h \
-	src/input/csv/csv-rows.c src/input/csv/csv-rows.h \
-	src/input/csv/csv-settings.c src/input/csv/csv-settings.h \
-	src/input/csv/csv-shaped.c src/input/csv/csv-shaped.h \
-	src/input/csv/csv-sigrok.c src/input/csv/csv-sigrok.h \
-	src/input/csv/csv-spacing.c src/input/csv/csv-spacing.h \
-	src/input/csv/csv-stamp.c src/input/csv/csv-stamp.h \
-	src/input/csv/csv-table.c src/input/csv/csv-table.h \
-	src/input/csv/csv-time-column.c src/input/csv/csv-time-column.h \
-	src/input/csv/csv-timing.c src/input/csv/csv-timing.h \
-	src/input/csv/csv-vendors.c src/input/csv/csv-vendors.h \
-	src/input/csv/level-pattern.c src/input/csv/level-pattern.h \
-	src/input/csv/number-shape-avx2.c \
-	src/input/csv/number-shape.c src/input/csv/number-shape.h \
-	src/input/csv/row-judge.c src/input/csv/row-judge.h \
-	src/input/csv/timed-rows.c src/input/csv/timed-rows.h \
-	src/input/decimal-fast.h \
-	src/input/decimal.c src/input/decimal.h \
-	src/input/feed.c src/input/feed.h \
-	src/input/format.h \
-	src/input/gunzip.c src/input/gunzip.h \
-	src/input/import.c src/input/import.h \
-	src/input/prefetch.c src/input/prefetch.h \
-	src/input/rate-choice.c src/input/rate-choice.h \
-	src/input/run-batch.c src/input/run-batch.h \
-	src/input/sampling.c src/input/sampling.h \
-	src/input/selection.c src/input/selection.h \
-	src/input/signal-filter.c src/input/signal-filter.h \
-	src/input/state-bits.h \
-	src/input/timebase.c src/input/timebase.h \
-	src/input/units.c src/input/units.h \
-	src/input/varint-spool.c src/input/varint-spool.h \
-	src/input/vcd/bit-scan-avx2.c \
-	src/input/vcd/bit-scan.c src/input/vcd/bit-scan.h \
-	src/input/vcd/time-shape.h \
-	src/input/vcd/vcd-body.c src/input/vcd/vcd-body.h \
-	src/input/vcd/vcd-codes.c src/input/vcd/vcd-codes.h \
-	src/input/vcd/vcd-fast.c src/input/vcd/vcd-fast.h \
-	src/input/vcd/vcd-header.c src/input/vcd/vcd-header.h \
-	src/input/vcd/vcd-input.c src/input/vcd/vcd-input.h \
-	src/input/vcd/vcd-names.c src/input/vcd/vcd-names.h \
-	src/input/vcd/vcd-narrow.c src/input/vcd/vcd-narrow.h \
-	src/input/vcd/vcd-options.c src/input/vcd/vcd-options.h \
-	src/input/vcd/vcd-timeline.c src/input/vcd/vcd-timeline.h \
-	src/input/vcd/vcd-tokens.c src/input/vcd/vcd-tokens.h \
-	src/input/vcd/vcd-values.c src/input/vcd/vcd-values.h \
-	src/input/vcd/vcd-variable.c src/input/vcd/vcd-variable.h \
-	src/input/vcd/vcd-wiring.c src/input/vcd/vcd-wiring.h \
 	src/output/aligner.c src/output/aligner.h \
 	src/output/csv/csv-gnuplot.c src/output/csv/csv-gnuplot.h \
 	src/output/csv/csv-head.c src/output/csv/csv-head.h \
@@ -130,9 +38,6 @@ libcore_a_SOURCES = \
 	src/output/sample-clock.h \
 	src/output/srzip/chunk-writer.c src/output/srzip/chunk-writer.h \
 	src/output/srzip/srzip-output.c src/output/srzip/srzip-output.h \
-	src/output/srzip/zip-file.c src/output/srzip/zip-file.h \
-	src/output/srzip/zip-records.c src/output/srzip/zip-records.h \
-	src/output/text-out.c src/output/text-out.h \
 	src/output/vcd-output.c src/output/vcd-output.h \
 	src/output/writer.h
 
@@ -344,3 +249,10 @@ EXTRA_DIST = $(client_tests) \
 	tests/pulseview.py \
 	tests/run_tap.py \
 	tests/support.py
+
+include $(srcdir)/mk/input.am
+include $(srcdir)/mk/csv.am
+include $(srcdir)/mk/containers.am
+include $(srcdir)/mk/decode.am
+include $(srcdir)/mk/capture.am
+include $(srcdir)/mk/saving.am

@@ -28,6 +28,11 @@ NEED_LIBRARY([SIGROK], [libsigrok >= 0.5.2], [for the overlay], [libsigrok-dev])
 NEED_LIBRARY([FTDI], [libftdi1 >= 1.5 libusb-1.0], [for the ScanaPLUS], [libftdi1-dev libusb-1.0-0-dev])
 NEED_LIBRARY([ISAL], [libisal], [for writing .sr files], [libisal-dev])
 NEED_LIBRARY([ZLIB], [zlib], [for gzip input], [zlib1g-dev])
+NEED_LIBRARY([ZIP], [libzip], [for .sr, .sal and .dsl input], [libzip-dev])
+# Only the headers of these two are used here: base/late-library.c loads them when a file needs them.
+NEED_LIBRARY([JSON], [json-c], [for .sal input], [libjson-c-dev])
+NEED_LIBRARY([LZ4], [liblz4], [for FST input], [liblz4-dev])
+NEED_LIBRARY([DECODE], [libsigrokdecode python3], [for decoding], [libsigrokdecode-dev python3-dev])
 
 PKG_CHECK_MODULES([UMOCKDEV], [umockdev-1.0], [have_umockdev=yes], [have_umockdev=no
 	AC_MSG_NOTICE([without umockdev (libumockdev-dev), the USB tests will be skipped])])

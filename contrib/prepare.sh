@@ -3,7 +3,8 @@
 : "${top:?}"
 
 build_packages="gcc libc6-dev make autoconf automake pkg-config libglib2.0-dev libsigrok-dev
-	libftdi1-dev libusb-1.0-0-dev libisal-dev zlib1g-dev sigrok-cli"
+	libftdi1-dev libusb-1.0-0-dev libisal-dev zlib1g-dev libzip-dev libjson-c-dev liblz4-dev
+	libsigrokdecode-dev python3-dev sigrok-cli"
 # shellcheck disable=SC2034
 test_packages="$build_packages g++ libsigrokcxx-dev libglibmm-2.4-dev libumockdev-dev umockdev python3 gtkwave iverilog
 	pulseview xvfb xauth xdotool libqt5svg5 fonts-dejavu-core

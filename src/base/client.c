@@ -3,11 +3,14 @@
 
 #include <errno.h>
 #include <glib.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #define MAX_STREAMED_BYTES (UINT64_C(256) << 30)
 
 enum { MAX_CHANNELS = 1 << 20, PULSEVIEW_CHANNELS = 64, PULSEVIEW_MEMORY_SHARE = 4 };
+
+static atomic_bool is_decoding;
 
 static ClientKind kind_of_program(const char *path)
 {
@@ -43,4 +46,14 @@ ClientLimits client_limits(ClientKind kind)
 	uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 
 	return (ClientLimits){ PULSEVIEW_CHANNELS, memory / PULSEVIEW_MEMORY_SHARE, true };
+}
+
+bool client_is_decoding(void)
+{
+	return is_decoding;
+}
+
+void client_note_decoding(void)
+{
+	is_decoding = true;
 }

@@ -16,3 +16,7 @@ typedef struct {
 
 ClientKind client_kind(void);
 ClientLimits client_limits(ClientKind kind);
+
+/* Whether the client has set up a protocol decoder, as sigrok-cli does for -P before it starts. */
+bool client_is_decoding(void);
+void client_note_decoding(void);

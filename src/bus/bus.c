@@ -42,7 +42,7 @@ static float *analog_buffer(const Bus *bus, size_t channel)
 	return bus->analog + channel * bus->capacity;
 }
 
-static void send_analog(Bus *bus, size_t index)
+static void send_analog(Bus *bus, size_t index, float *values, size_t count)
 {
 	const AnalogOutlet *outlet = &bus->outlet.analog[index];
 	int8_t digits = (int8_t)outlet->meaning.digits;
@@ -58,8 +58,7 @@ static void send_analog(Bus *bus, size_t index)
 	};
 	struct sr_analog_meaning meaning = { outlet->meaning.quantity, outlet->meaning.unit,
 		                             outlet->meaning.flags, &channels };
-	struct sr_datafeed_analog analog = { analog_buffer(bus, index), (uint32_t)bus->used,
-		                             &encoding, &meaning,
+	struct sr_datafeed_analog analog = { values, (uint32_t)count, &encoding, &meaning,
 		                             &(struct sr_analog_spec){ digits } };
 
 	if (outlet->channel->enabled)
@@ -95,18 +94,33 @@ void bus_close(Bus *bus)
 	g_free(bus);
 }
 
-void bus_flush(Bus *bus)
+static void send_logic(Bus *bus, uint8_t *samples, size_t count)
 {
 	size_t unitsize = shape_unitsize(&bus->shape);
-	struct sr_datafeed_logic logic = { bus->used * unitsize, (uint16_t)unitsize, bus->logic };
+	struct sr_datafeed_logic logic = { count * unitsize, (uint16_t)unitsize, samples };
 
-	if (!bus->used)
-		return;
 	if (unitsize)
 		send_packet(bus, SR_DF_LOGIC, &logic);
+}
+
+void bus_flush(Bus *bus)
+{
+	if (!bus->used)
+		return;
+	send_logic(bus, bus->logic, bus->used);
 	for (size_t i = 0; i < bus->shape.analog_channels; i++)
-		send_analog(bus, i);
+		send_analog(bus, i, analog_buffer(bus, i), bus->used);
 	bus->used = 0;
+}
+
+void bus_send_block(Bus *bus, uint8_t *logic, float *const *analog, size_t count)
+{
+	if (!count)
+		return;
+	bus_flush(bus);
+	send_logic(bus, logic, count);
+	for (size_t i = 0; i < bus->shape.analog_channels; i++)
+		send_analog(bus, i, analog[i], count);
 }
 
 static void expand_analog(Bus *bus, size_t channel, const uint64_t *runs, size_t count)
@@ -216,4 +230,16 @@ void bus_send_trigger(Bus *bus)
 {
 	bus_flush(bus);
 	send_packet(bus, SR_DF_TRIGGER, NULL);
+}
+
+void bus_begin_frame(Bus *bus)
+{
+	bus_flush(bus);
+	send_packet(bus, SR_DF_FRAME_BEGIN, NULL);
+}
+
+void bus_end_frame(Bus *bus)
+{
+	bus_flush(bus);
+	send_packet(bus, SR_DF_FRAME_END, NULL);
 }

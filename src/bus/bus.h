@@ -39,6 +39,15 @@ void bus_send_run(Bus *bus, const uint64_t *state, uint64_t length);
 /* For dense sources: the same as bus_send_runs(), when every run is known to have one sample. */
 void bus_send_samples(Bus *bus, const uint64_t *runs, size_t count);
 
+/*
+ * For sources that have their samples laid out as the packets are: `count` samples of the shape's
+ * unit size, and as many values for each analog channel. The receiver may change them in place.
+ */
+void bus_send_block(Bus *bus, uint8_t *logic, float *const *analog, size_t count);
+
+void bus_begin_frame(Bus *bus);
+void bus_end_frame(Bus *bus);
+
 /* Marks the next sample as the trigger point. */
 void bus_send_trigger(Bus *bus);
 

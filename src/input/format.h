@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/options.h"
-#include "input/channel-plan.h"
-#include "input/feed.h"
+#include "input/stages/channel-plan.h"
+#include "input/stages/feed.h"
 
 typedef struct {
 	const char *id, *name, *description;

@@ -2,8 +2,8 @@
 #include "input/import.h"
 
 #include "base/error.h"
-#include "input/charset.h"
-#include "input/gunzip.h"
+#include "input/source/charset.h"
+#include "input/source/gunzip.h"
 
 enum {
 	/* While text may have to be held, slices are small: gzip can swell one a thousandfold. */

@@ -3,19 +3,11 @@
 #include "base/error.h"
 #include "bus/transform.h"
 #include "overlay/failure.h"
-#include "overlay/input-source.h"
 #include "overlay/real.h"
 #include "overlay/registry.h"
 #include "overlay/session.h"
 
 static Registry transforms; /* Transform -> the handle of its device */
-
-SR_API int sr_session_load(struct sr_context *ctx, const char *filename,
-                           struct sr_session **session)
-{
-	input_source_note_name(filename);
-	return stock_status(REAL(sr_session_load)(ctx, filename, session));
-}
 
 SR_API int sr_session_destroy(struct sr_session *session)
 {

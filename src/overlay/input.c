@@ -7,7 +7,7 @@
 #include "base/log.h"
 #include "base/progress.h"
 #include "input/import.h"
-#include "input/prefetch.h"
+#include "input/source/prefetch.h"
 #include "overlay/failure.h"
 #include "overlay/input-source.h"
 #include "overlay/session.h"

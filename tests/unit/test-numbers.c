@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "input/decimal-fast.h"
+#include "input/numbers/decimal-fast.h"
 #include "output/number-text.h"
 
 #include <glib.h>

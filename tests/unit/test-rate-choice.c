@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "import-case.h"
-#include "input/rate-choice.h"
+#include "input/timebase/rate-choice.h"
 
 #define NANOSECONDS ((Ratio){ 1000000000, 1 })
 #define MIB(count) ((uint64_t)(count) << 20)

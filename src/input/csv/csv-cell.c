@@ -2,7 +2,7 @@
 #include "input/csv/csv-cell.h"
 
 #include "input/csv/csv-stamp.h"
-#include "input/units.h"
+#include "input/numbers/units.h"
 
 enum { MAX_LABEL_BYTES = 64 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "input/csv/csv-record.h"
-#include "input/state-bits.h"
+#include "input/stages/state-bits.h"
 
 typedef enum { NO_LEVEL, LEVEL_LOW, LEVEL_HIGH, LEVEL_UNKNOWN } Level;
 

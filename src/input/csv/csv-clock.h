@@ -3,7 +3,7 @@
 #pragma once
 
 #include "input/csv/csv-stamp.h"
-#include "input/units.h"
+#include "input/numbers/units.h"
 
 typedef struct {
 	/* How to read it. */

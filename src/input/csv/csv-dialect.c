@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
-#include "input/units.h"
+#include "input/numbers/units.h"
 
 /* The end of the window is surely data, where its start may be anything. */
 enum { TELLING_LINES = 24, AMPLE_EVIDENCE = 256 };

@@ -3,7 +3,7 @@
 
 #include "input/csv/csv-shaped.h"
 #include "input/csv/level-pattern.h"
-#include "input/decimal-fast.h"
+#include "input/numbers/decimal-fast.h"
 
 #define INLINE static inline __attribute__((always_inline))
 

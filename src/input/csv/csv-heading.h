@@ -4,7 +4,7 @@
 
 #include "input/csv/csv-profile.h"
 #include "input/csv/csv-vendors.h"
-#include "input/selection.h"
+#include "input/stages/selection.h"
 
 typedef enum {
 	HINT_NONE,

@@ -2,10 +2,10 @@
 /* How to read a CSV file's rows. */
 #pragma once
 
-#include "input/channel-plan.h"
 #include "input/csv/csv-clock.h"
 #include "input/csv/csv-vendors.h"
-#include "input/selection.h"
+#include "input/stages/channel-plan.h"
+#include "input/stages/selection.h"
 
 typedef enum {
 	COLUMN_IGNORED,

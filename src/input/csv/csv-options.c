@@ -4,7 +4,7 @@
 #include <inttypes.h>
 
 #include "base/error.h"
-#include "input/units.h"
+#include "input/numbers/units.h"
 
 #define AUTO "auto"
 

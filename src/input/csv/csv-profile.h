@@ -3,7 +3,7 @@
 #pragma once
 
 #include "input/csv/csv-outline.h"
-#include "input/units.h"
+#include "input/numbers/units.h"
 
 typedef struct {
 	size_t filled, text; /* cells that are not empty, and those among them with no value */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/csv/csv-record.h"
 
-#include "input/charset.h"
+#include "input/source/charset.h"
 
 #define ARROW "-> "
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "input/csv/csv-options.h"
-#include "input/decimal.h"
+#include "input/numbers/decimal.h"
 
 enum { CSV_MAX_RECORD_BYTES = 1 << 20, CSV_MAX_COLUMNS = 1 << 16 };
 

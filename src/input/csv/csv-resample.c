@@ -7,8 +7,8 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/si.h"
-#include "input/rate-choice.h"
-#include "input/run-batch.h"
+#include "input/stages/run-batch.h"
+#include "input/timebase/rate-choice.h"
 
 /* The grid follows the finest step, but not to more samples than the larger of these allows. */
 enum { SAMPLES_ALWAYS_ALLOWED = 1 << 20, SAMPLES_PER_ROW = 32 };

@@ -4,7 +4,7 @@
 
 #include "input/csv/csv-layout.h"
 #include "input/csv/timed-rows.h"
-#include "input/feed.h"
+#include "input/stages/feed.h"
 
 /* The rows must span some time. */
 bool csv_resample(const CsvLayout *layout, const CsvOptions *options, const TimedRows *rows,

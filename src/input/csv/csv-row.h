@@ -3,7 +3,7 @@
 #pragma once
 
 #include "input/csv/csv-layout.h"
-#include "input/run-batch.h"
+#include "input/stages/run-batch.h"
 
 typedef struct {
 	CsvLayout *layout;

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "input/units.h"
+#include "input/numbers/units.h"
 
 enum { MAX_SIDE_ROWS = 32, MAX_KEY_BYTES = 32 };
 

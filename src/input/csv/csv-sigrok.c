@@ -2,7 +2,7 @@
 #include "input/csv/csv-sigrok.h"
 
 #include "base/name-escape.h"
-#include "input/charset.h"
+#include "input/source/charset.h"
 
 /* The items of a comment such as "; Channels (2/8): D0, D1"; NULL if there is none. */
 static GStrv read_list(const CsvOutline *outline, const CsvVendor *vendor, const char *title)

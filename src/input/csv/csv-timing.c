@@ -7,8 +7,8 @@
 #include "base/log.h"
 #include "input/csv/csv-resample.h"
 #include "input/csv/csv-spacing.h"
-#include "input/timebase.h"
-#include "input/units.h"
+#include "input/numbers/units.h"
+#include "input/timebase/timebase.h"
 
 struct CsvTiming {
 	const CsvLayout *layout;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "input/csv/csv-layout.h"
-#include "input/feed.h"
+#include "input/stages/feed.h"
 
 typedef struct CsvTiming CsvTiming;
 

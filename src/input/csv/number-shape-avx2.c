@@ -4,7 +4,7 @@
 #ifdef HAVE_AVX2_CODE
 #include <immintrin.h>
 
-#include "input/decimal-fast.h"
+#include "input/numbers/decimal-fast.h"
 
 AVX2_FUNCTION static inline __m128i load(const void *bytes)
 {

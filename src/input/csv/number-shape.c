@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/csv/number-shape.h"
 
-#include "input/decimal-fast.h"
+#include "input/numbers/decimal-fast.h"
 
 typedef struct {
 	NumberShape *shape;

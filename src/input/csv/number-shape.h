@@ -7,7 +7,7 @@
 #pragma once
 
 #include "base/cpu.h"
-#include "input/decimal.h"
+#include "input/numbers/decimal.h"
 
 /* The longest number with the byte after it, not counting its sign. */
 enum { SHAPE_BYTES = 16 };

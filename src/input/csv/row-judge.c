@@ -2,7 +2,7 @@
 #include "input/csv/row-judge.h"
 
 #include "input/csv/csv-settings.h"
-#include "input/units.h"
+#include "input/numbers/units.h"
 
 /* The model of a data row is the fullest among the last few, of which some may be damaged. */
 enum { MODEL_CANDIDATES = 8 };

@@ -3,7 +3,7 @@
 
 #include "base/log.h"
 #include "base/spool.h"
-#include "input/run-batch.h"
+#include "input/stages/run-batch.h"
 
 enum { MEMORY_BYTES = 4 << 20, BATCHES_PER_READ = 8 };
 

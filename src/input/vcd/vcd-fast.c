@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/vcd/vcd-fast.h"
 
-#include "input/state-bits.h"
+#include "input/stages/state-bits.h"
 #include "input/vcd/bit-scan.h"
 #include "input/vcd/time-shape.h"
 

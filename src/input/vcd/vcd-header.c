@@ -6,7 +6,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/name-escape.h"
-#include "input/units.h"
+#include "input/numbers/units.h"
 
 enum {
 	MAX_VARIABLES = 1 << 21,

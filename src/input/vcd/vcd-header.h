@@ -2,7 +2,7 @@
 /* Reads a VCD's declarations. */
 #pragma once
 
-#include "input/sampling.h"
+#include "input/timebase/sampling.h"
 #include "input/vcd/vcd-codes.h"
 #include "input/vcd/vcd-tokens.h"
 #include "input/vcd/vcd-variable.h"

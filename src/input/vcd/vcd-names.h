@@ -2,7 +2,7 @@
 /* Gives the chosen variables their channels, under names that are short and unique. */
 #pragma once
 
-#include "input/channel-plan.h"
+#include "input/stages/channel-plan.h"
 #include "input/vcd/vcd-header.h"
 
 /* Appends the names of a scope and of all around it, each followed by a dot. */

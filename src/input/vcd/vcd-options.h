@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/options.h"
-#include "input/sampling.h"
-#include "input/units.h"
+#include "input/numbers/units.h"
+#include "input/timebase/sampling.h"
 
 extern const OptionSpec vcd_option_specs[];
 

@@ -2,8 +2,8 @@
 /* Follows a VCD's time, and turns the state between timestamps into runs for the time base. */
 #pragma once
 
-#include "input/run-batch.h"
-#include "input/timebase.h"
+#include "input/stages/run-batch.h"
+#include "input/timebase/timebase.h"
 
 /* Which part of the file is wanted, in ticks. */
 typedef struct {

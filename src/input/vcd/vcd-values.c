@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
-#include "input/state-bits.h"
+#include "input/stages/state-bits.h"
 #include "input/vcd/bit-scan.h"
 
 const uint8_t vcd_states[256] = {

@@ -2,7 +2,7 @@
 /* One $var declaration. */
 #pragma once
 
-#include "input/selection.h"
+#include "input/stages/selection.h"
 
 enum { VCD_MAX_WIDTH = 1 << 20 };
 

@@ -2,7 +2,7 @@
 /* Says for each identifier code where in the state its values go. */
 #pragma once
 
-#include "input/channel-plan.h"
+#include "input/stages/channel-plan.h"
 #include "input/vcd/vcd-header.h"
 #include "input/vcd/vcd-options.h"
 

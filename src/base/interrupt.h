@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * SIGINT and SIGTERM as a request to end in good order, in sigrok-cli, which has no handler of its
+ * own. A second signal ends the process at once.
+ */
+#pragma once
+
+#include <stdbool.h>
+
+/*
+ * Starts to catch the signals; the caller must then see to the request. Returns a descriptor that
+ * is readable from the first signal on, or -1 in a client that handles its own signals.
+ */
+int interrupt_watch(void);
+
+bool interrupt_is_requested(void);

@@ -1,0 +1,252 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/stages/feed.h"
+
+#include <math.h>
+
+#include "base/error.h"
+#include "base/log.h"
+#include "base/si.h"
+#include "input/timebase/sampling.h"
+
+#define NOTEWORTHY_RATE_ERROR 1e-3
+#define SLOW_RATE_TOLERANCE 2e-5
+
+struct Feed {
+	SampleShape shape;
+	ClientLimits limits;
+	BusOutlet outlet;
+	Bus *bus;
+	FeedTiming timing;
+	uint64_t samplerate;
+	/* sigrok has no rate below 1 Hz, so slower samples are sent several times. */
+	uint64_t repeat;
+	uint64_t room; /* samples left below the limit */
+	uint64_t marks_sent;
+
+	/* For downsampling. */
+	uint64_t phase, samples_in;
+	uint64_t *latest; /* the latest run */
+	uint64_t *moved;  /* the logic channels that have changed since the last sample */
+	bool has_latest, said_swallowed;
+};
+
+Feed *feed_new(const SampleShape *shape, const BusOutlet *outlet, const ClientLimits *limits)
+{
+	Feed *feed = g_new0(Feed, 1);
+
+	feed->shape = *shape;
+	feed->limits = *limits;
+	feed->outlet = *outlet;
+	feed->room = limits->sample_bytes / shape_sample_bytes(shape);
+	feed->latest = g_new0(uint64_t, shape_run_words(shape));
+	feed->moved = g_new0(uint64_t, shape_run_words(shape));
+	return feed;
+}
+
+void feed_free(Feed *feed)
+{
+	if (!feed)
+		return;
+	bus_close(feed->bus);
+	g_free(feed->latest);
+	g_free(feed->moved);
+	g_free(feed);
+}
+
+void feed_set_timing(Feed *feed, const FeedTiming *timing)
+{
+	uint64_t downsample = MAX(1, timing->downsample);
+	double rate = timing->rate / (double)downsample;
+
+	feed->timing = *timing;
+	feed->timing.downsample = downsample;
+	feed->phase = timing->start % downsample;
+	feed->repeat = rate > 0 && rate < 1 ? whole_rate_factor(rate, 1, SLOW_RATE_TOLERANCE) : 1;
+	rate *= (double)feed->repeat;
+	/* Stock sigrok rounds a downsampled rate down. */
+	feed->samplerate =
+		(uint64_t)(downsample > 1 && rate > 1 / NOTEWORTHY_RATE_ERROR ? rate + 1e-3
+	                                                                      : round(rate));
+	if (feed->repeat > 1)
+		log_notice("sigrok has no rate below 1 Hz: each sample is repeated %" PRIu64
+		           " times at %s, which keeps the true duration",
+		           feed->repeat, si((double)feed->samplerate, "Hz").text);
+	else if (fabs((double)feed->samplerate - rate) > rate * NOTEWORTHY_RATE_ERROR)
+		log_notice("the rate of %s is rounded to %" PRIu64
+		           " Hz, as sigrok needs whole hertz; "
+		           "times are off by %.2g%%",
+		           si(rate, "Hz").text, feed->samplerate,
+		           fabs((double)feed->samplerate / rate - 1) * 100);
+}
+
+static void say_swallowed(Feed *feed)
+{
+	if (feed->said_swallowed)
+		return;
+	feed->said_swallowed = true;
+	log_notice(
+		"%s swallows pulses that are shorter than a sample, the first near sample %" PRIu64,
+		feed->timing.downsample > 1 ? "downsample" : "this samplerate",
+		feed->samples_in / feed->timing.downsample);
+}
+
+/* A pulse is lost when a channel changes twice with no sample in between. */
+static void watch_pulses(Feed *feed, const uint64_t *run, bool gives_sample)
+{
+	uint64_t twice = 0;
+
+	for (size_t i = RUN_STATE; i < RUN_STATE + shape_logic_words(&feed->shape); i++) {
+		uint64_t changed = feed->has_latest ? run[i] ^ feed->latest[i] : 0;
+
+		twice |= feed->moved[i] & changed;
+		feed->moved[i] = gives_sample ? 0 : feed->moved[i] | changed;
+	}
+	if (twice)
+		say_swallowed(feed);
+}
+
+/* The last state within each group of samples wins, as in stock sigrok. */
+static void downsample(Feed *feed, uint64_t *runs, size_t count)
+{
+	size_t run_words = shape_run_words(&feed->shape);
+	uint64_t factor = feed->timing.downsample;
+
+	for (; count; count--, runs += run_words) {
+		uint64_t length = runs[RUN_LENGTH], partial = feed->phase + length % factor;
+
+		runs[RUN_LENGTH] = length / factor + partial / factor;
+		feed->phase = partial % factor;
+		watch_pulses(feed, runs, runs[RUN_LENGTH]);
+		memcpy(feed->latest, runs, run_words * sizeof(*runs));
+		feed->has_latest = true;
+		feed->samples_in += length;
+	}
+}
+
+/* Returns how many of the runs stay within the limit. */
+static size_t take_room(Feed *feed, uint64_t *runs, size_t count)
+{
+	size_t run_words = shape_run_words(&feed->shape), taken = 0;
+	uint64_t repeat = feed->repeat, room = feed->room / repeat;
+
+	for (; taken < count && runs[RUN_LENGTH] <= room; taken++, runs += run_words) {
+		room -= runs[RUN_LENGTH];
+		runs[RUN_LENGTH] *= repeat;
+	}
+	feed->room = room * repeat;
+	return taken;
+}
+
+static void send_with_marks(Feed *feed, const uint64_t *runs, size_t count)
+{
+	size_t run_words = shape_run_words(&feed->shape), sent = 0;
+
+	for (size_t i = 0; feed->shape.has_marks && i < count; i++) {
+		uint64_t marks = runs[(i + 1) * run_words - 1];
+
+		if (marks == feed->marks_sent)
+			continue;
+		bus_send_runs(feed->bus, runs + sent * run_words, i - sent);
+		bus_send_trigger(feed->bus);
+		feed->marks_sent = marks;
+		sent = i;
+	}
+	bus_send_runs(feed->bus, runs + sent * run_words, count - sent);
+}
+
+/* The usual batch fits as a whole, which is checked without a branch for each run. */
+static bool send_whole_batch(Feed *feed, const uint64_t *runs, size_t count)
+{
+	size_t run_words = shape_run_words(&feed->shape);
+	uint64_t any_bits = 0, total = 0;
+
+#pragma GCC unroll 8
+	for (size_t i = 0; i < count; i++) {
+		any_bits |= runs[i * run_words + RUN_LENGTH];
+		total += runs[i * run_words + RUN_LENGTH];
+	}
+	/* Lengths below 2^32 cannot overflow the sum. */
+	if (any_bits > UINT32_MAX || total > feed->room)
+		return false;
+	feed->room -= total;
+	if (any_bits == 1 && total == count)
+		bus_send_samples(feed->bus, runs, count);
+	else
+		bus_send_runs(feed->bus, runs, count);
+	return true;
+}
+
+static bool send_runs(Feed *feed, uint64_t *runs, size_t count, GError **error)
+{
+	if (feed->bus && feed->repeat == 1 && !feed->shape.has_marks &&
+	    send_whole_batch(feed, runs, count))
+		return true;
+
+	size_t taken = take_room(feed, runs, count);
+
+	if (taken && !feed->bus)
+		feed->bus = bus_open(&feed->shape, &feed->outlet, feed->samplerate);
+	if (taken)
+		send_with_marks(feed, runs, taken);
+	if (taken < count)
+		return fail(error, ERROR_DATA,
+		            "the samples go past the limit of %s; use downsample= or signals= to "
+		            "have fewer",
+		            si_bytes((double)feed->limits.sample_bytes).text);
+	return true;
+}
+
+static bool take(void *data, uint64_t *runs, size_t count, GError **error)
+{
+	Feed *feed = data;
+
+	if (feed->timing.downsample > 1 || feed->timing.has_empty_runs)
+		downsample(feed, runs, count);
+	return send_runs(feed, runs, count, error);
+}
+
+RunSink feed_sink(Feed *feed)
+{
+	return (RunSink){ take, feed };
+}
+
+bool feed_last_sample(Feed *feed, const uint64_t *state, GError **error)
+{
+	g_autofree uint64_t *run = g_new(uint64_t, shape_run_words(&feed->shape));
+
+	run[RUN_LENGTH] = feed->timing.downsample - feed->phase;
+	memcpy(run + RUN_STATE, state, shape_state_words(&feed->shape) * sizeof(*state));
+	return take(feed, run, 1, error);
+}
+
+void feed_flush(Feed *feed)
+{
+	if (feed->bus)
+		bus_flush(feed->bus);
+}
+
+void feed_end(Feed *feed)
+{
+	/* Input shorter than one downsampled sample still gives one. */
+	if (feed->has_latest &&
+	    feed->samples_in == feed->phase - feed->timing.start % feed->timing.downsample)
+		feed_last_sample(feed, feed->latest + RUN_STATE, NULL);
+	uint64_t moved = 0;
+
+	for (size_t i = 0; i < shape_run_words(&feed->shape); i++)
+		moved |= feed->moved[i];
+	if (moved && !feed->said_swallowed)
+		log_notice("downsample drops the last changes, which come after the last whole "
+		           "sample");
+	bus_close(g_steal_pointer(&feed->bus));
+}
+
+const SampleShape *feed_shape(const Feed *feed)
+{
+	return &feed->shape;
+}
+
+const ClientLimits *feed_limits(const Feed *feed)
+{
+	return &feed->limits;
+}

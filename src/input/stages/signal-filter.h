@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * The signals option: globs on full paths, separated by commas,
+ * each with an optional [3] or [0-7].
+ */
+#pragma once
+
+#include "input/stages/selection.h"
+
+/* Appends to `picks`. Says which patterns match nothing, and fails if that is all of them. */
+bool signal_filter_pick(const Candidate *candidates, size_t count, const SelectionRules *rules,
+                        GArray *picks, GError **error);

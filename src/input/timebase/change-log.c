@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/timebase/change-log.h"
+
+#include "base/words.h"
+#include "input/timebase/varint-spool.h"
+
+struct ChangeLog {
+	size_t state_words;
+	ChangeFigures figures;
+	VarintSpool *gaps;
+	VarintSpool *flips; /* for each state: (1 + word index, flipped bits) pairs, then 0 */
+	bool has_state;
+	uint64_t *state;
+	uint64_t time;
+};
+
+ChangeLog *change_log_new(const SampleShape *shape)
+{
+	ChangeLog *log = g_new0(ChangeLog, 1);
+
+	log->state_words = shape_state_words(shape);
+	log->gaps = varint_spool_new();
+	log->flips = varint_spool_new();
+	log->state = g_new0(uint64_t, log->state_words);
+	return log;
+}
+
+void change_log_free(ChangeLog *log)
+{
+	if (!log)
+		return;
+	varint_spool_free(log->gaps);
+	varint_spool_free(log->flips);
+	g_free(log->state);
+	g_free(log);
+}
+
+static void note_change(ChangeLog *log)
+{
+	ChangeFigures *figures = &log->figures;
+	uint64_t gap = figures->duration - figures->last_change;
+
+	varint_spool_put(log->gaps, gap);
+	if (figures->changes++) {
+		if (figures->gap_divisor != 1)
+			figures->gap_divisor = common_divisor(figures->gap_divisor, gap);
+		figures->least_gap = figures->least_gap ? MIN(figures->least_gap, gap) : gap;
+	} else {
+		figures->first_change = gap;
+	}
+	figures->last_change = figures->duration;
+}
+
+void change_log_add(ChangeLog *log, const uint64_t *state, uint64_t length)
+{
+	bool changed = false;
+
+	for (size_t i = 0; i < log->state_words; i++) {
+		if (state[i] == log->state[i])
+			continue;
+		varint_spool_put(log->flips, 1 + i);
+		varint_spool_put(log->flips, state[i] ^ log->state[i]);
+		log->state[i] = state[i];
+		changed = true;
+	}
+	if (changed || !log->has_state)
+		varint_spool_put(log->flips, 0);
+	if (changed && log->has_state)
+		note_change(log);
+	log->has_state = true;
+	log->figures.duration += length;
+}
+
+const ChangeFigures *change_log_figures(const ChangeLog *log)
+{
+	return &log->figures;
+}
+
+uint64_t change_log_bytes(const ChangeLog *log)
+{
+	return varint_spool_bytes(log->gaps) + varint_spool_bytes(log->flips);
+}
+
+const uint64_t *change_log_rewind(ChangeLog *log)
+{
+	varint_spool_rewind(log->gaps);
+	varint_spool_rewind(log->flips);
+	log->time = 0;
+	memset(log->state, 0, log->state_words * sizeof(*log->state));
+	change_log_next_state(log);
+	return log->state;
+}
+
+uint64_t change_log_next_time(ChangeLog *log)
+{
+	return log->time += varint_spool_get(log->gaps);
+}
+
+void change_log_next_state(ChangeLog *log)
+{
+	for (uint64_t word; (word = varint_spool_get(log->flips));)
+		log->state[word - 1] ^= varint_spool_get(log->flips);
+}
+
+bool change_log_check(const ChangeLog *log, GError **error)
+{
+	return varint_spool_check(log->gaps, error) && varint_spool_check(log->flips, error);
+}

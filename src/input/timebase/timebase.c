@@ -1,0 +1,141 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/timebase/timebase.h"
+
+#include "input/stages/run-batch.h"
+
+/* A file smaller than this is seen whole first, so that it can be refused before any sample. */
+enum { BYTES_BEFORE_STREAMING = 256 << 10 };
+
+struct Timebase {
+	TimeFacts facts;
+	uint64_t start;
+	Feed *feed;
+	ChangeLog *log; /* NULL once ticks stream through as samples */
+};
+
+Timebase *timebase_new(const TimeFacts *facts, uint64_t start, Feed *feed)
+{
+	Timebase *timebase = g_new(Timebase, 1);
+
+	*timebase = (Timebase){ *facts, start, feed, change_log_new(feed_shape(feed)) };
+	return timebase;
+}
+
+void timebase_free(Timebase *timebase)
+{
+	if (!timebase)
+		return;
+	change_log_free(timebase->log);
+	g_free(timebase);
+}
+
+static void set_timing(Timebase *timebase, const Sampling *sampling)
+{
+	const TimeFacts *facts = &timebase->facts;
+	Ratio steps = sampling->steps_per_tick;
+	/* In this order the product stays exact for every usual rate. */
+	long double rate = (long double)facts->ticks_per_second.numerator / steps.denominator *
+	                   steps.numerator * sampling->samples_per_step /
+	                   facts->ticks_per_second.denominator;
+
+	feed_set_timing(timebase->feed, &(FeedTiming){ (double)rate, facts->downsample,
+	                                               timebase->start, facts->forced_rate != 0 });
+}
+
+/* Sends the logged waveform. If a last sample follows, the last state need not get one here. */
+static bool replay(Timebase *timebase, const Sampling *sampling, bool more_follows, GError **error)
+{
+	ChangeLog *log = timebase->log;
+	const ChangeFigures *figures = change_log_figures(log);
+	const uint64_t *state = change_log_rewind(log);
+	uint64_t lead =
+		sampling->anchor ? MAX(1, sampling_place_bound(sampling, sampling->anchor)) : 0;
+	uint64_t placed = 0;
+	g_auto(RunBatch) batch = { 0 };
+
+	set_timing(timebase, sampling);
+	run_batch_init(&batch, feed_shape(timebase->feed), feed_sink(timebase->feed));
+	for (uint64_t i = 0; i < figures->changes; i++) {
+		uint64_t time = change_log_next_time(log);
+		uint64_t place = MAX(1, lead + sampling_place_change(sampling, time));
+
+		/* Only a failed read gives the time 0. */
+		if ((place == placed && !change_log_check(log, error)) ||
+		    !run_batch_add(&batch, place - placed, state, error))
+			return false;
+		placed = place;
+		change_log_next_state(log);
+	}
+
+	uint64_t end =
+		MAX(placed + !more_follows, sampling_place_bound(sampling, figures->duration));
+
+	return change_log_check(log, error) &&
+	       (end == placed || run_batch_add(&batch, end - placed, state, error)) &&
+	       run_batch_flush(&batch, error);
+}
+
+/* Whether the rest of the file cannot change the choice of the file's own rate. */
+static bool own_rate_is_settled(const Timebase *timebase)
+{
+	const TimeFacts *facts = &timebase->facts;
+	const ChangeFigures *figures = change_log_figures(timebase->log);
+	double bytes = (double)figures->duration / (double)MAX(1, facts->downsample) *
+	               (double)shape_sample_bytes(feed_shape(timebase->feed));
+
+	/* A file that expands this much so early may well end past the limit. */
+	if (feed_limits(timebase->feed)->keeps_samples || bytes > (double)COMFORTABLE_BYTES ||
+	    change_log_bytes(timebase->log) < BYTES_BEFORE_STREAMING)
+		return false;
+	if (facts->meaning != TICKS_SUGGEST_RATE)
+		return facts->meaning == TICKS_ARE_SAMPLES;
+	if (facts->keeps_stated_rate &&
+	    (double)facts->stated_rate == ratio_value(facts->ticks_per_second))
+		return true;
+	return figures->least_gap == 1 && rate_of_ticks(facts).samples_per_step == 1;
+}
+
+static bool take(void *data, uint64_t *runs, size_t count, GError **error)
+{
+	Timebase *timebase = data;
+	size_t run_words = shape_run_words(feed_shape(timebase->feed));
+
+	if (!timebase->log) {
+		RunSink next = feed_sink(timebase->feed);
+
+		return next.take(next.data, runs, count, error);
+	}
+	for (; count; count--, runs += run_words)
+		change_log_add(timebase->log, runs + RUN_STATE, runs[RUN_LENGTH]);
+	if (!own_rate_is_settled(timebase))
+		return change_log_check(timebase->log, error);
+
+	Sampling own = rate_of_ticks(&timebase->facts);
+	bool sent = replay(timebase, &own, false, error);
+
+	g_clear_pointer(&timebase->log, change_log_free);
+	return sent;
+}
+
+RunSink timebase_sink(Timebase *timebase)
+{
+	return (RunSink){ take, timebase };
+}
+
+bool timebase_finish(Timebase *timebase, const uint64_t *last_state, GError **error)
+{
+	Feed *feed = timebase->feed;
+	Sampling sampling;
+
+	if (timebase->log) {
+		if (last_state)
+			change_log_add(timebase->log, last_state, 0);
+		if (!change_log_check(timebase->log, error) ||
+		    !rate_choose(&timebase->facts, timebase->log,
+		                 shape_sample_bytes(feed_shape(feed)), feed_limits(feed), &sampling,
+		                 error) ||
+		    !replay(timebase, &sampling, last_state, error))
+			return false;
+	}
+	return !last_state || feed_last_sample(feed, last_state, error);
+}
