@@ -5,7 +5,7 @@ import random
 import re
 import subprocess
 
-from support import CLI, EMULATOR, LAUNCHER, SANITIZER_RUNTIME, STOCK_CLI, Case, needs
+from support import CLI, EMULATOR, LAUNCHER, SANITIZER_RUNTIME, SOURCE, STOCK_CLI, Case, needs
 
 WARM_UP = 65536
 DEVICE_ID = "8c12 8e34 8f56"
@@ -159,6 +159,38 @@ class Finding(UsbCase):
         self.assertRegex(text, "ok +the ScanaPLUS FAKE0001 at conn=1.2 can be opened")
         self.assertRegex(text, r"(?s)PROBLEM +no permission to open the ScanaPLUS at 1.4.*sudo cp ")
         self.assertEqual(text.count("PROBLEM"), 1, text)
+
+
+class FullSpeed(UsbCase):
+    COMPLAINT = "at 1.2 is on a full-speed USB link .*; plug it straight into the computer"
+
+    def test_it_is_listed_but_refused(self):
+        self.assertIn("conn=1.2", self.capture("--scan", device="--full-speed").text)
+        done = self.capture("--samples", 100000, "-O", "binary", device="--full-speed", status=1)
+        self.assertRegex(done.said, self.COMPLAINT)
+        self.assertEqual((done.stdout, self.commands()), (b"", b""))
+
+    def test_doctor(self):
+        if SANITIZER_RUNTIME:
+            self.skipTest("a sanitized overlay loads only after the sanitizer's runtime")
+        text = self.run_command(*self.on_bus("--full-speed", LAUNCHER, "--doctor"), status=1).text
+        self.assertRegex(text, f"PROBLEM +the ScanaPLUS {self.COMPLAINT}")
+
+    def test_libftdi_reads_the_emulators_small_packets(self):
+        self.run_command(*self.on_bus("--full-speed", *STOCK_CLI, "--driver", "ikalogic-scanaplus",
+                                      "--samples", 100000, "-o", "out.sr"))
+        self.assert_start_of_stream(self.session().samples)
+
+
+class UdevRule(Case):
+    def test_an_unknown_group_costs_only_the_group(self):
+        rules = [set(line.split(", ")) for line in (SOURCE / "contrib/60-edgewise.rules").read_text().splitlines()
+                 if line and not line.startswith("#")]
+        conditions = [{term for term in rule if re.search("[=!]=", term)} for rule in rules]
+        self.assertEqual([rule - condition for rule, condition in zip(rules, conditions)],
+                         [{'MODE="0660"', 'TAG+="uaccess"', 'ENV{ID_MM_DEVICE_IGNORE}="1"'}, {'GROUP="plugdev"'}])
+        self.assertEqual(conditions[0], conditions[1])
+        self.assertIn('ATTR{product}=="SCANAPLUS"', conditions[0])
 
 
 class Settings(UsbCase):

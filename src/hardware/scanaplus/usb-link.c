@@ -70,6 +70,13 @@ static bool is_forbidden(libusb_device *device)
 
 static bool claim(UsbLink *usb, libusb_device *device, UsbPlace place, GError **error)
 {
+	if (!usb_stream_is_possible(device))
+		return fail(error, ERROR_IO,
+		            "the ScanaPLUS at %u.%u is on a full-speed USB link (12 Mbit/s), which "
+		            "cannot carry its stream; plug it straight into the computer, or use a "
+		            "hub or isolator made for high speed (480 Mbit/s)",
+		            place.bus, place.address);
+
 	int status = ftdi_usb_open_dev(usb->ftdi, device);
 
 	if (!status)

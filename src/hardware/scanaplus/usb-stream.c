@@ -6,6 +6,7 @@
 enum {
 	ENDPOINT_IN = 0x81,
 	PACKET_BYTES = 512,
+	FULL_SPEED_PACKET_BYTES = 64,
 	STATUS_BYTES = 2, /* at the start of every packet */
 	/* Together 0.1 s at the link's limit, and a fifth of what usbfs allows all programs. */
 	TRANSFER_BYTES = 64 << 10,
@@ -182,6 +183,12 @@ static void drain_ring(Stream *stream)
 		if (slot->state == SLOT_DONE)
 			deliver(stream, slot);
 	}
+}
+
+bool usb_stream_is_possible(libusb_device *device)
+{
+	return libusb_get_device_speed(device) != LIBUSB_SPEED_FULL &&
+	       libusb_get_max_packet_size(device, ENDPOINT_IN) != FULL_SPEED_PACKET_BYTES;
 }
 
 bool usb_stream(libusb_context *context, libusb_device_handle *handle, const LinkReceiver *receiver,

@@ -6,6 +6,9 @@
 
 #include "hardware/scanaplus/link.h"
 
+/* False at full speed, where packets are smaller and too slow even for the idle stream. */
+bool usb_stream_is_possible(libusb_device *device);
+
 /* As `stream` of Link. No transfer is left in flight when it returns. */
 bool usb_stream(libusb_context *context, libusb_device_handle *handle, const LinkReceiver *receiver,
                 GError **error);
