@@ -5,22 +5,36 @@
 #include <glib.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdio.h>
 #include <sys/eventfd.h>
 
 #include "base/client.h"
 
-static atomic_bool is_requested;
+/* timeout(1) signals its child and then the child's group, so one request can arrive twice. */
+enum { ECHO_US = 80000 };
+
+static _Atomic gint64 first_time;
+static atomic_int first_signal;
+static atomic_bool is_normal_end;
 static atomic_int wakeup_fd = -1;
+
+static void die_of(int number)
+{
+	signal(number, SIG_DFL);
+	raise(number);
+}
 
 static void on_signal(int number)
 {
 	int saved_errno = errno;
+	gint64 now = g_get_monotonic_time(), earlier = 0;
 
-	if (atomic_exchange(&is_requested, true)) {
-		signal(number, SIG_DFL);
-		raise(number);
+	if (atomic_compare_exchange_strong(&first_time, &earlier, now)) {
+		first_signal = number;
+		eventfd_write(wakeup_fd, 1);
+	} else if (now - earlier > ECHO_US) {
+		die_of(number);
 	}
-	eventfd_write(wakeup_fd, 1);
 	errno = saved_errno;
 }
 
@@ -54,5 +68,18 @@ int interrupt_watch(void)
 
 bool interrupt_is_requested(void)
 {
-	return is_requested;
+	return first_signal;
+}
+
+void interrupt_expect(void)
+{
+	is_normal_end = true;
+}
+
+void interrupt_pass_on(void)
+{
+	if (!first_signal || is_normal_end)
+		return;
+	fflush(NULL);
+	die_of(first_signal);
 }

@@ -14,3 +14,9 @@
 int interrupt_watch(void);
 
 bool interrupt_is_requested(void);
+
+/* Says that a signal is how this job is meant to end, so that the exit status stays 0. */
+void interrupt_expect(void);
+
+/* Once all is saved: ends the process with the signal, if one came, so that a script stops too. */
+void interrupt_pass_on(void);

@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The wrappers of sr_init() and sr_exit(). */
+#include "base/interrupt.h"
 #include "overlay/driver-list.h"
 #include "overlay/failure.h"
 #include "overlay/real.h"
@@ -24,5 +25,6 @@ SR_API int sr_exit(struct sr_context *ctx)
 
 	real_library_is_calling = false;
 	failure_raise_pending();
+	interrupt_pass_on();
 	return status;
 }

@@ -1,6 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The wrappers of sr_session_* and sr_transform_*. */
+#include <glib-unix.h>
+
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "bus/transform.h"
 #include "overlay/failure.h"
 #include "overlay/real.h"
@@ -90,10 +93,27 @@ SR_API int sr_session_stopped_callback_set(struct sr_session *session,
 	return stock_status(REAL(sr_session_stopped_callback_set)(session, cb, cb_data));
 }
 
+static gboolean on_interrupt(G_GNUC_UNUSED int fd, G_GNUC_UNUSED GIOCondition condition,
+                             G_GNUC_UNUSED void *unused)
+{
+	session_stop_all();
+	return G_SOURCE_REMOVE;
+}
+
+/* Only sigrok-cli has a descriptor to watch. It runs its one session in the default context. */
+static void stop_on_interrupt(void)
+{
+	int fd = interrupt_watch();
+
+	if (fd >= 0)
+		g_unix_fd_add_full(G_PRIORITY_HIGH, fd, G_IO_IN, on_interrupt, NULL, NULL);
+}
+
 SR_API int sr_session_start(struct sr_session *session)
 {
 	Session *ours = session_find(session);
 
+	stop_on_interrupt();
 	return ours && session_devices(ours) ? session_start(ours)
 	                                     : stock_status(REAL(sr_session_start)(session));
 }
