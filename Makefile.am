@@ -53,10 +53,13 @@ libedgewise_so_SOURCES = \
 	src/overlay/api-input.c src/overlay/api-input.h \
 	src/overlay/api-output.c \
 	src/overlay/api-session.c \
+	src/overlay/clients/client-file.c src/overlay/clients/client-file.h \
+	src/overlay/clients/intake.c src/overlay/clients/intake.h \
+	src/overlay/clients/late-device.c src/overlay/clients/late-device.h \
 	src/overlay/device.c src/overlay/device.h \
 	src/overlay/driver-list.c src/overlay/driver-list.h \
 	src/overlay/failure.c src/overlay/failure.h \
-	src/overlay/input-source.c src/overlay/input-source.h \
+	src/overlay/input-device.c src/overlay/input-device.h \
 	src/overlay/input.c src/overlay/input.h \
 	src/overlay/modules.c src/overlay/modules.h \
 	src/overlay/option-list.c src/overlay/option-list.h \

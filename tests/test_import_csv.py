@@ -88,7 +88,7 @@ class Sources(CsvCase):
         ours, stock = (re.findall(r"^  (\w+): ", run("-I", "csv", "--show").text, re.M)
                        for run in (self.cli, self.stock))
         self.assertEqual(ours, stock + ["decimal_mark", "time_unit", "date_order", "threshold", "hysteresis",
-                                        "signals", "downsample"])
+                                        "signals", "downsample", "skip", "stop"])
 
 
 @needs("sigrok-cli")

@@ -147,8 +147,8 @@ class Channels(VcdCase):
 class Time(VcdCase):
     def test_options_are_listed(self):
         self.assertEqual(re.findall(r"^  (\w+): ", self.cli("-I", "vcd", "--show").text, re.M),
-                         ["signals", "numchannels", "skip", "stop", "downsample", "compress",
-                          "samplerate_overwrite", "names", "integers"])
+                         ["numchannels", "compress", "samplerate_overwrite", "names", "integers",
+                          "threshold", "hysteresis", "signals", "downsample", "skip", "stop"])
 
     def test_window_in_ticks_or_with_a_unit(self):
         for options in ("skip=3:stop=8", "skip=3us:stop=0.008ms"):

@@ -51,24 +51,30 @@ uint64_t spool_size(const Spool *spool)
 	return bytes_in_file(spool) + bytes_in_memory(spool);
 }
 
-static bool open_temporary_file(Spool *spool)
+static bool open_temporary_file(int *fd)
 {
 	g_autofree char *path = g_build_filename(g_get_tmp_dir(), "edgewise-XXXXXX", NULL);
 
-	spool->fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
-	return spool->fd >= 0 && unlink(path) == 0;
+	*fd = g_mkstemp_full(path, O_RDWR | O_CLOEXEC, 0600);
+	return *fd >= 0 && unlink(path) == 0;
+}
+
+bool temporary_file_write(int *fd, const void *data, size_t size, uint64_t offset, GError **error)
+{
+	if ((*fd < 0 && !open_temporary_file(fd)) || !write_fully_at(*fd, data, size, offset))
+		return fail_errno(error,
+		                  "cannot write a temporary file in %s (TMPDIR sets the folder)",
+		                  g_get_tmp_dir());
+	return true;
 }
 
 static bool move_to_file(Spool *spool, GError **error)
 {
 	size_t size = bytes_in_memory(spool);
 
-	if ((spool->fd < 0 && !open_temporary_file(spool)) ||
-	    !write_fully_at(spool->fd, spool->memory->data + spool->memory_start, size,
-	                    spool->file_end))
-		return fail_errno(error,
-		                  "cannot write a temporary file in %s (TMPDIR sets the folder)",
-		                  g_get_tmp_dir());
+	if (!temporary_file_write(&spool->fd, spool->memory->data + spool->memory_start, size,
+	                          spool->file_end, error))
+		return false;
 	spool->file_end += size;
 	spool->memory_start = 0;
 	g_byte_array_set_size(spool->memory, 0);

@@ -22,3 +22,6 @@ bool spool_read(const Spool *spool, uint64_t offset, void *data, size_t size, GE
 
 /* Forgets the oldest bytes. */
 void spool_discard(Spool *spool, uint64_t size);
+
+/* Writes to an unlinked temporary file, which it first opens if `*fd` is -1. */
+bool temporary_file_write(int *fd, const void *data, size_t size, uint64_t offset, GError **error);

@@ -4,12 +4,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/client.h"
 #include "base/file-io.h"
+#include "base/interrupt.h"
 #include "input/import.h"
 #include "overlay/api-input.h"
+#include "overlay/clients/client-file.h"
 #include "overlay/failure.h"
-#include "overlay/input-source.h"
 #include "overlay/modules.h"
 #include "overlay/real.h"
 
@@ -89,19 +89,19 @@ SR_API int sr_input_scan_file(const char *filename, const struct sr_input **in)
 }
 
 /* sigrok-cli passes whatever its first read of a pipe gave, which may be a single byte. */
-static bool read_more_of_stdin(GString *start)
+static bool read_more(ClientFile *file, GString *start)
 {
-	g_autoptr(InputSource) source =
-		client_kind() == CLIENT_SIGROK_CLI ? input_source_find(start) : NULL;
-	SourceStatus status = SOURCE_IS_SLOW;
+	ReadStatus status = FILE_IS_SLOW;
 
-	while (source && start->len < START_BYTES && status == SOURCE_IS_SLOW)
-		status = input_source_read(source, 0, start);
-	return status == SOURCE_GAVE_BYTES;
+	while (file && start->len < START_BYTES && status == FILE_IS_SLOW &&
+	       !interrupt_is_requested())
+		status = client_file_read(file, start, NULL);
+	return status == FILE_GAVE_BYTES;
 }
 
 SR_API int sr_input_scan_buffer(GString *buf, const struct sr_input **in)
 {
+	g_autoptr(ClientFile) file = client_file_borrow_stdin();
 	const InputFormat *format;
 	int status = SR_OK;
 
@@ -114,15 +114,11 @@ SR_API int sr_input_scan_buffer(GString *buf, const struct sr_input **in)
 			status = stock_status(REAL(sr_input_scan_buffer)(buf, in));
 			format = choose(in, format);
 		}
-	} while (!format && !*in && read_more_of_stdin(buf));
+	} while (!format && !*in && read_more(file, buf));
 	if (!format)
 		return status;
 	open_as(format, in);
-	/*
-	 * sigrok-cli sets up its channels only after a send, so one must follow, however short the
-	 * input.
-	 */
-	if (client_kind() != CLIENT_SIGROK_CLI || !input_source_unread(buf))
+	if (!client_file_unread_stdin(g_steal_pointer(&file), buf))
 		sr_input_send(*in, buf);
 	return SR_OK;
 }

@@ -3,6 +3,8 @@
 #include "overlay/api-input.h"
 
 #include "config.h"
+#include "input/import.h"
+#include "overlay/clients/client-file.h"
 #include "overlay/failure.h"
 #include "overlay/input.h"
 #include "overlay/modules.h"
@@ -77,7 +79,7 @@ SR_API const char *const *sr_input_extensions_get(const struct sr_input_module *
 
 SR_API const struct sr_option **sr_input_options_get(const struct sr_input_module *imod)
 {
-	return format_of(imod) ? option_list_new(format_of(imod)->options)
+	return format_of(imod) ? option_list_new(import_option_specs(format_of(imod)))
 	                       : REAL(sr_input_options_get)(imod);
 }
 
@@ -118,9 +120,14 @@ SR_API int sr_input_send(const struct sr_input *in, GString *buf)
 	/* The output has failed, and this makes sigrok-cli stop reading. */
 	if (failure_is_pending())
 		return SR_ERR;
-	if (!input)
-		return stock_status(REAL(sr_input_send)(in, buf));
-	return buf ? input_send(input, buf) : SR_OK;
+	if (input)
+		return buf ? input_send(input, buf) : SR_OK;
+
+	int status = stock_status(REAL(sr_input_send)(in, buf));
+
+	if (status == SR_OK)
+		client_file_await_or_end();
+	return status;
 }
 
 SR_API int sr_input_end(const struct sr_input *in)

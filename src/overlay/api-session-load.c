@@ -2,13 +2,13 @@
 /* The wrapper of sr_session_load(). */
 #include <libsigrok/libsigrok.h>
 
+#include "overlay/clients/client-file.h"
 #include "overlay/failure.h"
-#include "overlay/input-source.h"
 #include "overlay/real.h"
 
 SR_API int sr_session_load(struct sr_context *ctx, const char *filename,
                            struct sr_session **session)
 {
-	input_source_note_name(filename);
+	client_file_note_name(filename);
 	return stock_status(REAL(sr_session_load)(ctx, filename, session));
 }

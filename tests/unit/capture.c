@@ -237,12 +237,10 @@ Capture *capture_import(const ImportSetup *setup, const char *bytes, size_t size
 	Capture *capture = capture_new();
 	ClientLimits limits = setup->limits ? *setup->limits : client_limits(CLIENT_SIGROK_CLI);
 	g_autoptr(GHashTable) given = parse_options(setup->options);
-	g_autoptr(Options) options = options_new(setup->format->options, given, &capture->error);
 	Importer importer = { .capture = capture };
 
 	collect_log(capture->said);
-	importer.import =
-		options ? import_new(setup->format, options, &limits, &capture->error) : NULL;
+	importer.import = import_new(setup->format, given, &limits, &capture->error);
 	if (importer.import && read_chunks(&importer, setup, bytes, size) &&
 	    import_settle(importer.import, true, &capture->error) && connect_when_ready(&importer))
 		import_end(importer.import, &capture->error);

@@ -69,7 +69,7 @@ static void drop_repeated_buses(const Naming *naming)
 static void add_pick(const Naming *naming, size_t pick_index, ChannelPlan *plan)
 {
 	const Pick *pick = &g_array_index(naming->layout->picks, Pick, pick_index);
-	CsvColumn *column = csv_layout_column(naming->layout, pick->candidate);
+	CsvColumn *column = csv_layout_column(naming->layout, pick->signal);
 	bool is_analog = column->kind == COLUMN_ANALOG;
 
 	if (!column->pick_count++) {
@@ -78,7 +78,7 @@ static void add_pick(const Naming *naming, size_t pick_index, ChannelPlan *plan)
 			is_analog ? plan->shape.analog_channels : plan->shape.logic_channels;
 	}
 	for (size_t bit = pick->first_bit; bit < pick->first_bit + pick->width; bit++) {
-		g_autofree char *name = channel_name(naming, pick->candidate, bit);
+		g_autofree char *name = channel_name(naming, pick->signal, bit);
 
 		if (is_analog)
 			channel_plan_add_analog(plan, name, column->unit.meaning);
@@ -104,31 +104,34 @@ static void settle_columns(CsvLayout *layout, ChannelPlan *plan)
 	layout->shape = plan->shape;
 }
 
-bool csv_channels_assign(CsvLayout *layout, const CsvOptions *options, const ClientLimits *limits,
+bool csv_channels_assign(CsvLayout *layout, const CsvOptions *options, Pipeline *pipeline,
                          ChannelPlan *plan, GError **error)
 {
 	size_t count = layout->columns->len, next_numbers[2] = { 0 };
-	g_autofree Candidate *candidates = g_new(Candidate, count);
+	g_autofree Signal *candidates = g_new(Signal, count);
 	g_autofree size_t *numbers = g_new0(size_t, count);
 	Naming naming = { layout, numbers };
-	SelectionRules rules = { options->signals, 0, limits, append_path, &naming };
+	SignalList list = { candidates, count, 0, append_path, &naming };
 
 	drop_repeated_buses(&naming);
 	for (size_t i = 0; i < count; i++) {
 		const CsvColumn *column = csv_layout_column(layout, i);
 
-		candidates[i] = (Candidate){ .width = channel_count(column),
-			                     .numbering = column->numbering,
-			                     .source = (uint32_t)i,
-			                     .is_analog = column->kind == COLUMN_ANALOG };
-		numbers[i] = next_numbers[candidates[i].is_analog];
-		next_numbers[candidates[i].is_analog] += candidates[i].width;
+		candidates[i] = (Signal){ .width = channel_count(column),
+			                  .numbering = column->numbering,
+			                  .source = (uint32_t)i,
+			                  .is_analog = column->kind == COLUMN_ANALOG };
+
+		size_t *next = &next_numbers[candidates[i].is_analog && !options->thresholds_all];
+
+		numbers[i] = *next;
+		*next += candidates[i].width;
 	}
 	if (!next_numbers[0] && !next_numbers[1])
 		return fail(error, ERROR_DATA,
 		            "the file holds no samples: none of its columns has levels or numbers "
 		            "to show");
-	layout->picks = select_channels(candidates, count, &rules, error);
+	layout->picks = pipeline_choose_signals(pipeline, &list, error);
 	if (!layout->picks)
 		return false;
 	for (guint i = 0; i < layout->picks->len; i++)

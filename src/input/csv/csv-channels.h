@@ -3,7 +3,8 @@
 #pragma once
 
 #include "input/csv/csv-layout.h"
+#include "input/stages/pipeline.h"
 
 /* Ignores the columns that are not chosen, places the others in the state, and fills in `plan`. */
-bool csv_channels_assign(CsvLayout *layout, const CsvOptions *options, const ClientLimits *limits,
+bool csv_channels_assign(CsvLayout *layout, const CsvOptions *options, Pipeline *pipeline,
                          ChannelPlan *plan, GError **error);

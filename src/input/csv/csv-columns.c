@@ -7,7 +7,7 @@
 #include "base/log.h"
 #include "input/csv/csv-time-column.h"
 
-enum { MAX_ANALOG_DIGITS = 12, HYSTERESIS_PERCENT = 10 };
+enum { MAX_ANALOG_DIGITS = 12 };
 
 static const char *name_of(const ColumnHeading *heading)
 {
@@ -149,25 +149,9 @@ static void make_bus(CsvColumn *column, const ColumnHeading *heading, unsigned s
 }
 
 /* The band stays clear of the levels seen so far, so that the signal can cross it. */
-static void make_threshold(CsvColumn *column, const ColumnProfile *profile,
-                           const CsvOptions *options)
-{
-	double factor = profile->cell_unit.meaning.quantity ? 1 : pow(10, column->unit.scale);
-	double least = profile->least * factor, greatest = profile->greatest * factor,
-	       level = options->threshold;
-	double band = options->hysteresis;
 
-	if (band < 0) {
-		band = fmax(greatest - least, fabs(level)) * HYSTERESIS_PERCENT / 100;
-		band = fmin(band, fmin(fabs(level - least), fabs(greatest - level)));
-	}
-	column->kind = COLUMN_THRESHOLD;
-	column->falls_below = (float)(level - band / 2);
-	column->rises_above = (float)(level + band / 2);
-	column->level = profile->first_number * factor > level;
-}
-
-static void make_analog(CsvColumn *column, const ColumnHeading *heading, const CsvOptions *options)
+static void make_analog(CsvColumn *column, const ColumnHeading *heading,
+                        G_GNUC_UNUSED const CsvOptions *options)
 {
 	const ColumnProfile *profile = &heading->profile;
 
@@ -181,8 +165,6 @@ static void make_analog(CsvColumn *column, const ColumnHeading *heading, const C
 		column->unit = (Unit){ UNITLESS, 0, 1 };
 	column->unit.meaning.digits =
 		CLAMP(-profile->finest_exponent - column->unit.scale, 0, MAX_ANALOG_DIGITS);
-	if (options->has_threshold)
-		make_threshold(column, profile, options);
 }
 
 static void decide_as_given(CsvColumn *column, const ColumnHeading *heading, ColumnFormat format,

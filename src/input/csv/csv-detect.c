@@ -36,8 +36,8 @@ static bool has_given_columns(const CsvOutline *outline, const CsvOptions *optio
 	               outline->width);
 }
 
-CsvLayout *csv_detect(const CsvWindow *window, const CsvOptions *options,
-                      const ClientLimits *limits, ChannelPlan *plan, GError **error)
+CsvLayout *csv_detect(const CsvWindow *window, const CsvOptions *options, Pipeline *pipeline,
+                      ChannelPlan *plan, GError **error)
 {
 	g_autoptr(CsvLayout) layout = csv_layout_new();
 	CsvOutline outline;
@@ -72,7 +72,7 @@ CsvLayout *csv_detect(const CsvWindow *window, const CsvOptions *options,
 		csv_headings_read(&outline, &layout->dialect, layout->vendor, layout->stated_rate);
 
 	if (!csv_columns_decide(layout, headings, options, error) ||
-	    !csv_channels_assign(layout, options, limits, plan, error))
+	    !csv_channels_assign(layout, options, pipeline, plan, error))
 		return NULL;
 	csv_layout_log(layout);
 	return g_steal_pointer(&layout);

@@ -16,13 +16,12 @@ enum { RECOGNISED_CELLS = 4, RECOGNISED_ROWS = 2 };
 
 typedef struct {
 	CsvOptions options;
-	ClientLimits limits;
+	Pipeline *pipeline;
 	GString *window;
 	uint64_t window_line, line; /* of its start and of its end */
 	char last_letter;
 	char stated_separator[2];
 	CsvLayout *layout;
-	ChannelPlan *plan;
 	CsvTiming *timing;
 	CsvRows *rows;
 } CsvReader;
@@ -47,22 +46,22 @@ static void close_reader(void *data)
 
 	csv_rows_free(reader->rows);
 	csv_timing_free(reader->timing);
-	channel_plan_free(reader->plan);
 	csv_layout_free(reader->layout);
 	g_string_free(reader->window, TRUE);
 	csv_options_clear(&reader->options);
 	g_free(reader);
 }
 
-static void *open_reader(const Options *options, const ClientLimits *limits, GError **error)
+static void *open_reader(const Options *options, Pipeline *pipeline, GError **error)
 {
 	CsvReader *reader = g_new(CsvReader, 1);
 
-	*reader = (CsvReader){ .limits = *limits, .window = g_string_new(NULL), .line = 1 };
+	*reader = (CsvReader){ .pipeline = pipeline, .window = g_string_new(NULL), .line = 1 };
 	if (!csv_options_read(options, &reader->options, error)) {
 		close_reader(reader);
 		return NULL;
 	}
+	reader->options.thresholds_all = pipeline_options(pipeline)->thresholds_all;
 	reader->window_line = reader->options.start_line;
 	return reader;
 }
@@ -89,6 +88,22 @@ static void take_stated_separator(CsvReader *reader)
 	reader->window_line++;
 }
 
+static bool read_body(CsvReader *reader, const char *text, size_t size, GError **error)
+{
+	return csv_rows_read(reader->rows, text, size, error) &&
+	       csv_rows_flush(reader->rows, error);
+}
+
+static bool begin_body(CsvReader *reader, GError **error)
+{
+	size_t offset = reader->layout->data_offset;
+
+	reader->timing = csv_timing_new(reader->layout, &reader->options, reader->pipeline);
+	reader->rows = csv_rows_new(reader->layout, csv_timing_sink(reader->timing));
+	return csv_timing_begin(reader->timing, error) &&
+	       read_body(reader, reader->window->str + offset, reader->window->len - offset, error);
+}
+
 static bool detect(CsvReader *reader, bool is_whole_file, GError **error)
 {
 	g_autoptr(ChannelPlan) plan = channel_plan_new();
@@ -102,10 +117,10 @@ static bool detect(CsvReader *reader, bool is_whole_file, GError **error)
 		return fail_at(error, window.first_line,
 		               "the row is longer than the limit of %d bytes",
 		               CSV_MAX_RECORD_BYTES);
-	reader->layout = csv_detect(&window, &reader->options, &reader->limits, plan, error);
-	if (reader->layout)
-		reader->plan = g_steal_pointer(&plan);
-	return reader->layout;
+	reader->layout = csv_detect(&window, &reader->options, reader->pipeline, plan, error);
+	return reader->layout &&
+	       pipeline_declare(reader->pipeline, g_steal_pointer(&plan), error) &&
+	       begin_body(reader, error);
 }
 
 static bool window_is_full(const CsvReader *reader)
@@ -156,32 +171,25 @@ static bool end_head(void *data, bool text_has_ended, GError **error)
 	return detect(reader, text_has_ended, error);
 }
 
-static ChannelPlan *take_plan(void *data)
+static bool declare_early(void *data, GError **error)
 {
-	return g_steal_pointer(&((CsvReader *)data)->plan);
+	return end_head(data, false, error);
 }
 
-static bool read_body(void *data, const char *text, size_t size, GError **error)
+static bool read_text(void *data, const char *text, size_t size, GError **error)
+{
+	CsvReader *reader = data;
+	size_t used = 0;
+
+	return (reader->rows || read_head(reader, text, size, &used, error)) &&
+	       (!reader->rows || read_body(reader, text + used, size - used, error));
+}
+
+static bool end_text(void *data, GError **error)
 {
 	CsvReader *reader = data;
 
-	return csv_rows_read(reader->rows, text, size, error) &&
-	       csv_rows_flush(reader->rows, error);
-}
-
-static bool begin_body(void *data, Feed *feed, GError **error)
-{
-	CsvReader *reader = data;
-	size_t offset = reader->layout->data_offset;
-
-	reader->timing = csv_timing_new(reader->layout, &reader->options, feed);
-	reader->rows = csv_rows_new(reader->layout, csv_timing_sink(reader->timing));
-	return read_body(reader, reader->window->str + offset, reader->window->len - offset, error);
-}
-
-static bool end_body(void *data, GError **error)
-{
-	return csv_rows_end(((CsvReader *)data)->rows, error);
+	return (reader->rows || end_head(reader, true, error)) && csv_rows_end(reader->rows, error);
 }
 
 static bool drain(void *data, GError **error)
@@ -207,12 +215,6 @@ const InputFormat csv_input = {
 	.recognises = recognises,
 	.open = open_reader,
 	.close = close_reader,
-	.read_head = read_head,
-	.end_head = end_head,
-	.take_plan = take_plan,
-	.begin_body = begin_body,
-	.read_body = read_body,
-	.end_body = end_body,
-	.drain = drain,
-	.line = current_line,
+	.need = READS_TEXT,
+	.stream = { read_text, declare_early, end_text, drain, current_line },
 };

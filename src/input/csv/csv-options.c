@@ -45,19 +45,6 @@ const OptionSpec csv_option_specs[] = {
 	  "", NULL },
 	{ "date_order", "Order in dates", "Whether 01/02/2024 has the day or the month first",
 	  OPTION_TEXT, AUTO, (const char *const[]){ AUTO, "dmy", "mdy", NULL } },
-	{ "threshold", "Logic threshold (volts)",
-	  "Turn analog columns into logic channels at this level; empty to keep them analog",
-	  OPTION_TEXT, "", NULL },
-	{ "hysteresis", "Hysteresis (volts)",
-	  "The width of the band around the threshold in which the level holds; empty for a tenth "
-	  "of the swing",
-	  OPTION_TEXT, "", NULL },
-	{ "signals", "Signals",
-	  "Only these columns: patterns for their names, separated by commas, such as "
-	  "CH*,data[0-7]; empty for all",
-	  OPTION_TEXT, "", NULL },
-	{ "downsample", "Downsample by (0: no)", "Divide the rate by this", OPTION_COUNT, "0",
-	  NULL },
 	{ 0 },
 };
 
@@ -168,21 +155,6 @@ static bool read_marks(const Options *options, CsvOptions *read, GError **error)
 	return true;
 }
 
-static bool read_level(const Options *options, const char *id, double *level, GError **error)
-{
-	const char *text = options_text(options, id);
-	Quantity quantity;
-
-	if (!*text)
-		return true;
-	if (!quantity_read(text, strlen(text), (NumberStyle){ strchr(text, ',') ? ',' : '.', 0 },
-	                   &quantity))
-		return fail(error, ERROR_ARGUMENT, "%s=%s is not a level such as 1.65 or 900mV", id,
-		            excerpt_of(text).text);
-	*level = quantity_value(&quantity);
-	return true;
-}
-
 static bool read_time_unit(const Options *options, CsvOptions *read, GError **error)
 {
 	const char *text = options_text(options, "time_unit");
@@ -196,11 +168,8 @@ static bool read_time_unit(const Options *options, CsvOptions *read, GError **er
 
 bool csv_options_read(const Options *options, CsvOptions *read, GError **error)
 {
-	*read = (CsvOptions){ .signals = options_text(options, "signals"),
-		              .start_line = (uint64_t)MAX(1, options_count(options, "start_line")),
-		              .downsample = (uint64_t)MAX(1, options_count(options, "downsample")),
-		              .has_threshold = *options_text(options, "threshold"),
-		              .hysteresis = -1 };
+	*read = (CsvOptions){ .start_line =
+		                      (uint64_t)MAX(1, options_count(options, "start_line")) };
 	if (!options_is(options, "header", AUTO))
 		read->header = options_flag(options, "header") ? HEADER_PRESENT : HEADER_ABSENT;
 	if (!options_is(options, "date_order", AUTO))
@@ -208,8 +177,6 @@ bool csv_options_read(const Options *options, CsvOptions *read, GError **error)
 		                                                            : DATES_MONTH_FIRST;
 	return read_columns(options, read, error) && read_marks(options, read, error) &&
 	       read_time_unit(options, read, error) &&
-	       read_level(options, "threshold", &read->threshold, error) &&
-	       read_level(options, "hysteresis", &read->hysteresis, error) &&
 	       rate_option_read("samplerate", options_text(options, "samplerate"),
 	                        &read->samplerate, error);
 }

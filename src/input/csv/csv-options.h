@@ -21,13 +21,12 @@ typedef struct {
 /* Texts live as long as the Options. NULL means "work it out". */
 typedef struct {
 	GArray *formats; /* ColumnFormat; or NULL */
-	const char *separator, *comment_leader, *time_unit, *signals;
+	const char *separator, *comment_leader, *time_unit;
 	char decimal_mark; /* or 0 */
 	HeaderChoice header;
 	DateOrder date_order;
-	uint64_t start_line, samplerate, downsample;
-	bool has_threshold;
-	double threshold, hysteresis; /* the latter is negative if it is automatic */
+	uint64_t start_line, samplerate;
+	bool thresholds_all;
 } CsvOptions;
 
 bool csv_options_read(const Options *options, CsvOptions *read, GError **error);

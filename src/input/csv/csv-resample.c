@@ -40,12 +40,12 @@ static double round_step_down(double ticks)
 	return power * (ticks >= 5 * power ? 5 : ticks >= 2 * power ? 2 : 1);
 }
 
-static bool choose_step(const CsvLayout *layout, const TimedRows *rows, const Feed *feed,
+static bool choose_step(const CsvLayout *layout, const TimedRows *rows, const Pipeline *pipeline,
                         double *step, GError **error)
 {
 	const RowFigures *figures = timed_rows_figures(rows);
 	uint64_t second = csv_clock_ticks_per_second(&layout->clock);
-	double budget = (double)MIN(COMFORTABLE_BYTES, feed_limits(feed)->sample_bytes) /
+	double budget = (double)MIN(COMFORTABLE_BYTES, pipeline_limits(pipeline)->sample_bytes) /
 	                (double)shape_sample_bytes(&layout->shape);
 	double allowed = fmax(SAMPLES_ALWAYS_ALLOWED, (double)figures->count * SAMPLES_PER_ROW);
 	double finest =
@@ -118,7 +118,7 @@ static bool take_rows(void *data, uint64_t *row, size_t count, GError **error)
 }
 
 bool csv_resample(const CsvLayout *layout, const CsvOptions *options, const TimedRows *rows,
-                  Feed *feed, GError **error)
+                  Pipeline *pipeline, GError **error)
 {
 	const RowFigures *figures = timed_rows_figures(rows);
 	double second = (double)csv_clock_ticks_per_second(&layout->clock), step = 0;
@@ -127,7 +127,7 @@ bool csv_resample(const CsvLayout *layout, const CsvOptions *options, const Time
 
 	if (options->samplerate)
 		step = second / (double)options->samplerate;
-	else if (!choose_step(layout, rows, feed, &step, error))
+	else if (!choose_step(layout, rows, pipeline, &step, error))
 		return false;
 
 	double bytes = (double)figures->span / step * (double)shape_sample_bytes(&layout->shape);
@@ -135,12 +135,12 @@ bool csv_resample(const CsvLayout *layout, const CsvOptions *options, const Time
 		.shape = &layout->shape, .step = step, .before = before, .moved = moved
 	};
 
-	if (bytes > (double)feed_limits(feed)->sample_bytes)
+	if (bytes > (double)pipeline_limits(pipeline)->sample_bytes)
 		return fail(error, ERROR_DATA,
 		            "at %s the samples would take %s, and the limit is %s; use a lower "
 		            "samplerate=",
 		            si(second / step, "Hz").text, si_bytes(bytes).text,
-		            si_bytes((double)feed_limits(feed)->sample_bytes).text);
+		            si_bytes((double)pipeline_limits(pipeline)->sample_bytes).text);
 	log_notice(
 		"the rows have uneven steps of %s to %s, and are interpolated at %s%s (samplerate= "
 		"sets another rate)",
@@ -154,13 +154,12 @@ bool csv_resample(const CsvLayout *layout, const CsvOptions *options, const Time
 		           " rows have the time of the row before, and their values may be lost "
 		           "(column_formats with - for the time column keeps them all)",
 		           figures->empty_steps);
-	feed_set_timing(feed,
-	                &(FeedTiming){ .rate = second / step, .downsample = options->downsample });
-	run_batch_init(&resampler.batch, &layout->shape, feed_sink(feed));
+	run_batch_init(&resampler.batch, &layout->shape, pipeline_sink(pipeline));
 
-	bool is_fine = timed_rows_replay(rows, (RunSink){ take_rows, &resampler }, error) &&
+	bool is_fine = pipeline_begin_samples(pipeline, second / step, 0, error) &&
+	               timed_rows_replay(rows, (RunSink){ take_rows, &resampler }, error) &&
 	               run_batch_flush(&resampler.batch, error) &&
-	               feed_last_sample(feed, before + RUN_STATE, error);
+	               pipeline_send_last_state(pipeline, before + RUN_STATE, error);
 
 	if (resampler.has_lost_pulse)
 		log_notice("logic pulses that are shorter than a sample are lost; a higher "

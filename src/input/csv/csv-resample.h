@@ -4,8 +4,8 @@
 
 #include "input/csv/csv-layout.h"
 #include "input/csv/timed-rows.h"
-#include "input/stages/feed.h"
+#include "input/stages/pipeline.h"
 
 /* The rows must span some time. */
 bool csv_resample(const CsvLayout *layout, const CsvOptions *options, const TimedRows *rows,
-                  Feed *feed, GError **error);
+                  Pipeline *pipeline, GError **error);

@@ -8,12 +8,11 @@
 #include "input/csv/csv-resample.h"
 #include "input/csv/csv-spacing.h"
 #include "input/numbers/units.h"
-#include "input/timebase/timebase.h"
 
 struct CsvTiming {
 	const CsvLayout *layout;
 	const CsvOptions *options;
-	Feed *feed;
+	Pipeline *pipeline;
 	TimedRows *rows; /* NULL if there is no time column, and rows stream through */
 };
 
@@ -28,21 +27,23 @@ static double rate_or(const CsvTiming *timing, double rate)
 	return 0;
 }
 
-static void set_row_rate(CsvTiming *timing, double rate)
+static bool set_row_rate(CsvTiming *timing, double rate, GError **error)
 {
-	feed_set_timing(timing->feed, &(FeedTiming){ .rate = rate_or(timing, rate),
-	                                             .downsample = timing->options->downsample });
+	return pipeline_begin_samples(timing->pipeline, rate_or(timing, rate), 0, error);
 }
 
-CsvTiming *csv_timing_new(const CsvLayout *layout, const CsvOptions *options, Feed *feed)
+CsvTiming *csv_timing_new(const CsvLayout *layout, const CsvOptions *options, Pipeline *pipeline)
 {
 	CsvTiming *timing = g_new(CsvTiming, 1);
 
-	*timing = (CsvTiming){ layout, options, feed,
+	*timing = (CsvTiming){ layout, options, pipeline,
 		               layout->has_time ? timed_rows_new(&layout->shape) : NULL };
-	if (!timing->rows)
-		set_row_rate(timing, layout->stated_rate);
 	return timing;
+}
+
+bool csv_timing_begin(CsvTiming *timing, GError **error)
+{
+	return timing->rows || set_row_rate(timing, timing->layout->stated_rate, error);
 }
 
 void csv_timing_free(CsvTiming *timing)
@@ -55,14 +56,14 @@ void csv_timing_free(CsvTiming *timing)
 
 RunSink csv_timing_sink(CsvTiming *timing)
 {
-	return timing->rows ? timed_rows_sink(timing->rows) : feed_sink(timing->feed);
+	return timing->rows ? timed_rows_sink(timing->rows) : pipeline_sink(timing->pipeline);
 }
 
 static bool send_as_samples(void *data, uint64_t *rows, size_t count, GError **error)
 {
-	Feed *feed = data;
-	size_t row_words = shape_run_words(feed_shape(feed));
-	RunSink next = feed_sink(feed);
+	Pipeline *pipeline = data;
+	size_t row_words = shape_run_words(pipeline_shape(pipeline));
+	RunSink next = pipeline_sink(pipeline);
 
 #pragma GCC unroll 8
 	for (size_t i = 0; i < count; i++)
@@ -73,26 +74,29 @@ static bool send_as_samples(void *data, uint64_t *rows, size_t count, GError **e
 static bool send_evenly(CsvTiming *timing, double rate, GError **error)
 {
 	log_info("CSV rows are evenly spaced, and give a sample each");
-	set_row_rate(timing, rate);
-	return timed_rows_replay(timing->rows, (RunSink){ send_as_samples, timing->feed }, error);
+	return set_row_rate(timing, rate, error) &&
+	       timed_rows_replay(timing->rows, (RunSink){ send_as_samples, timing->pipeline },
+	                         error);
 }
 
 static bool send_by_index(CsvTiming *timing, GError **error)
 {
 	const RowFigures *figures = timed_rows_figures(timing->rows);
-	double bytes = (double)figures->span / (double)timing->options->downsample *
+	double bytes = (double)figures->span /
+	               (double)MAX(1, pipeline_options(timing->pipeline)->downsample) *
 	               (double)shape_sample_bytes(&timing->layout->shape);
 
-	if (bytes > (double)feed_limits(timing->feed)->sample_bytes)
+	if (bytes > (double)pipeline_limits(timing->pipeline)->sample_bytes)
 		return fail(error, ERROR_DATA,
 		            "the sample numbers go past the limit on the size of an import; use "
 		            "downsample=");
 	if (figures->greatest_step > 1)
 		log_notice("the index column skips numbers, so each row's values hold until the "
 		           "next row's index");
-	set_row_rate(timing, timing->layout->stated_rate);
-	return timed_rows_replay_held(timing->rows, feed_sink(timing->feed), error) &&
-	       feed_last_sample(timing->feed, timed_rows_last_state(timing->rows), error);
+	return set_row_rate(timing, timing->layout->stated_rate, error) &&
+	       timed_rows_replay_held(timing->rows, pipeline_sink(timing->pipeline), error) &&
+	       pipeline_send_last_state(timing->pipeline, timed_rows_last_state(timing->rows),
+	                                error);
 }
 
 /* sigrok 0.5.2 counts in steps that it has rounded down, so its second is shorter than it says. */
@@ -127,13 +131,13 @@ static bool send_as_changes(CsvTiming *timing, GError **error)
 		                                   : 0,
 		            .keeps_stated_rate = layout->vendor->quirks & VENDOR_RATE_IS_SAMPLING,
 		            .forced_rate = timing->options->samplerate,
-		            .downsample = timing->options->downsample,
 		            .remedies = "a lower samplerate=, or signals= for fewer signals" };
-	g_autoptr(Timebase) timebase = timebase_new(&facts, 0, timing->feed);
 
 	log_info("CSV rows are changes, and are expanded by their times");
-	return timed_rows_replay_held(timing->rows, timebase_sink(timebase), error) &&
-	       timebase_finish(timebase, timed_rows_last_state(timing->rows), error);
+	return pipeline_begin_ticks(timing->pipeline, &facts, 0, error) &&
+	       timed_rows_replay_held(timing->rows, pipeline_sink(timing->pipeline), error) &&
+	       pipeline_send_last_state(timing->pipeline, timed_rows_last_state(timing->rows),
+	                                error);
 }
 
 bool csv_timing_finish(CsvTiming *timing, GError **error)
@@ -155,7 +159,8 @@ bool csv_timing_finish(CsvTiming *timing, GError **error)
 		return false;
 	if (rate > 0 || !figures->span)
 		return send_evenly(timing, rate, error);
-	if (csv_layout_is_analog(layout) && !(layout->vendor->quirks & VENDOR_SIGROK))
-		return csv_resample(layout, timing->options, timing->rows, timing->feed, error);
+	if (csv_layout_is_analog(layout) && !timing->options->thresholds_all &&
+	    !(layout->vendor->quirks & VENDOR_SIGROK))
+		return csv_resample(layout, timing->options, timing->rows, timing->pipeline, error);
 	return send_as_changes(timing, error);
 }

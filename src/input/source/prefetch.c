@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
 	int fd;
+	off_t offset;
 	GAsyncQueue *empty, *full;
 	atomic_bool is_cancelled;
 } Prefetch;
@@ -27,19 +28,21 @@ static void *read_blocks(void *data)
 
 		size = prefetch->is_cancelled
 		               ? 0
-		               : TEMP_FAILURE_RETRY(read(prefetch->fd, block->bytes, BLOCK_BYTES));
+		               : TEMP_FAILURE_RETRY(pread(prefetch->fd, block->bytes, BLOCK_BYTES,
+		                                          prefetch->offset));
+		prefetch->offset += size;
 		block->size = size;
 		g_async_queue_push(prefetch->full, block);
 	}
 	return NULL;
 }
 
-bool prefetch_file(int fd, ByteSink sink, GError **error)
+bool prefetch_file(int fd, uint64_t *offset, ByteSink sink, GError **error)
 {
 	g_autofree Block *blocks = g_new(Block, BLOCK_COUNT);
 	g_autoptr(GAsyncQueue) empty = g_async_queue_new();
 	g_autoptr(GAsyncQueue) full = g_async_queue_new();
-	Prefetch prefetch = { fd, empty, full, false };
+	Prefetch prefetch = { fd, (off_t)*offset, empty, full, false };
 
 	for (size_t i = 0; i < BLOCK_COUNT; i++)
 		g_async_queue_push(empty, &blocks[i]);
@@ -47,10 +50,13 @@ bool prefetch_file(int fd, ByteSink sink, GError **error)
 	GThread *thread = g_thread_new("prefetch", read_blocks, &prefetch);
 
 	for (Block *block; (block = g_async_queue_pop(full))->size > 0;
-	     g_async_queue_push(empty, block))
-		if (!prefetch.is_cancelled &&
-		    !sink.take(sink.data, block->bytes, (size_t)block->size, error))
-			prefetch.is_cancelled = true;
+	     g_async_queue_push(empty, block)) {
+		if (prefetch.is_cancelled)
+			continue;
+		*offset += (uint64_t)block->size;
+		prefetch.is_cancelled =
+			!sink.take(sink.data, block->bytes, (size_t)block->size, error);
+	}
 	g_thread_join(thread);
 	return !prefetch.is_cancelled;
 }

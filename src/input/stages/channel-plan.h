@@ -12,8 +12,10 @@ typedef struct {
 typedef struct {
 	SampleShape shape;
 	GPtrArray *logic_names, *analog_names;
-	GArray *meanings; /* AnalogMeaning, one for each analog channel */
-	GArray *groups;   /* PlannedGroup, of logic channels */
+	GArray *meanings;      /* AnalogMeaning, one for each analog channel */
+	GArray *groups;        /* PlannedGroup, of logic channels */
+	GArray *analog_places; /* size_t: how many logic channels came before each analog one */
+	GArray *disabled;      /* size_t: the logic channels that start switched off, in order */
 	GStringChunk *texts;
 } ChannelPlan;
 
@@ -21,11 +23,27 @@ ChannelPlan *channel_plan_new(void);
 void channel_plan_free(ChannelPlan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChannelPlan, channel_plan_free)
 
-/* These return the plan's copy of the name, which is valid UTF-8. */
+/* Add channels in the file's order. These return the plan's copy of the name, which is valid UTF-8.
+ */
 const char *channel_plan_add_logic(ChannelPlan *plan, const char *name);
 const char *channel_plan_add_analog(ChannelPlan *plan, const char *name, AnalogMeaning meaning);
+
+/* It takes up a bit, but the client gets it switched off. */
+void channel_plan_add_disabled_logic(ChannelPlan *plan, const char *name);
+
+/* Leaves spare bits above the logic channels, up to `unitsize` bytes. Call it last. */
+void channel_plan_widen(ChannelPlan *plan, size_t unitsize);
+
+/* A name that an earlier channel has gets a number: "a#2". */
+void channel_plan_make_names_unique(ChannelPlan *plan);
 
 /* Makes a group of the latest logic channels. */
 void channel_plan_add_group(ChannelPlan *plan, const char *name, size_t channel_count);
 
 bool channel_plan_has_same_channels(const ChannelPlan *plan, const ChannelPlan *other);
+
+/* A copy in which the flagged analog channels are logic ones, each at its place in the file. */
+ChannelPlan *channel_plan_with_more_logic(const ChannelPlan *plan, const bool *becomes_logic);
+
+/* The first few of some names, for a message: "'a', 'b' and 7 more", or "none". */
+char *channel_names_list(const GPtrArray *names);

@@ -6,15 +6,22 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/si.h"
+#include "input/stages/window.h"
 #include "input/timebase/sampling.h"
 
 #define NOTEWORTHY_RATE_ERROR 1e-3
 #define SLOW_RATE_TOLERANCE 2e-5
 
+/* A longer run is sent in parts, so that a cancellation is seen in between. */
+#define LONGEST_PART (UINT64_C(1) << 32)
+
 struct Feed {
 	SampleShape shape;
 	ClientLimits limits;
 	BusOutlet outlet;
+	const Cancellation *cancellation;
+	const SharedOptions *late_window;
+	Window window;
 	Bus *bus;
 	FeedTiming timing;
 	uint64_t samplerate;
@@ -30,14 +37,18 @@ struct Feed {
 	bool has_latest, said_swallowed;
 };
 
-Feed *feed_new(const SampleShape *shape, const BusOutlet *outlet, const ClientLimits *limits)
+Feed *feed_new(const FeedTarget *target, const SharedOptions *late_window)
 {
+	const SampleShape *shape = &target->shape;
 	Feed *feed = g_new0(Feed, 1);
 
 	feed->shape = *shape;
-	feed->limits = *limits;
-	feed->outlet = *outlet;
-	feed->room = limits->sample_bytes / shape_sample_bytes(shape);
+	feed->limits = target->limits;
+	feed->outlet = target->outlet;
+	feed->cancellation = target->cancellation;
+	feed->late_window = late_window;
+	feed->window = OPEN_WINDOW;
+	feed->room = target->limits.sample_bytes / shape_sample_bytes(shape);
 	feed->latest = g_new0(uint64_t, shape_run_words(shape));
 	feed->moved = g_new0(uint64_t, shape_run_words(shape));
 	return feed;
@@ -53,14 +64,11 @@ void feed_free(Feed *feed)
 	g_free(feed);
 }
 
-void feed_set_timing(Feed *feed, const FeedTiming *timing)
+static void set_samplerate(Feed *feed)
 {
-	uint64_t downsample = MAX(1, timing->downsample);
-	double rate = timing->rate / (double)downsample;
+	uint64_t downsample = feed->timing.downsample;
+	double rate = feed->timing.rate / (double)downsample;
 
-	feed->timing = *timing;
-	feed->timing.downsample = downsample;
-	feed->phase = timing->start % downsample;
 	feed->repeat = rate > 0 && rate < 1 ? whole_rate_factor(rate, 1, SLOW_RATE_TOLERANCE) : 1;
 	rate *= (double)feed->repeat;
 	/* Stock sigrok rounds a downsampled rate down. */
@@ -77,6 +85,19 @@ void feed_set_timing(Feed *feed, const FeedTiming *timing)
 		           "times are off by %.2g%%",
 		           si(rate, "Hz").text, feed->samplerate,
 		           fabs((double)feed->samplerate / rate - 1) * 100);
+}
+
+bool feed_set_timing(Feed *feed, const FeedTiming *timing, GError **error)
+{
+	if (feed->late_window &&
+	    !window_init(&feed->window, feed->late_window, timing->rate, 0, "sample", error))
+		return false;
+	feed->timing = *timing;
+	feed->timing.downsample = MAX(1, timing->downsample);
+	feed->timing.start += feed->window.start;
+	feed->phase = feed->timing.start % feed->timing.downsample;
+	set_samplerate(feed);
+	return true;
 }
 
 static void say_swallowed(Feed *feed)
@@ -137,21 +158,40 @@ static size_t take_room(Feed *feed, uint64_t *runs, size_t count)
 	return taken;
 }
 
+static void send_in_parts(Feed *feed, const uint64_t *run)
+{
+	for (uint64_t left = run[RUN_LENGTH], part; left && !is_cancelled(feed->cancellation);
+	     left -= part) {
+		part = MIN(left, LONGEST_PART);
+		bus_send_run(feed->bus, run + RUN_STATE, part);
+	}
+}
+
 static void send_with_marks(Feed *feed, const uint64_t *runs, size_t count)
 {
 	size_t run_words = shape_run_words(&feed->shape), sent = 0;
 
-	for (size_t i = 0; feed->shape.has_marks && i < count; i++) {
-		uint64_t marks = runs[(i + 1) * run_words - 1];
+	for (size_t i = 0; i < count && !is_cancelled(feed->cancellation); i++) {
+		const uint64_t *run = runs + i * run_words;
+		uint64_t marks = feed->shape.has_marks ? run[run_words - 1] : 0;
 
-		if (marks == feed->marks_sent)
+		if (marks == feed->marks_sent && run[RUN_LENGTH] <= LONGEST_PART)
 			continue;
 		bus_send_runs(feed->bus, runs + sent * run_words, i - sent);
-		bus_send_trigger(feed->bus);
+		if (marks != feed->marks_sent)
+			bus_send_trigger(feed->bus);
 		feed->marks_sent = marks;
-		sent = i;
+		send_in_parts(feed, run);
+		sent = i + 1;
 	}
-	bus_send_runs(feed->bus, runs + sent * run_words, count - sent);
+	if (!is_cancelled(feed->cancellation))
+		bus_send_runs(feed->bus, runs + sent * run_words, count - sent);
+}
+
+static void open_bus(Feed *feed)
+{
+	if (!feed->bus)
+		feed->bus = bus_open(&feed->shape, &feed->outlet, feed->samplerate);
 }
 
 /* The usual batch fits as a whole, which is checked without a branch for each run. */
@@ -184,10 +224,10 @@ static bool send_runs(Feed *feed, uint64_t *runs, size_t count, GError **error)
 
 	size_t taken = take_room(feed, runs, count);
 
-	if (taken && !feed->bus)
-		feed->bus = bus_open(&feed->shape, &feed->outlet, feed->samplerate);
-	if (taken)
+	if (taken) {
+		open_bus(feed);
 		send_with_marks(feed, runs, taken);
+	}
 	if (taken < count)
 		return fail(error, ERROR_DATA,
 		            "the samples go past the limit of %s; use downsample= or signals= to "
@@ -196,13 +236,21 @@ static bool send_runs(Feed *feed, uint64_t *runs, size_t count, GError **error)
 	return true;
 }
 
+static bool pass_on(Feed *feed, uint64_t *runs, size_t count, GError **error)
+{
+	if (!count || is_cancelled(feed->cancellation))
+		return true;
+	if (feed->timing.downsample > 1 || feed->timing.has_empty_runs)
+		downsample(feed, runs, count);
+	return send_runs(feed, runs, count, error);
+}
+
 static bool take(void *data, uint64_t *runs, size_t count, GError **error)
 {
 	Feed *feed = data;
 
-	if (feed->timing.downsample > 1 || feed->timing.has_empty_runs)
-		downsample(feed, runs, count);
-	return send_runs(feed, runs, count, error);
+	count = window_cut_runs(&feed->window, &runs, count, shape_run_words(&feed->shape));
+	return pass_on(feed, runs, count, error);
 }
 
 RunSink feed_sink(Feed *feed)
@@ -210,13 +258,32 @@ RunSink feed_sink(Feed *feed)
 	return (RunSink){ take, feed };
 }
 
-bool feed_last_sample(Feed *feed, const uint64_t *state, GError **error)
+bool feed_try_block(Feed *feed, uint8_t *logic, float *const *analog, size_t count)
+{
+	if (feed->timing.downsample > 1 || feed->repeat > 1 || count > feed->room)
+		return false;
+	feed->room -= count;
+	open_bus(feed);
+	bus_send_block(feed->bus, logic, analog, count);
+	return true;
+}
+
+static bool send_one_sample(Feed *feed, const uint64_t *state, GError **error)
 {
 	g_autofree uint64_t *run = g_new(uint64_t, shape_run_words(&feed->shape));
 
 	run[RUN_LENGTH] = feed->timing.downsample - feed->phase;
 	memcpy(run + RUN_STATE, state, shape_state_words(&feed->shape) * sizeof(*state));
-	return take(feed, run, 1, error);
+	return pass_on(feed, run, 1, error);
+}
+
+bool feed_finish(Feed *feed, const uint64_t *last_state, GError **error)
+{
+	uint64_t before;
+
+	return (!last_state || !window_advance(&feed->window, 1, &before) ||
+	        send_one_sample(feed, last_state, error)) &&
+	       window_check_end(&feed->window, error);
 }
 
 void feed_flush(Feed *feed)
@@ -230,7 +297,8 @@ void feed_end(Feed *feed)
 	/* Input shorter than one downsampled sample still gives one. */
 	if (feed->has_latest &&
 	    feed->samples_in == feed->phase - feed->timing.start % feed->timing.downsample)
-		feed_last_sample(feed, feed->latest + RUN_STATE, NULL);
+		send_one_sample(feed, feed->latest + RUN_STATE, NULL);
+
 	uint64_t moved = 0;
 
 	for (size_t i = 0; i < shape_run_words(&feed->shape); i++)

@@ -4,11 +4,23 @@
 
 #include "base/client.h"
 #include "bus/bus.h"
+#include "input/stages/cancellation.h"
+#include "input/stages/shared-options.h"
+
+typedef struct {
+	SampleShape shape;
+	ClientLimits limits;
+	BusOutlet outlet;
+	const Cancellation *cancellation;
+} FeedTarget;
 
 typedef struct Feed Feed;
 
-/* Nothing is sent before the first sample, so a failed import leaves the client's output alone. */
-Feed *feed_new(const SampleShape *shape, const BusOutlet *outlet, const ClientLimits *limits);
+/*
+ * Nothing is sent before the first sample, so a failed import leaves the client's output alone.
+ * With `late_window`, skip= and stop= are applied here, where the rate is known.
+ */
+Feed *feed_new(const FeedTarget *target, const SharedOptions *late_window);
 void feed_free(Feed *feed);
 
 typedef struct {
@@ -19,12 +31,15 @@ typedef struct {
 } FeedTiming;
 
 /* Before the first run. */
-void feed_set_timing(Feed *feed, const FeedTiming *timing);
+bool feed_set_timing(Feed *feed, const FeedTiming *timing, GError **error);
 
 RunSink feed_sink(Feed *feed);
 
-/* Adds exactly one sample, whatever the downsampling. */
-bool feed_last_sample(Feed *feed, const uint64_t *state, GError **error);
+/* Sends a block as it is, unless its samples need some treatment. Returns whether it did. */
+bool feed_try_block(Feed *feed, uint8_t *logic, float *const *analog, size_t count);
+
+/* `last_state`, unless NULL, gets exactly one sample, whatever the downsampling. */
+bool feed_finish(Feed *feed, const uint64_t *last_state, GError **error);
 
 void feed_flush(Feed *feed);
 

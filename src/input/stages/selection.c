@@ -41,9 +41,9 @@ static void keep_first_channels(GArray *picks, uint64_t room)
 
 static int compare_usefulness(const void *left, const void *right, void *data)
 {
-	const Candidate *candidates = data;
-	const Candidate *a = &candidates[(*(Pick *const *)left)->candidate];
-	const Candidate *b = &candidates[(*(Pick *const *)right)->candidate];
+	const Signal *signals = data;
+	const Signal *a = &signals[(*(Pick *const *)left)->signal];
+	const Signal *b = &signals[(*(Pick *const *)right)->signal];
 
 	if (a->is_constant != b->is_constant)
 		return a->is_constant - b->is_constant;
@@ -56,8 +56,7 @@ static int compare_usefulness(const void *left, const void *right, void *data)
  * Whole signals in order of usefulness; what room is left goes to the best vector that was too
  * wide.
  */
-static void keep_most_useful(GArray *picks, const Candidate *candidates, size_t count,
-                             uint64_t room)
+static void keep_most_useful(GArray *picks, const Signal *signals, size_t count, uint64_t room)
 {
 	g_autoptr(GPtrArray) ranked = g_ptr_array_new();
 	g_autofree size_t *first_alias = g_new0(size_t, count);
@@ -65,19 +64,19 @@ static void keep_most_useful(GArray *picks, const Candidate *candidates, size_t 
 	bool has_variables = false;
 
 	for (guint i = 0; i < picks->len; i++)
-		if (!candidates[pick_at(picks, i)->candidate].is_analog)
+		if (!signals[pick_at(picks, i)->signal].is_analog)
 			g_ptr_array_add(ranked, pick_at(picks, i));
-	g_ptr_array_sort_with_data(ranked, compare_usefulness, (void *)candidates);
+	g_ptr_array_sort_with_data(ranked, compare_usefulness, (void *)signals);
 	for (guint i = 0; i < ranked->len; i++) {
 		Pick *pick = ranked->pdata[i];
-		const Candidate *candidate = &candidates[pick->candidate];
-		size_t *first = &first_alias[candidate->source];
+		const Signal *signal = &signals[pick->signal];
+		size_t *first = &first_alias[signal->source];
 
-		*first = *first ? *first : 1 + pick->candidate;
-		has_variables |= !candidate->is_constant;
+		*first = *first ? *first : 1 + pick->signal;
+		has_variables |= !signal->is_constant;
 
 		bool is_useful =
-			*first == 1 + pick->candidate && !(candidate->is_constant && has_variables);
+			*first == 1 + pick->signal && !(signal->is_constant && has_variables);
 
 		if (is_useful && pick->width > room && !too_wide)
 			too_wide = pick;
@@ -90,21 +89,21 @@ static void keep_most_useful(GArray *picks, const Candidate *candidates, size_t 
 	drop_empty_picks(picks);
 }
 
-static uint64_t count_channels(GArray *picks, const Candidate *candidates, bool analog)
+static uint64_t count_channels(GArray *picks, const Signal *signals, bool analog)
 {
 	uint64_t channels = 0;
 
 	for (guint i = 0; i < picks->len; i++)
-		if (candidates[pick_at(picks, i)->candidate].is_analog == analog)
+		if (signals[pick_at(picks, i)->signal].is_analog == analog)
 			channels += pick_at(picks, i)->width;
 	return channels;
 }
 
-static bool fit_client(GArray *picks, const Candidate *candidates, size_t count,
+static bool fit_client(GArray *picks, const Signal *signals, size_t count,
                        const ClientLimits *limits, GError **error)
 {
-	uint64_t bits = count_channels(picks, candidates, false);
-	uint64_t channels = bits + count_channels(picks, candidates, true);
+	uint64_t bits = count_channels(picks, signals, false);
+	uint64_t channels = bits + count_channels(picks, signals, true);
 
 	if (!limits->keeps_samples && channels > limits->logic_channels)
 		return fail(error, ERROR_DATA,
@@ -113,32 +112,33 @@ static bool fit_client(GArray *picks, const Candidate *candidates, size_t count,
 		            channels, limits->logic_channels);
 	if (bits <= limits->logic_channels)
 		return true;
-	keep_most_useful(picks, candidates, count, limits->logic_channels);
+	keep_most_useful(picks, signals, count, limits->logic_channels);
 	log_notice("showing %" PRIu64 " of the %" PRIu64
 	           " bits, as PulseView holds %zu logic channels at "
 	           "most. To choose others, import the file with the option Signals (signals=)",
-	           count_channels(picks, candidates, false), bits, limits->logic_channels);
+	           count_channels(picks, signals, false), bits, limits->logic_channels);
 	return true;
 }
 
-GArray *select_channels(const Candidate *candidates, size_t count, const SelectionRules *rules,
+GArray *select_channels(const SignalList *list, const char *patterns, const ClientLimits *limits,
                         GError **error)
 {
 	g_autoptr(GArray) picks = picks_new();
 
-	for (size_t i = 0; !*rules->patterns && i < count; i++)
-		if (candidates[i].width)
-			g_array_append_vals(picks, &(Pick){ i, 0, candidates[i].width }, 1);
-	if (*rules->patterns && !signal_filter_pick(candidates, count, rules, picks, error))
+	for (size_t i = 0; !*patterns && i < list->count; i++)
+		if (list->signals[i].width)
+			g_array_append_vals(picks, &(Pick){ i, 0, list->signals[i].width }, 1);
+	if (*patterns && !signal_filter_pick(list, patterns, picks, error))
 		return NULL;
-	if (rules->most_channels && picks->len) {
-		keep_first_channels(picks, rules->most_channels);
+	if (list->most_channels && picks->len) {
+		keep_first_channels(picks, list->most_channels);
 		if (!picks->len) {
 			fail(error, ERROR_ARGUMENT, "no signal fits into numchannels=%" PRIu64,
-			     rules->most_channels);
+			     list->most_channels);
 			return NULL;
 		}
 	}
-	return fit_client(picks, candidates, count, rules->limits, error) ? g_steal_pointer(&picks)
-	                                                                  : NULL;
+	return fit_client(picks, list->signals, list->count, limits, error)
+	               ? g_steal_pointer(&picks)
+	               : NULL;
 }

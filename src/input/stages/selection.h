@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Chooses which of a file's signals become channels: by the user's wish, then by what fits. */
+/* Chooses which of a file's signals become channels: by the options, then by what fits. */
 #pragma once
 
 #include <glib.h>
@@ -23,24 +23,28 @@ typedef struct {
 	uint32_t width; /* 0: nothing to show; 1 for an analog signal */
 	BitNumbering numbering;
 	uint32_t depth;  /* of its scope */
-	uint32_t source; /* below the number of candidates; aliases share it */
+	uint32_t source; /* below the number of signals; aliases share it */
 	bool is_analog, is_constant;
-} Candidate;
+} Signal;
 
 typedef struct {
-	size_t candidate;
+	size_t signal;
 	uint32_t first_bit, width;
 } Pick;
 
+/* All the signals of a file. */
 typedef struct {
-	const char *patterns;   /* the signals option */
+	const Signal *signals;
+	size_t count;
 	uint64_t most_channels; /* the numchannels option; 0: all */
-	const ClientLimits *limits;
-	/* Appends a candidate's full path, without its range. */
-	void (*append_path)(const void *data, size_t candidate, GString *path);
+	/* Appends a signal's full path, without its range. */
+	void (*append_path)(const void *data, size_t signal, GString *path);
 	const void *data;
-} SelectionRules;
+} SignalList;
 
-/* Returns the Picks, in the candidates' order. There may be none, if there was none to show. */
-GArray *select_channels(const Candidate *candidates, size_t count, const SelectionRules *rules,
+/*
+ * Returns the Picks, in the list's order. There may be none, if there was none to show.
+ * `patterns` is the signals option.
+ */
+GArray *select_channels(const SignalList *list, const char *patterns, const ClientLimits *limits,
                         GError **error);

@@ -48,18 +48,18 @@ static void pattern_compile(Pattern *pattern, const char *prefix)
 	pattern->vector = vector ? g_pattern_spec_new(vector) : NULL;
 }
 
-/* The bits of a candidate that a pattern asks for; its width is 0 if there are none. */
-static Pick pattern_match(const Pattern *pattern, const Candidate *candidate, const char *path)
+/* The bits of a signal that a pattern asks for; its width is 0 if there are none. */
+static Pick pattern_match(const Pattern *pattern, const Signal *signal, const char *path)
 {
-	BitNumbering numbering = candidate->numbering;
+	BitNumbering numbering = signal->numbering;
 
 	if (g_pattern_spec_match_string(pattern->whole, path))
-		return (Pick){ .width = candidate->width };
+		return (Pick){ .width = signal->width };
 	if (!pattern->vector || !numbering.step ||
 	    !g_pattern_spec_match_string(pattern->vector, path))
 		return (Pick){ 0 };
 
-	int64_t last_index = bit_index(numbering, candidate->width - 1);
+	int64_t last_index = bit_index(numbering, signal->width - 1);
 	int64_t low = MAX(pattern->low, MIN(numbering.first_index, last_index));
 	int64_t high = MIN(pattern->high, MAX(numbering.first_index, last_index));
 
@@ -94,26 +94,25 @@ static void append_merged(GArray *picks, GArray *parts)
 	}
 }
 
-static void match_all(const Candidate *candidates, size_t count, const SelectionRules *rules,
-                      GArray *patterns, GArray *picks)
+static void match_all(const SignalList *list, GArray *patterns, GArray *picks)
 {
 	g_autoptr(GString) path = g_string_new(NULL);
 	g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(Pick));
 
 	g_array_set_size(picks, 0);
-	for (size_t i = 0; i < count; i++) {
-		if (!candidates[i].width)
+	for (size_t i = 0; i < list->count; i++) {
+		if (!list->signals[i].width)
 			continue;
-		rules->append_path(rules->data, i, g_string_truncate(path, 0));
+		list->append_path(list->data, i, g_string_truncate(path, 0));
 		g_array_set_size(parts, 0);
 
 		g_autofree char *valid_path = text_to_utf8(path->str, path->len);
 
 		for (guint n = 0; n < patterns->len; n++) {
 			Pattern *pattern = &g_array_index(patterns, Pattern, n);
-			Pick part = pattern_match(pattern, &candidates[i], valid_path);
+			Pick part = pattern_match(pattern, &list->signals[i], valid_path);
 
-			part.candidate = i;
+			part.signal = i;
 			pattern->has_matched |= part.width > 0;
 			if (part.width)
 				g_array_append_val(parts, part);
@@ -122,10 +121,9 @@ static void match_all(const Candidate *candidates, size_t count, const Selection
 	}
 }
 
-bool signal_filter_pick(const Candidate *candidates, size_t count, const SelectionRules *rules,
-                        GArray *picks, GError **error)
+bool signal_filter_pick(const SignalList *list, const char *option, GArray *picks, GError **error)
 {
-	g_auto(GStrv) texts = g_strsplit(rules->patterns, ",", 0);
+	g_auto(GStrv) texts = g_strsplit(option, ",", 0);
 	g_autoptr(GArray) patterns = g_array_new(FALSE, FALSE, sizeof(Pattern));
 	bool has_misses = false;
 
@@ -136,7 +134,7 @@ bool signal_filter_pick(const Candidate *candidates, size_t count, const Selecti
 		pattern_compile(&pattern, "");
 		g_array_append_val(patterns, pattern);
 	}
-	match_all(candidates, count, rules, patterns, picks);
+	match_all(list, patterns, picks);
 
 	/* A pattern that matches no full path may be the end of one. */
 	for (guint n = 0; n < patterns->len; n++) {
@@ -146,11 +144,11 @@ bool signal_filter_pick(const Candidate *candidates, size_t count, const Selecti
 		}
 	}
 	if (has_misses)
-		match_all(candidates, count, rules, patterns, picks);
+		match_all(list, patterns, picks);
 	if (!picks->len)
 		return fail(error, ERROR_ARGUMENT,
 		            "signals=%s matches no signal; --show lists them",
-		            excerpt_of(rules->patterns).text);
+		            excerpt_of(option).text);
 	for (guint n = 0; texts[n]; n++)
 		if (!g_array_index(patterns, Pattern, n).has_matched && *texts[n])
 			log_notice("signals=%s matches no signal", excerpt_of(texts[n]).text);

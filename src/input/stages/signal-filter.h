@@ -8,5 +8,4 @@
 #include "input/stages/selection.h"
 
 /* Appends to `picks`. Says which patterns match nothing, and fails if that is all of them. */
-bool signal_filter_pick(const Candidate *candidates, size_t count, const SelectionRules *rules,
-                        GArray *picks, GError **error);
+bool signal_filter_pick(const SignalList *list, const char *option, GArray *picks, GError **error);

@@ -23,7 +23,7 @@ typedef struct {
 	uint64_t stated_rate;   /* the clock that the file names, or 0 */
 	bool keeps_stated_rate; /* use it as it is, if the times fit it */
 	uint64_t forced_rate;   /* or 0 */
-	uint64_t downsample;    /* follows the chosen rate; 0 or 1: none */
+	uint64_t downsample;    /* follows the chosen rate; the pipeline fills it in */
 	const char *remedies;   /* options besides downsample that make the import smaller */
 } TimeFacts;
 

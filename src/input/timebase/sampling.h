@@ -14,6 +14,11 @@ static inline double ratio_value(Ratio ratio)
 	return (double)ratio.numerator / (double)ratio.denominator;
 }
 
+static inline long double ratio_exact_value(Ratio ratio)
+{
+	return (long double)ratio.numerator / (long double)ratio.denominator;
+}
+
 /* The steps per tick of a clock. Its numerator is 0 if that is too large to hold. */
 Ratio clock_steps_per_tick(uint64_t hertz, Ratio ticks_per_second);
 

@@ -29,7 +29,7 @@ void timebase_free(Timebase *timebase)
 	g_free(timebase);
 }
 
-static void set_timing(Timebase *timebase, const Sampling *sampling)
+static bool set_timing(Timebase *timebase, const Sampling *sampling, GError **error)
 {
 	const TimeFacts *facts = &timebase->facts;
 	Ratio steps = sampling->steps_per_tick;
@@ -38,8 +38,10 @@ static void set_timing(Timebase *timebase, const Sampling *sampling)
 	                   steps.numerator * sampling->samples_per_step /
 	                   facts->ticks_per_second.denominator;
 
-	feed_set_timing(timebase->feed, &(FeedTiming){ (double)rate, facts->downsample,
-	                                               timebase->start, facts->forced_rate != 0 });
+	return feed_set_timing(timebase->feed,
+	                       &(FeedTiming){ (double)rate, facts->downsample, timebase->start,
+	                                      facts->forced_rate != 0 },
+	                       error);
 }
 
 /* Sends the logged waveform. If a last sample follows, the last state need not get one here. */
@@ -53,7 +55,8 @@ static bool replay(Timebase *timebase, const Sampling *sampling, bool more_follo
 	uint64_t placed = 0;
 	g_auto(RunBatch) batch = { 0 };
 
-	set_timing(timebase, sampling);
+	if (!set_timing(timebase, sampling, error))
+		return false;
 	run_batch_init(&batch, feed_shape(timebase->feed), feed_sink(timebase->feed));
 	for (uint64_t i = 0; i < figures->changes; i++) {
 		uint64_t time = change_log_next_time(log);
@@ -127,15 +130,12 @@ bool timebase_finish(Timebase *timebase, const uint64_t *last_state, GError **er
 	Feed *feed = timebase->feed;
 	Sampling sampling;
 
-	if (timebase->log) {
-		if (last_state)
-			change_log_add(timebase->log, last_state, 0);
-		if (!change_log_check(timebase->log, error) ||
-		    !rate_choose(&timebase->facts, timebase->log,
-		                 shape_sample_bytes(feed_shape(feed)), feed_limits(feed), &sampling,
-		                 error) ||
-		    !replay(timebase, &sampling, last_state, error))
-			return false;
-	}
-	return !last_state || feed_last_sample(feed, last_state, error);
+	if (!timebase->log)
+		return true;
+	if (last_state)
+		change_log_add(timebase->log, last_state, 0);
+	return change_log_check(timebase->log, error) &&
+	       rate_choose(&timebase->facts, timebase->log, shape_sample_bytes(feed_shape(feed)),
+	                   feed_limits(feed), &sampling, error) &&
+	       replay(timebase, &sampling, last_state, error);
 }

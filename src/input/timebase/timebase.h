@@ -15,5 +15,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timebase, timebase_free)
 /* Takes runs whose lengths are in ticks, and not 0. */
 RunSink timebase_sink(Timebase *timebase);
 
-/* `last_state`, unless NULL, begins at the very end and gets one sample. */
+/* `last_state`, unless NULL, begins at the very end; the caller gives it its sample. */
 bool timebase_finish(Timebase *timebase, const uint64_t *last_state, GError **error);

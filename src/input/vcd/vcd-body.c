@@ -38,7 +38,7 @@ VcdBody *vcd_body_new(const VcdCodes *codes, const VcdWiring *wiring, VcdTimelin
 	body->timeline = timeline;
 	body->value_text = g_string_new(NULL);
 	vcd_values_init(&body->values, wiring, timeline);
-	vcd_narrow_init(&body->narrow, codes, wiring, feed_shape(timeline->feed));
+	vcd_narrow_init(&body->narrow, codes, wiring, pipeline_shape(timeline->pipeline));
 	return body;
 }
 

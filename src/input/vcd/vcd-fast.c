@@ -90,7 +90,7 @@ bool vcd_fast_read(VcdTokens *tokens, const VcdCodes *codes, VcdValues *values, 
 	VcdTimeline *timeline = values->timeline;
 
 	if (tokens->end - tokens->at <= LOOKAHEAD_BYTES || tokens->partial->len ||
-	    !timeline->timebase)
+	    !timeline->has_begun)
 		return true;
 
 	/* Copies in local variables, which the compiler can keep in registers. */
@@ -104,7 +104,7 @@ bool vcd_fast_read(VcdTokens *tokens, const VcdCodes *codes, VcdValues *values, 
 	for (const char *end; at < limit && is_fine; line += *end == '\n', at = end + 1) {
 		if (*at == '#') {
 			end = time_shape_read(&shape, at + 1, &time);
-			if (G_UNLIKELY(!end || time <= now || time >= timeline->window.stop))
+			if (G_UNLIKELY(!end || time <= now || time >= timeline->stop))
 				break;
 			is_fine = vcd_timeline_run_to(timeline, time, error);
 			now = time;

@@ -9,13 +9,11 @@ enum { DEFAULT_TICKS_PER_SECOND = 1000000000 };
 
 typedef struct {
 	VcdOptions options;
-	ClientLimits limits;
+	Pipeline *pipeline;
 	VcdTokens tokens;
 	VcdHeaderParser *header_parser;
 	uint64_t last_line;
-	Token first_change; /* if it was that which ended the header; its text is ours */
 	Ratio ticks_per_second;
-	ChannelPlan *plan;
 	VcdWiring wiring;
 	VcdTimeline timeline;
 	VcdBody *body;
@@ -42,13 +40,13 @@ static bool recognises(const char *text, size_t size)
 	return found;
 }
 
-static void *open_reader(const Options *options, const ClientLimits *limits, GError **error)
+static void *open_reader(const Options *options, Pipeline *pipeline, GError **error)
 {
 	g_autofree VcdReader *reader = g_new0(VcdReader, 1);
 
 	if (!vcd_options_read(options, &reader->options, error))
 		return NULL;
-	reader->limits = *limits;
+	reader->pipeline = pipeline;
 	reader->header_parser = vcd_header_parser_new();
 	vcd_tokens_init(&reader->tokens);
 	return g_steal_pointer(&reader);
@@ -61,10 +59,8 @@ static void close_reader(void *data)
 	vcd_body_free(reader->body);
 	vcd_timeline_clear(&reader->timeline);
 	vcd_wiring_clear(&reader->wiring);
-	channel_plan_free(reader->plan);
 	vcd_header_parser_free(reader->header_parser);
 	vcd_tokens_clear(&reader->tokens);
-	g_free((char *)reader->first_change.text);
 	g_free(reader);
 }
 
@@ -88,16 +84,38 @@ static bool settle_timescale(VcdReader *reader, const VcdHeader *header, GError 
 	return true;
 }
 
-static bool plan_channels(VcdReader *reader, GError **error)
+static TimeFacts time_facts(const VcdReader *reader, const VcdHeader *header)
+{
+	bool keeps_ticks = pipeline_options(reader->pipeline)->downsample;
+	TimeFacts facts = {
+		.ticks_per_second = reader->ticks_per_second,
+		.meaning = keeps_ticks ? TICKS_ARE_SAMPLES : TICKS_SUGGEST_RATE,
+		.remedies = "skip= and stop= for a part of the time, compress=1000 to shorten idle "
+			    "time, or signals= for fewer signals"
+	};
+
+	if (!keeps_ticks && !reader->options.ticks_per_second) {
+		facts.stated_rate = header->stated_rate;
+		facts.keeps_stated_rate = header->stated_rate_is_exact;
+	}
+	return facts;
+}
+
+static bool begin_body(VcdReader *reader, GError **error)
 {
 	const VcdHeader *header = vcd_header_parser_result(reader->header_parser);
 	g_autoptr(ChannelPlan) plan = channel_plan_new();
 
-	if (!vcd_wiring_init(&reader->wiring, header, &reader->options, &reader->limits, plan,
+	if (!vcd_wiring_init(&reader->wiring, header, &reader->options, reader->pipeline, plan,
 	                     error) ||
-	    !settle_timescale(reader, header, error))
+	    !settle_timescale(reader, header, error) ||
+	    !pipeline_declare(reader->pipeline, g_steal_pointer(&plan), error))
 		return false;
-	reader->plan = g_steal_pointer(&plan);
+
+	TimeFacts facts = time_facts(reader, header);
+
+	vcd_timeline_init(&reader->timeline, reader->pipeline, &facts, &reader->options.compress);
+	reader->body = vcd_body_new(&header->codes, &reader->wiring, &reader->timeline);
 	return true;
 }
 
@@ -114,99 +132,38 @@ static bool read_declarations(VcdReader *reader, GError **error)
 		reader->last_line = token.line;
 		status = vcd_header_parser_take(reader->header_parser, &token, error);
 	}
-	if (status == VCD_HEADER_ENDED_BEFORE) {
-		reader->first_change = token;
-		reader->first_change.text = g_memdup2(token.text, token.size);
-	}
-	return status != VCD_HEADER_FAILED && plan_channels(reader, error);
+	return status != VCD_HEADER_FAILED && begin_body(reader, error) &&
+	       (status != VCD_HEADER_ENDED_BEFORE || vcd_body_take(reader->body, &token, error));
 }
 
-static bool read_head(void *data, const char *text, size_t size, size_t *used, GError **error)
+static bool read_tokens(VcdReader *reader, GError **error)
+{
+	return (reader->body || read_declarations(reader, error)) &&
+	       (!reader->body || vcd_body_read(reader->body, &reader->tokens, error));
+}
+
+static bool read_text(void *data, const char *text, size_t size, GError **error)
 {
 	VcdReader *reader = data;
 
 	vcd_tokens_set_text(&reader->tokens, text, size);
-	if (!read_declarations(reader, error))
-		return false;
-	*used = (size_t)(reader->tokens.at - text);
-	return true;
+	return read_tokens(reader, error);
 }
 
-static bool end_head(void *data, bool text_has_ended, GError **error)
+static bool end_text(void *data, GError **error)
 {
 	VcdReader *reader = data;
 
-	if (!text_has_ended)
-		return true;
 	vcd_tokens_set_end(&reader->tokens);
-	if (!read_declarations(reader, error))
+	if (!read_tokens(reader, error))
 		return false;
+	if (reader->body)
+		return vcd_body_end(reader->body, error);
 	if (!reader->last_line)
 		return fail(error, ERROR_DATA, "the file is empty");
-	return reader->plan || fail_at(error, reader->last_line,
-	                               "the file ends before $enddefinitions: it is cut short, or "
-	                               "is not a VCD file");
-}
-
-static ChannelPlan *take_plan(void *data)
-{
-	return g_steal_pointer(&((VcdReader *)data)->plan);
-}
-
-static VcdWindow window_of(const VcdOptions *options, Ratio ticks_per_second)
-{
-	VcdWindow window = {
-		options->skip.is_given, given_time_ticks(&options->skip, ticks_per_second),
-		options->stop.is_given ? given_time_ticks(&options->stop, ticks_per_second)
-				       : UINT64_MAX,
-		options->compress.is_given ? given_time_ticks(&options->compress, ticks_per_second)
-					   : 0
-	};
-
-	if (unit_is_time(&options->compress.duration.unit))
-		window.longest_gap = MAX(1, window.longest_gap / MAX(1, options->downsample));
-	return window;
-}
-
-static bool begin_body(void *data, Feed *feed, GError **error)
-{
-	VcdReader *reader = data;
-	const VcdOptions *options = &reader->options;
-	const VcdHeader *header = vcd_header_parser_result(reader->header_parser);
-	VcdWindow window = window_of(options, reader->ticks_per_second);
-	TimeFacts facts = {
-		.ticks_per_second = reader->ticks_per_second,
-		.meaning = options->downsample ? TICKS_ARE_SAMPLES : TICKS_SUGGEST_RATE,
-		.downsample = options->downsample,
-		.remedies = "skip= and stop= for a part of the time, compress=1000 to shorten idle "
-			    "time, or signals= for fewer signals"
-	};
-
-	if (!options->downsample && !options->ticks_per_second) {
-		facts.stated_rate = header->stated_rate;
-		facts.keeps_stated_rate = header->stated_rate_is_exact;
-	}
-	vcd_timeline_init(&reader->timeline, &window, &facts, feed);
-	reader->body = vcd_body_new(&header->codes, &reader->wiring, &reader->timeline);
-	return !reader->first_change.size ||
-	       vcd_body_take(reader->body, &reader->first_change, error);
-}
-
-static bool read_body(void *data, const char *text, size_t size, GError **error)
-{
-	VcdReader *reader = data;
-
-	vcd_tokens_set_text(&reader->tokens, text, size);
-	return vcd_body_read(reader->body, &reader->tokens, error);
-}
-
-static bool end_body(void *data, GError **error)
-{
-	VcdReader *reader = data;
-
-	vcd_tokens_set_end(&reader->tokens);
-	return vcd_body_read(reader->body, &reader->tokens, error) &&
-	       vcd_body_end(reader->body, error);
+	return fail_at(
+		error, reader->last_line,
+		"the file ends before $enddefinitions: it is cut short, or is not a VCD file");
 }
 
 static bool drain(void *data, GError **error)
@@ -228,12 +185,6 @@ const InputFormat vcd_input = {
 	.recognises = recognises,
 	.open = open_reader,
 	.close = close_reader,
-	.read_head = read_head,
-	.end_head = end_head,
-	.take_plan = take_plan,
-	.begin_body = begin_body,
-	.read_body = read_body,
-	.end_body = end_body,
-	.drain = drain,
-	.line = current_line,
+	.need = READS_TEXT,
+	.stream = { .read = read_text, .end = end_text, .drain = drain, .line = current_line },
 };

@@ -20,7 +20,7 @@ typedef struct {
 /* The picks of one variable. */
 typedef struct {
 	const VcdVariable *variable;
-	const Candidate *candidate;
+	const Signal *signal;
 	const Pick *picks;
 	size_t pick_count;
 } Naming;
@@ -48,16 +48,16 @@ static const char *bit_name(Namer *namer, const Naming *naming, size_t bit)
 {
 	char index[G_ASCII_DTOSTR_BUF_SIZE];
 
-	if (!naming->candidate->numbering.step)
+	if (!naming->signal->numbering.step)
 		return namer->stem->str;
 	g_snprintf(index, sizeof(index), "[%" PRId64 "]",
-	           bit_index(naming->candidate->numbering, bit));
+	           bit_index(naming->signal->numbering, bit));
 	return g_string_append(g_string_assign(namer->scratch, namer->stem->str), index)->str;
 }
 
 static bool stem_is_free(Namer *namer, const Naming *naming)
 {
-	if (naming->candidate->numbering.step &&
+	if (naming->signal->numbering.step &&
 	    g_hash_table_contains(namer->groups, namer->stem->str))
 		return false;
 	for (const Pick *pick = naming->picks; pick < naming->picks + naming->pick_count; pick++)
@@ -82,7 +82,7 @@ static void choose_stem(Namer *namer, const Naming *naming, bool full_names)
 {
 	const VcdVariable *variable = naming->variable;
 	/* An analog integer keeps its range, as in sigrok. */
-	size_t size = naming->candidate->is_analog ? strlen(variable->name) : variable->stem_size;
+	size_t size = naming->signal->is_analog ? strlen(variable->name) : variable->stem_size;
 
 	g_string_append_len(g_string_truncate(namer->stem, 0), variable->name, (gssize)size);
 	if (variable->name_is_final)
@@ -115,7 +115,7 @@ static void add_channels(Namer *namer, const Naming *naming)
 		     bit++, count++) {
 			const char *name = bit_name(namer, naming, bit);
 			const char *kept =
-				naming->candidate->is_analog
+				naming->signal->is_analog
 					? channel_plan_add_analog(namer->plan, name, meaning)
 					: channel_plan_add_logic(namer->plan, name);
 
@@ -126,25 +126,23 @@ static void add_channels(Namer *namer, const Naming *naming)
 			                         : g_string_chunk_insert(namer->texts, name));
 		}
 	}
-	if (naming->candidate->numbering.step) {
+	if (naming->signal->numbering.step) {
 		channel_plan_add_group(namer->plan, namer->stem->str, count);
 		g_hash_table_add(namer->groups,
 		                 g_string_chunk_insert(namer->texts, namer->stem->str));
 	}
 }
 
-static bool name_all(Namer *namer, const Candidate *candidates, const GArray *picks,
-                     bool full_names)
+static bool name_all(Namer *namer, const Signal *candidates, const GArray *picks, bool full_names)
 {
 	for (guint at = 0; at < picks->len;) {
 		const Pick *first = &g_array_index(picks, Pick, at);
 		Naming naming = { &g_array_index(namer->header->variables, VcdVariable,
-			                         first->candidate),
-			          &candidates[first->candidate], first, 0 };
+			                         first->signal),
+			          &candidates[first->signal], first, 0 };
 		size_t channels = 0;
 
-		for (; at < picks->len && first[naming.pick_count].candidate == first->candidate;
-		     at++)
+		for (; at < picks->len && first[naming.pick_count].signal == first->signal; at++)
 			channels += first[naming.pick_count++].width;
 		if (namer->bytes + channels * naming.variable->stem_size > MAX_NAME_BYTES)
 			return false;
@@ -157,7 +155,7 @@ static bool name_all(Namer *namer, const Candidate *candidates, const GArray *pi
 	return true;
 }
 
-bool vcd_name_channels(const VcdHeader *header, const Candidate *candidates, const GArray *picks,
+bool vcd_name_channels(const VcdHeader *header, const Signal *candidates, const GArray *picks,
                        bool full_names, ChannelPlan *plan, GError **error)
 {
 	g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);

@@ -9,5 +9,5 @@
 void vcd_append_scopes(const VcdHeader *header, uint32_t scope, GString *path);
 
 /* Adds the channels of every Pick to `plan`. Picks count among the header's variables. */
-bool vcd_name_channels(const VcdHeader *header, const Candidate *candidates, const GArray *picks,
+bool vcd_name_channels(const VcdHeader *header, const Signal *candidates, const GArray *picks,
                        bool full_names, ChannelPlan *plan, GError **error);

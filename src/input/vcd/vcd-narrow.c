@@ -30,7 +30,7 @@ static void fill_batch(const VcdNarrow *narrow, VcdTokens *tokens, VcdTimeline *
 {
 	const char *at = tokens->at, *limit = tokens->end - LOOKAHEAD_BYTES;
 	uint64_t *run = timeline->batch.next, *last = timeline->batch.end;
-	uint64_t levels = *timeline->state, now = timeline->now, stop = timeline->window.stop,
+	uint64_t levels = *timeline->state, now = timeline->now, stop = timeline->stop,
 		 line = tokens->line, time;
 	bool has_values = timeline->has_values;
 	TimeShape shape = NO_TIME_SHAPE;
@@ -73,7 +73,7 @@ bool vcd_narrow_read(const VcdNarrow *narrow, VcdTokens *tokens, VcdTimeline *ti
                      GError **error)
 {
 	while (tokens->end - tokens->at > LOOKAHEAD_BYTES && !tokens->partial->len &&
-	       timeline->timebase && timeline->done == timeline->now) {
+	       timeline->has_begun && timeline->done == timeline->now) {
 		fill_batch(narrow, tokens, timeline);
 		if (timeline->batch.next < timeline->batch.end)
 			break;

@@ -5,17 +5,22 @@
 
 #include "base/error.h"
 
+static uint64_t downsample_of(const VcdTimeline *timeline)
+{
+	return MAX(1, pipeline_options(timeline->pipeline)->downsample);
+}
+
 /* Takes out whole samples only, so that later changes keep their place within a sample. */
 static void shorten_gaps(VcdTimeline *timeline, uint64_t *runs, size_t count)
 {
-	uint64_t factor = MAX(1, timeline->facts.downsample);
+	uint64_t factor = downsample_of(timeline);
 
 	for (; count; count--, runs += timeline->batch.run_words) {
 		uint64_t partial = timeline->phase + runs[RUN_LENGTH] % factor;
 		uint64_t samples = runs[RUN_LENGTH] / factor + partial / factor;
 
-		if (samples > timeline->window.longest_gap)
-			runs[RUN_LENGTH] -= (samples - timeline->window.longest_gap) * factor;
+		if (samples > timeline->longest_gap)
+			runs[RUN_LENGTH] -= (samples - timeline->longest_gap) * factor;
 		timeline->phase = partial % factor;
 	}
 }
@@ -23,75 +28,82 @@ static void shorten_gaps(VcdTimeline *timeline, uint64_t *runs, size_t count)
 static bool pass_on(void *data, uint64_t *runs, size_t count, GError **error)
 {
 	VcdTimeline *timeline = data;
-	RunSink next = timebase_sink(timeline->timebase);
+	RunSink next = pipeline_sink(timeline->pipeline);
 
-	if (timeline->window.longest_gap)
+	if (timeline->longest_gap)
 		shorten_gaps(timeline, runs, count);
-	timeline->has_failed = !next.take(next.data, runs, count, error);
-	return !timeline->has_failed;
+	return next.take(next.data, runs, count, error);
 }
 
-void vcd_timeline_init(VcdTimeline *timeline, const VcdWindow *window, const TimeFacts *facts,
-                       Feed *feed)
+void vcd_timeline_init(VcdTimeline *timeline, Pipeline *pipeline, const TimeFacts *facts,
+                       const GivenTime *compress)
 {
-	*timeline = (VcdTimeline){ .window = *window, .facts = *facts, .feed = feed };
-	timeline->state = g_new0(uint64_t, shape_state_words(feed_shape(feed)) + 1);
-	run_batch_init(&timeline->batch, feed_shape(feed), (RunSink){ pass_on, timeline });
+	const SampleShape *shape = pipeline_shape(pipeline);
+
+	*timeline = (VcdTimeline){ .pipeline = pipeline, .facts = *facts };
+	if (compress->is_given)
+		timeline->longest_gap =
+			given_time_ticks(compress, ratio_exact_value(facts->ticks_per_second));
+	if (given_time_has_unit(compress))
+		timeline->longest_gap = MAX(1, timeline->longest_gap / downsample_of(timeline));
+	timeline->state = g_new0(uint64_t, shape_state_words(shape) + 1);
+	run_batch_init(&timeline->batch, shape, (RunSink){ pass_on, timeline });
 }
 
 void vcd_timeline_clear(VcdTimeline *timeline)
 {
 	g_clear_pointer(&timeline->state, g_free);
-	g_clear_pointer(&timeline->timebase, timebase_free);
 	run_batch_clear(&timeline->batch);
 }
 
-static void begin(VcdTimeline *timeline, uint64_t first_time)
+/* A skip= before the first timestamp starts the import there, with all signals low. */
+static bool begin(VcdTimeline *timeline, uint64_t first_time, GError **error)
 {
-	if (!timeline->window.has_start)
-		timeline->window.start = first_time;
-	timeline->done = timeline->window.start;
-	timeline->phase = timeline->done % MAX(1, timeline->facts.downsample);
-	timeline->timebase = timebase_new(&timeline->facts, timeline->done, timeline->feed);
+	const GivenTime *skip = &pipeline_options(timeline->pipeline)->skip;
+	uint64_t start =
+		skip->is_given ? given_time_ticks(
+					 skip, ratio_exact_value(timeline->facts.ticks_per_second))
+			       : first_time;
+
+	if (!pipeline_begin_ticks(timeline->pipeline, &timeline->facts, start, error))
+		return false;
+	timeline->has_begun = true;
+	timeline->done = timeline->start = start;
+	timeline->stop = pipeline_window(timeline->pipeline).stop;
+	timeline->phase = start % downsample_of(timeline);
+	return true;
 }
 
 bool vcd_timeline_move(VcdTimeline *timeline, uint64_t time, GError **error)
 {
-	if (!timeline->timebase)
-		begin(timeline, time);
+	if (!timeline->has_begun && !begin(timeline, time, error))
+		return false;
 	timeline->has_values &= time == timeline->now;
-	timeline->has_stopped =
-		time >= timeline->window.stop && timeline->window.stop != UINT64_MAX;
+	timeline->has_stopped = time >= timeline->stop && timeline->stop != UINT64_MAX;
 	timeline->now = time;
-	return vcd_timeline_run_to(timeline, MIN(time, timeline->window.stop), error);
+	if (timeline->has_stopped)
+		pipeline_end_reading(timeline->pipeline);
+	return vcd_timeline_run_to(timeline, MIN(time, timeline->stop), error);
 }
 
-void vcd_timeline_note_value(VcdTimeline *timeline)
+bool vcd_timeline_note_value(VcdTimeline *timeline, GError **error)
 {
-	if (!timeline->timebase)
-		begin(timeline, 0);
 	timeline->has_values = true;
+	return timeline->has_begun || begin(timeline, 0, error);
 }
 
 bool vcd_timeline_finish(VcdTimeline *timeline, GError **error)
 {
-	const VcdWindow *window = &timeline->window;
-	bool has_runs = timeline->done > window->start;
-
-	if (timeline->has_failed)
-		return true;
-	if (!timeline->timebase)
+	if (!timeline->has_begun)
 		return fail(error, ERROR_DATA,
 		            "the file declares its signals, but holds no values");
-	if (!has_runs && timeline->has_stopped)
-		return fail(error, ERROR_ARGUMENT,
-		            "stop=%" PRIu64 " is not after the start at tick %" PRIu64,
-		            window->stop, window->start);
-	if (timeline->now < window->start)
+	if (timeline->now < timeline->start)
 		return fail(error, ERROR_ARGUMENT,
 		            "skip=%" PRIu64 " is after the file's end at tick %" PRIu64,
-		            window->start, timeline->now);
-	return run_batch_flush(&timeline->batch, error) &&
-	       timebase_finish(timeline->timebase,
-	                       timeline->has_values || !has_runs ? timeline->state : NULL, error);
+		            timeline->start, timeline->now);
+	if (!run_batch_flush(&timeline->batch, error))
+		return false;
+	if (timeline->has_values || timeline->done == timeline->start)
+		pipeline_send_last_state(timeline->pipeline, timeline->state, error);
+	return true;
 }

@@ -1,35 +1,29 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Follows a VCD's time, and turns the state between timestamps into runs for the time base. */
+/* Follows a simulation's time, and turns the state between timestamps into runs. */
 #pragma once
 
+#include "input/stages/pipeline.h"
 #include "input/stages/run-batch.h"
-#include "input/timebase/timebase.h"
-
-/* Which part of the file is wanted, in ticks. */
-typedef struct {
-	bool has_start;
-	uint64_t start;
-	uint64_t stop;        /* UINT64_MAX: none */
-	uint64_t longest_gap; /* in samples after downsampling; 0: any */
-} VcdWindow;
 
 typedef struct {
 	uint64_t *state;
 	uint64_t now;
 	uint64_t done;   /* runs have been made up to here; ahead of `now` before the window */
+	uint64_t stop;   /* UINT64_MAX: none */
+	bool has_begun;  /* there has been a time or a value */
 	bool has_values; /* since `now` */
 	bool has_stopped;
-	VcdWindow window;
 	RunBatch batch;
+	Pipeline *pipeline;
 	TimeFacts facts;
-	Feed *feed;
-	Timebase *timebase; /* NULL before the first time */
-	uint64_t phase;     /* of the downsampling, for shortening gaps */
-	bool has_failed;
+	uint64_t start;
+	uint64_t longest_gap; /* in samples after downsampling; 0: any */
+	uint64_t phase;       /* of the downsampling, for shortening gaps */
 } VcdTimeline;
 
-void vcd_timeline_init(VcdTimeline *timeline, const VcdWindow *window, const TimeFacts *facts,
-                       Feed *feed);
+/* The channels must be declared. `compress` is the option of that name. */
+void vcd_timeline_init(VcdTimeline *timeline, Pipeline *pipeline, const TimeFacts *facts,
+                       const GivenTime *compress);
 void vcd_timeline_clear(VcdTimeline *timeline);
 
 /* Makes a run of the state up to `time`, unless that is before the window. */
@@ -46,7 +40,7 @@ static inline bool vcd_timeline_run_to(VcdTimeline *timeline, uint64_t time, GEr
 /* Moves to a time that is not before `now`. */
 bool vcd_timeline_move(VcdTimeline *timeline, uint64_t time, GError **error);
 
-/* Call before the state is changed: values before the first timestamp belong to time 0. */
-void vcd_timeline_note_value(VcdTimeline *timeline);
+/* Call when the state has been changed. Values before the first timestamp belong to time 0. */
+bool vcd_timeline_note_value(VcdTimeline *timeline, GError **error);
 
 bool vcd_timeline_finish(VcdTimeline *timeline, GError **error);

@@ -181,6 +181,5 @@ bool vcd_values_apply(VcdValues *values, const VcdValue *value, uint32_t code, G
 	if ((value->kind == VALUE_STATES || value->kind == VALUE_PORT_STATES) &&
 	    !apply_states(values, value, signal, error))
 		return false;
-	vcd_timeline_note_value(values->timeline);
-	return true;
+	return vcd_timeline_note_value(values->timeline, error);
 }

@@ -18,19 +18,19 @@ static void append_path(const void *header, size_t index, GString *path)
 	g_string_append_len(path, variable->name, (gssize)variable->stem_size);
 }
 
-static Candidate candidate_of(const VcdHeader *header, const VcdVariable *variable,
-                              const VcdOptions *options)
+static Signal candidate_of(const VcdHeader *header, const VcdVariable *variable,
+                           const VcdOptions *options)
 {
 	bool is_analog = variable->kind == VCD_REAL ||
 	                 (variable->kind == VCD_INTEGER && options->analog_integers &&
 	                  variable->width && variable->width <= 64);
 
-	return (Candidate){ .width = is_analog ? 1 : variable->width,
-		            .numbering = is_analog ? (BitNumbering){ 0 } : variable->numbering,
-		            .depth = g_array_index(header->scopes, VcdScope, variable->scope).depth,
-		            .source = variable->code - 1,
-		            .is_analog = is_analog,
-		            .is_constant = variable->kind == VCD_PARAMETER };
+	return (Signal){ .width = is_analog ? 1 : variable->width,
+		         .numbering = is_analog ? (BitNumbering){ 0 } : variable->numbering,
+		         .depth = g_array_index(header->scopes, VcdScope, variable->scope).depth,
+		         .source = variable->code - 1,
+		         .is_analog = is_analog,
+		         .is_constant = variable->kind == VCD_PARAMETER };
 }
 
 static void say_strings_are_skipped(const VcdHeader *header)
@@ -69,7 +69,7 @@ static VcdTarget target_of(const VcdVariable *variable, const Pick *pick, bool i
 	return target;
 }
 
-static void wire(VcdWiring *wiring, const VcdHeader *header, const Candidate *candidates,
+static void wire(VcdWiring *wiring, const VcdHeader *header, const Signal *candidates,
                  const GArray *picks, const SampleShape *shape)
 {
 	VcdSignal *signals = wiring->signals = g_new0(VcdSignal, header->codes.count + 1);
@@ -83,7 +83,7 @@ static void wire(VcdWiring *wiring, const VcdHeader *header, const Candidate *ca
 		signal->is_plain = true;
 	}
 	for (guint i = 0; i < picks->len; i++)
-		signals[variable_at(header, g_array_index(picks, Pick, i).candidate)->code]
+		signals[variable_at(header, g_array_index(picks, Pick, i).signal)->code]
 			.target_count++;
 	for (uint32_t code = 1; code <= header->codes.count; code++) {
 		signals[code].first_target = (uint32_t)wiring->target_count;
@@ -92,9 +92,9 @@ static void wire(VcdWiring *wiring, const VcdHeader *header, const Candidate *ca
 	}
 	for (guint i = 0; i < picks->len; i++) {
 		const Pick *pick = &g_array_index(picks, Pick, i);
-		const VcdVariable *variable = variable_at(header, pick->candidate);
+		const VcdVariable *variable = variable_at(header, pick->signal);
 		VcdSignal *signal = &signals[variable->code];
-		VcdTarget target = target_of(variable, pick, candidates[pick->candidate].is_analog,
+		VcdTarget target = target_of(variable, pick, candidates[pick->signal].is_analog,
 		                             shape, &placed);
 
 		if (!signal->target_count) {
@@ -108,17 +108,16 @@ static void wire(VcdWiring *wiring, const VcdHeader *header, const Candidate *ca
 }
 
 bool vcd_wiring_init(VcdWiring *wiring, const VcdHeader *header, const VcdOptions *options,
-                     const ClientLimits *limits, ChannelPlan *plan, GError **error)
+                     Pipeline *pipeline, ChannelPlan *plan, GError **error)
 {
 	size_t count = header->variables->len;
-	g_autofree Candidate *candidates = g_new(Candidate, count);
-	SelectionRules rules = { options->signals, options->most_channels, limits, append_path,
-		                 header };
+	g_autofree Signal *candidates = g_new(Signal, count);
+	SignalList list = { candidates, count, options->most_channels, append_path, header };
 
 	for (size_t i = 0; i < count; i++)
 		candidates[i] = candidate_of(header, variable_at(header, i), options);
 
-	g_autoptr(GArray) picks = select_channels(candidates, count, &rules, error);
+	g_autoptr(GArray) picks = pipeline_choose_signals(pipeline, &list, error);
 
 	if (!picks)
 		return false;
@@ -126,7 +125,7 @@ bool vcd_wiring_init(VcdWiring *wiring, const VcdHeader *header, const VcdOption
 		return fail(error, ERROR_DATA, "the file has no signal that sigrok can show: %s",
 		            count ? "its variables are all strings, or have no bits"
 		                  : "it declares no variables");
-	if (!*options->signals)
+	if (!*pipeline_options(pipeline)->signals)
 		say_strings_are_skipped(header);
 	if (!vcd_name_channels(header, candidates, picks, options->full_names, plan, error))
 		return false;

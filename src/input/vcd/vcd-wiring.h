@@ -2,7 +2,7 @@
 /* Says for each identifier code where in the state its values go. */
 #pragma once
 
-#include "input/stages/channel-plan.h"
+#include "input/stages/pipeline.h"
 #include "input/vcd/vcd-header.h"
 #include "input/vcd/vcd-options.h"
 
@@ -34,5 +34,5 @@ typedef struct {
 
 /* Chooses and names the channels, adds them to `plan`, and wires the codes to them. */
 bool vcd_wiring_init(VcdWiring *wiring, const VcdHeader *header, const VcdOptions *options,
-                     const ClientLimits *limits, ChannelPlan *plan, GError **error);
+                     Pipeline *pipeline, ChannelPlan *plan, GError **error);
 void vcd_wiring_clear(VcdWiring *wiring);

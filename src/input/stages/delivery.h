@@ -1,0 +1,38 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The stages after the threshold: the time base, for runs that need a rate, and then the feed. */
+#pragma once
+
+#include "input/stages/feed.h"
+#include "input/timebase/rate-choice.h"
+
+/* How a reader measures its runs. */
+typedef struct {
+	bool is_in_ticks;
+	uint64_t start; /* of the first run, which aligns the downsampling */
+
+	/* In samples. */
+	double rate;    /* 0 if unknown */
+	uint64_t count; /* 0 if unknown */
+
+	/* In ticks. */
+	TimeFacts ticks;
+	bool window_comes_last; /* skip= or stop= counts samples, whose rate is yet to be chosen */
+} Timing;
+
+typedef struct Delivery Delivery;
+
+/* The options outlive it. */
+Delivery *delivery_new(const Timing *timing, const SharedOptions *options,
+                       const FeedTarget *target);
+void delivery_free(Delivery *delivery);
+
+RunSink delivery_sink(Delivery *delivery);
+bool delivery_send_block(Delivery *delivery, uint8_t *logic, float *const *analog, size_t count,
+                         GError **error);
+void delivery_flush(Delivery *delivery);
+
+/* Sends all that waits for a rate. `last_state`, unless NULL, then gets one sample. */
+bool delivery_finish(Delivery *delivery, const uint64_t *last_state, GError **error);
+
+/* Sends the end packet, if anything was sent. */
+void delivery_end(Delivery *delivery);

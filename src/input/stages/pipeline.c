@@ -1,0 +1,379 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/stages/pipeline.h"
+
+#include "base/error.h"
+#include "base/interrupt.h"
+#include "base/log.h"
+#include "input/stages/block-runs.h"
+#include "input/stages/delivery.h"
+#include "input/stages/threshold-option.h"
+#include "input/stages/threshold.h"
+#include "input/stages/window.h"
+
+enum { DEFAULT_FIRST_RUNS = 16384 };
+
+struct Pipeline {
+	SharedOptions options;
+	ClientLimits limits;
+	GArray *threshold_rules;
+
+	SampleShape shape;        /* of what the reader hands on */
+	ChannelPlan *file_plan;   /* kept only for the threshold stage */
+	ChannelPlan *client_plan; /* until it is taken */
+	SampleShape client_shape;
+	bool is_declared, has_channels;
+
+	Window window;
+	Backlog *backlog; /* NULL once runs flow */
+	uint64_t first_runs;
+	Threshold *threshold; /* or NULL */
+	Timing timing;
+	bool has_timing;
+	uint64_t *last_state; /* or NULL */
+
+	BusOutlet outlet;
+	bool is_connected;
+	Delivery *delivery; /* NULL until runs flow */
+	Cancellation cancellation;
+	bool reading_has_ended, reading_follows_interrupt, has_failed;
+};
+
+Pipeline *pipeline_new(const Options *options, const ClientLimits *limits, GError **error)
+{
+	g_autofree Pipeline *pipeline = g_new0(Pipeline, 1);
+
+	pipeline->limits = *limits;
+	pipeline->window = OPEN_WINDOW;
+	pipeline->first_runs = DEFAULT_FIRST_RUNS;
+	if (!shared_options_read(options, &pipeline->options, error))
+		return NULL;
+	pipeline->threshold_rules = threshold_rules_read(pipeline->options.threshold, error);
+	return pipeline->threshold_rules ? g_steal_pointer(&pipeline) : NULL;
+}
+
+void pipeline_free(Pipeline *pipeline)
+{
+	if (!pipeline)
+		return;
+	delivery_free(pipeline->delivery);
+	threshold_free(pipeline->threshold);
+	backlog_free(pipeline->backlog);
+	channel_plan_free(pipeline->file_plan);
+	channel_plan_free(pipeline->client_plan);
+	g_array_unref(pipeline->threshold_rules);
+	g_free(pipeline->last_state);
+	g_free(pipeline);
+}
+
+const SharedOptions *pipeline_options(const Pipeline *pipeline)
+{
+	return &pipeline->options;
+}
+
+const ClientLimits *pipeline_limits(const Pipeline *pipeline)
+{
+	return &pipeline->limits;
+}
+
+GArray *pipeline_choose_signals(Pipeline *pipeline, const SignalList *list, GError **error)
+{
+	return select_channels(list, pipeline->options.signals, &pipeline->limits, error);
+}
+
+static void set_client_plan(Pipeline *pipeline, ChannelPlan *plan)
+{
+	pipeline->client_plan = plan;
+	pipeline->client_shape = plan->shape;
+	pipeline->has_channels = true;
+}
+
+static bool plan_thresholds(Pipeline *pipeline, GError **error)
+{
+	g_autoptr(ChannelPlan) plan =
+		threshold_choose_channels(pipeline->threshold, pipeline->backlog, error);
+
+	if (!plan)
+		return false;
+	if (plan->shape.logic_channels > pipeline->limits.logic_channels)
+		return fail(error, ERROR_ARGUMENT,
+		            "with threshold= there are %zu logic channels, and the limit is %zu; "
+		            "choose some with signals=",
+		            plan->shape.logic_channels, pipeline->limits.logic_channels);
+	set_client_plan(pipeline, g_steal_pointer(&plan));
+	return true;
+}
+
+bool pipeline_declare(Pipeline *pipeline, ChannelPlan *plan, GError **error)
+{
+	const GArray *rules = pipeline->threshold_rules;
+
+	pipeline->file_plan = plan;
+	pipeline->shape = plan->shape;
+	if (!threshold_rules_check(rules, plan->analog_names, error))
+		return false;
+	pipeline->backlog = backlog_new(&plan->shape);
+	if (rules->len && plan->shape.analog_channels) {
+		pipeline->threshold = threshold_new(rules, pipeline->options.hysteresis, plan);
+		if (!threshold_is_automatic(pipeline->threshold) &&
+		    !plan_thresholds(pipeline, error))
+			return false;
+	} else {
+		if (rules->len)
+			log_notice("threshold= has no effect, as there is no analog channel");
+		set_client_plan(pipeline, g_steal_pointer(&pipeline->file_plan));
+	}
+	pipeline->is_declared = true;
+	return true;
+}
+
+const SampleShape *pipeline_shape(const Pipeline *pipeline)
+{
+	return &pipeline->shape;
+}
+
+void pipeline_set_first_runs(Pipeline *pipeline, uint64_t count)
+{
+	pipeline->first_runs = MAX(1, count);
+}
+
+/* Remembers a failure, after which samples are dropped, so that a reader can still wind up. */
+static bool note(Pipeline *pipeline, bool has_succeeded)
+{
+	pipeline->has_failed |= !has_succeeded;
+	return has_succeeded;
+}
+
+bool pipeline_begin_samples(Pipeline *pipeline, double rate, uint64_t count, GError **error)
+{
+	Window *window = &pipeline->window;
+
+	if (!note(pipeline, window_init(window, &pipeline->options, rate, 0, "sample", error)))
+		return false;
+	count = MIN(count, window->stop);
+	pipeline->timing = (Timing){ .rate = rate,
+		                     .start = window->start,
+		                     .count = count - MIN(count, window->start) };
+	pipeline->has_timing = true;
+	return true;
+}
+
+static bool counts_samples(const GivenTime *time)
+{
+	return time->is_given && !given_time_has_unit(time);
+}
+
+bool pipeline_begin_ticks(Pipeline *pipeline, const TimeFacts *facts, uint64_t first_tick,
+                          GError **error)
+{
+	const SharedOptions *options = &pipeline->options;
+	bool has_own_rate = facts->meaning != TICKS_ARE_DIGITS;
+	bool window_comes_last =
+		!has_own_rate && (counts_samples(&options->skip) || counts_samples(&options->stop));
+
+	if (!window_comes_last &&
+	    !note(pipeline, window_init(&pipeline->window, options,
+	                                ratio_exact_value(facts->ticks_per_second), first_tick,
+	                                "tick", error)))
+		return false;
+	pipeline->timing = (Timing){ .is_in_ticks = true,
+		                     .ticks = *facts,
+		                     .start = has_own_rate ? pipeline->window.start : 0,
+		                     .window_comes_last = window_comes_last };
+	pipeline->has_timing = true;
+	return true;
+}
+
+static RunSink after_backlog(Pipeline *pipeline)
+{
+	return pipeline->threshold ? threshold_sink(pipeline->threshold)
+	                           : delivery_sink(pipeline->delivery);
+}
+
+static bool start_flowing(Pipeline *pipeline, GError **error)
+{
+	g_autoptr(Backlog) backlog = g_steal_pointer(&pipeline->backlog);
+
+	pipeline->delivery =
+		delivery_new(&pipeline->timing, &pipeline->options,
+	                     &(FeedTarget){ pipeline->client_shape, pipeline->limits,
+	                                    pipeline->outlet, &pipeline->cancellation });
+	return (!pipeline->threshold ||
+	        threshold_start(pipeline->threshold, backlog, pipeline->first_runs,
+	                        delivery_sink(pipeline->delivery), error)) &&
+	       backlog_replay(backlog, UINT64_MAX, after_backlog(pipeline), error);
+}
+
+static bool flow_if_ready(Pipeline *pipeline, GError **error)
+{
+	bool is_ready =
+		pipeline->backlog && pipeline->is_connected && pipeline->has_timing &&
+		(!pipeline->threshold || backlog_runs(pipeline->backlog) >= pipeline->first_runs);
+
+	return !is_ready || note(pipeline, start_flowing(pipeline, error));
+}
+
+static bool pass_on(void *data, uint64_t *runs, size_t count, GError **error)
+{
+	Pipeline *pipeline = data;
+
+	if (pipeline->backlog)
+		return note(pipeline, backlog_add(pipeline->backlog, runs, count, error)) &&
+		       flow_if_ready(pipeline, error);
+
+	RunSink next = after_backlog(pipeline);
+
+	return note(pipeline, next.take(next.data, runs, count, error));
+}
+
+static bool take(void *data, uint64_t *runs, size_t count, GError **error)
+{
+	Pipeline *pipeline = data;
+
+	if (pipeline->has_failed)
+		return true;
+	count = window_cut_runs(&pipeline->window, &runs, count, shape_run_words(&pipeline->shape));
+	return !count || pass_on(pipeline, runs, count, error);
+}
+
+RunSink pipeline_sink(Pipeline *pipeline)
+{
+	return (RunSink){ take, pipeline };
+}
+
+bool pipeline_send_block(Pipeline *pipeline, uint8_t *logic, float *const *analog, size_t count,
+                         GError **error)
+{
+	const SampleShape *shape = &pipeline->shape;
+	g_autofree float **values = g_new(float *, shape->analog_channels);
+	uint64_t before;
+
+	count = window_advance(&pipeline->window, count, &before);
+	if (!count || pipeline->has_failed)
+		return true;
+	if (!flow_if_ready(pipeline, error))
+		return false;
+	if (shape->logic_channels)
+		logic += before * shape_unitsize(shape);
+	for (size_t i = 0; i < shape->analog_channels; i++)
+		values[i] = analog[i] + before;
+	if (pipeline->backlog || pipeline->threshold)
+		return block_send_as_runs(shape, logic, values, count,
+		                          (RunSink){ pass_on, pipeline }, error);
+	return note(pipeline, delivery_send_block(pipeline->delivery, logic, values, count, error));
+}
+
+bool pipeline_send_last_state(Pipeline *pipeline, const uint64_t *state,
+                              G_GNUC_UNUSED GError **error)
+{
+	uint64_t before;
+
+	if (window_advance(&pipeline->window, 1, &before))
+		pipeline->last_state =
+			g_memdup2(state, shape_state_words(&pipeline->shape) * sizeof(*state));
+	return true;
+}
+
+Span pipeline_window(const Pipeline *pipeline)
+{
+	return (Span){ pipeline->window.start, pipeline->window.stop };
+}
+
+void pipeline_skip(Pipeline *pipeline, uint64_t length)
+{
+	pipeline->window.position += length;
+}
+
+bool pipeline_wants_more(const Pipeline *pipeline)
+{
+	return !pipeline->reading_has_ended && !pipeline->has_failed &&
+	       !window_is_past(&pipeline->window) && !is_cancelled(&pipeline->cancellation) &&
+	       !(pipeline->reading_follows_interrupt && interrupt_is_requested());
+}
+
+void pipeline_end_reading(Pipeline *pipeline)
+{
+	pipeline->reading_has_ended = true;
+}
+
+bool pipeline_is_declared(const Pipeline *pipeline)
+{
+	return pipeline->is_declared;
+}
+
+bool pipeline_has_channels(const Pipeline *pipeline)
+{
+	return pipeline->has_channels;
+}
+
+bool pipeline_choose_thresholds(Pipeline *pipeline, bool must, GError **error)
+{
+	if (!pipeline->is_declared || pipeline->has_channels ||
+	    (!must && !backlog_runs(pipeline->backlog)))
+		return true;
+	return plan_thresholds(pipeline, error);
+}
+
+ChannelPlan *pipeline_take_plan(Pipeline *pipeline)
+{
+	return g_steal_pointer(&pipeline->client_plan);
+}
+
+bool pipeline_connect(Pipeline *pipeline, const BusOutlet *outlet, GError **error)
+{
+	pipeline->outlet = *outlet;
+	pipeline->is_connected = true;
+	return pipeline->has_failed || flow_if_ready(pipeline, error);
+}
+
+void pipeline_flush(Pipeline *pipeline)
+{
+	if (pipeline->delivery)
+		delivery_flush(pipeline->delivery);
+}
+
+static bool deliver_rest(Pipeline *pipeline, GError **error)
+{
+	const uint64_t *last_state = pipeline->last_state;
+
+	if (!window_check_end(&pipeline->window, error) ||
+	    (pipeline->backlog && !start_flowing(pipeline, error)))
+		return false;
+	if (last_state && pipeline->threshold)
+		last_state = threshold_convert(pipeline->threshold, last_state);
+	if (!delivery_finish(pipeline->delivery, last_state, error))
+		return false;
+	if (pipeline->threshold)
+		threshold_end(pipeline->threshold);
+	return true;
+}
+
+bool pipeline_finish(Pipeline *pipeline, GError **error)
+{
+	bool is_fine = !pipeline->has_timing || pipeline->has_failed ||
+	               is_cancelled(&pipeline->cancellation) ||
+	               note(pipeline, deliver_rest(pipeline, error));
+
+	if (pipeline->delivery)
+		delivery_end(pipeline->delivery);
+	return is_fine;
+}
+
+bool pipeline_has_whole_window(const Pipeline *pipeline)
+{
+	return !pipeline->has_failed && window_is_past(&pipeline->window);
+}
+
+void pipeline_end_reading_on_interrupt(Pipeline *pipeline)
+{
+	pipeline->reading_follows_interrupt = true;
+}
+
+void pipeline_cancel(Pipeline *pipeline)
+{
+	pipeline->cancellation.is_requested = true;
+}
+
+void pipeline_cancel_on_interrupt(Pipeline *pipeline)
+{
+	pipeline->cancellation.follows_interrupt = true;
+}

@@ -1,0 +1,36 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The window: the part of a file's time that skip= and stop= leave. */
+#pragma once
+
+#include "bus/runs.h"
+#include "input/stages/shared-options.h"
+
+/* All times are in the unit of the runs: samples, or ticks. */
+typedef struct {
+	uint64_t start;
+	uint64_t stop;     /* UINT64_MAX: none */
+	uint64_t position; /* of the next run */
+	bool cuts;         /* skip= or stop= is given */
+	bool has_passed_any;
+	const char *unit;
+} Window;
+
+#define OPEN_WINDOW ((Window){ .stop = UINT64_MAX })
+
+/* `per_second` is 0 if the file has no rate. `unit` is "sample" or "tick". */
+bool window_init(Window *window, const SharedOptions *options, long double per_second,
+                 uint64_t position, const char *unit, GError **error);
+
+/* Moves on by `length`. Returns how much of that is inside, and sets what lies before that. */
+uint64_t window_advance(Window *window, uint64_t length, uint64_t *before);
+
+/* Moves on over runs. Narrows `*runs` to those inside, trims them, and returns their number. */
+size_t window_cut_runs(Window *window, uint64_t **runs, size_t count, size_t run_words);
+
+static inline bool window_is_past(const Window *window)
+{
+	return window->stop != UINT64_MAX && window->position >= window->stop;
+}
+
+/* Fails if the file has ended before the window began. */
+bool window_check_end(const Window *window, GError **error);
