@@ -137,7 +137,7 @@ class Import(Case):
             #0 b1000 P b0 B 0C b0 D 1F #1 1C b1 B #2 0F #3
             """).save()
         names = list(session.logic_bits)
-        self.assertEqual(len(names), 64)
+        self.assertEqual(len(names), 56)
         self.assertEqual(sum(name.startswith("bus") for name in names), 32)
         self.assertEqual([name for name in names if name.startswith(("alias", "width"))], [])
         self.assertEqual((session.levels("clk"), session.levels("flag")), ("011", "110"))

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/client.h"
 
+#include <dlfcn.h>
 #include <errno.h>
 #include <glib.h>
 #include <stdatomic.h>
@@ -8,7 +9,18 @@
 
 #define MAX_STREAMED_BYTES (UINT64_C(256) << 30)
 
-enum { MAX_CHANNELS = 1 << 20, PULSEVIEW_CHANNELS = 64, PULSEVIEW_MEMORY_SHARE = 4 };
+enum {
+	MAX_CHANNELS = 8 * UINT16_MAX, /* a packet's unit size has 16 bits */
+	PULSEVIEW_CHANNELS = 64,
+	/* Zoomed out, PulseView 0.4 draws false waveforms from samples of 8 bytes. */
+	OLD_PULSEVIEW_CHANNELS = 56,
+	PULSEVIEW_MEMORY_SHARE = 4,
+};
+
+/* Room for a QString of Qt 5 or 6. C returns a struct of this size as C++ returns that class. */
+typedef struct {
+	void *opaque[4];
+} QtString;
 
 static atomic_bool is_decoding;
 
@@ -38,14 +50,46 @@ ClientKind client_kind(void)
 	return GPOINTER_TO_INT(g_once(&once, identify, NULL));
 }
 
+/* QCoreApplication::applicationVersion(), or NULL. */
+static char *qt_application_version(void)
+{
+	QtString (*get_version)(void);
+	const gunichar2 *(*get_utf16)(const QtString *);
+
+	*(void **)&get_version = dlsym(RTLD_DEFAULT, "_ZN16QCoreApplication18applicationVersionEv");
+	*(void **)&get_utf16 = dlsym(RTLD_DEFAULT, "_ZNK7QString5utf16Ev");
+	if (!get_version || !get_utf16)
+		return NULL;
+
+	QtString version = get_version();
+
+	return g_utf16_to_utf8(get_utf16(&version), -1, NULL, NULL, NULL);
+}
+
+size_t client_pulseview_channels(const char *version)
+{
+	return version && strverscmp(version, "0.5") >= 0 ? PULSEVIEW_CHANNELS
+	                                                  : OLD_PULSEVIEW_CHANNELS;
+}
+
+static void *ask_pulseview_channels(G_GNUC_UNUSED void *unused)
+{
+	g_autofree char *version = qt_application_version();
+
+	return GSIZE_TO_POINTER(client_pulseview_channels(version));
+}
+
 ClientLimits client_limits(ClientKind kind)
 {
+	static GOnce channels = G_ONCE_INIT;
+
 	if (kind != CLIENT_PULSEVIEW)
 		return (ClientLimits){ MAX_CHANNELS, MAX_STREAMED_BYTES, false };
 
 	uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 
-	return (ClientLimits){ PULSEVIEW_CHANNELS, memory / PULSEVIEW_MEMORY_SHARE, true };
+	return (ClientLimits){ GPOINTER_TO_SIZE(g_once(&channels, ask_pulseview_channels, NULL)),
+		               memory / PULSEVIEW_MEMORY_SHARE, true };
 }
 
 bool client_is_decoding(void)
