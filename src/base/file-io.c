@@ -4,7 +4,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <glib.h>
-#include <stdlib.h>
 #include <unistd.h>
 
 int find_reading_descriptor(bool (*test)(int fd, const void *data), const void *data)
@@ -19,29 +18,6 @@ int find_reading_descriptor(bool (*test)(int fd, const void *data), const void *
 			newest = fd;
 	}
 	return newest;
-}
-
-static bool refers_to(int fd, const void *file)
-{
-	struct stat opened;
-
-	return !fstat(fd, &opened) && is_same_file(&opened, file);
-}
-
-int create_file(const char *path, int access_mode)
-{
-	int flags = access_mode | O_CREAT | O_TRUNC | O_CLOEXEC;
-	struct stat old;
-
-	if (stat(path, &old) || !S_ISREG(old.st_mode) ||
-	    find_reading_descriptor(refers_to, &old) < 0)
-		return open(path, flags, DEFFILEMODE);
-
-	g_autofree char *target = realpath(path, NULL);
-
-	if (!target || access(target, W_OK) || unlink(target))
-		return -1;
-	return open(target, flags, old.st_mode & ACCESSPERMS);
 }
 
 bool write_fully(int fd, const void *data, size_t size)

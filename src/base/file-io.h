@@ -17,12 +17,6 @@ static inline bool is_same_file(const struct stat *file, const struct stat *othe
 /* This process's newest descriptor that is open for reading only and passes the test; or -1. */
 int find_reading_descriptor(bool (*test)(int fd, const void *data), const void *data);
 
-/*
- * Opens an empty file with O_WRONLY or O_RDWR, or returns -1. A file that this process is reading
- * gives up its name but keeps its content, so an output can replace its own input.
- */
-int create_file(const char *path, int access_mode);
-
 bool write_fully(int fd, const void *data, size_t size);
 bool write_fully_at(int fd, const void *data, size_t size, uint64_t offset);
 bool read_fully_at(int fd, void *data, size_t size, uint64_t offset);

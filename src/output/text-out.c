@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/file-io.h"
+#include "base/output-file.h"
 
 enum { FILE_BUFFER_BYTES = 255 << 10 };
 
@@ -40,19 +41,29 @@ static void note_failure(TextOut *out)
 		fail_errno(&out->error, "cannot write %s", out->path ? out->path : "the output");
 }
 
+static void write_to_file(TextOut *out, const char *text, size_t size)
+{
+	if (!out->error && out->fd < 0)
+		out->fd = output_file_open(out->path, O_WRONLY, &out->error);
+	if (!out->error && !write_fully(out->fd, text, size))
+		note_failure(out);
+}
+
 bool text_out_flush(TextOut *out, GError **error)
 {
-	if (has_file(out) && out->buffer->len && !out->error) {
-		if (out->fd < 0)
-			out->fd = create_file(out->path, O_WRONLY);
-		if (out->fd < 0 || !write_fully(out->fd, out->buffer->str, out->buffer->len))
-			note_failure(out);
-	}
+	if (has_file(out) && out->buffer->len)
+		write_to_file(out, out->buffer->str, out->buffer->len);
 	if (has_file(out))
 		g_string_truncate(out->buffer, 0);
 	if (out->error)
 		g_propagate_error(error, g_error_copy(out->error));
 	return !out->error;
+}
+
+void text_out_write(TextOut *out, const char *text, size_t size)
+{
+	text_out_flush(out, NULL);
+	write_to_file(out, text, size);
 }
 
 bool text_out_close(TextOut *out, GError **error)

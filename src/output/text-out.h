@@ -22,6 +22,9 @@ bool text_out_flush(TextOut *out, GError **error);
 /* The same, and closes the file. */
 bool text_out_close(TextOut *out, GError **error);
 
+/* Writes past the buffer, into the file that there must be. A failure shows at the next flush. */
+void text_out_write(TextOut *out, const char *text, size_t size);
+
 /* The text so far, which is empty if there is a file. */
 GString *text_out_take(TextOut *out);
 

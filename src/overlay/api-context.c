@@ -1,8 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The wrappers of sr_init() and sr_exit(). */
+#include "base/client.h"
 #include "base/interrupt.h"
+#include "base/output-file.h"
+#include "overlay/clients/pulseview-settings.h"
 #include "overlay/driver-list.h"
 #include "overlay/failure.h"
+#include "overlay/output.h"
 #include "overlay/real.h"
 
 SR_API int sr_init(struct sr_context **ctx)
@@ -11,8 +15,13 @@ SR_API int sr_init(struct sr_context **ctx)
 	int status = stock_status(REAL(sr_init)(ctx));
 
 	real_library_is_calling = false;
-	if (status == SR_OK)
-		driver_list_add_context(*ctx);
+	if (status != SR_OK)
+		return status;
+	driver_list_add_context(*ctx);
+	pulseview_settings_prepare();
+	/* sigrok-cli does one job, whose outcome is known only at the end. */
+	if (client_kind() == CLIENT_SIGROK_CLI)
+		output_files_await_outcome();
 	return status;
 }
 
@@ -24,6 +33,9 @@ SR_API int sr_exit(struct sr_context *ctx)
 	int status = stock_status(REAL(sr_exit)(ctx));
 
 	real_library_is_calling = false;
+	if (ctx && client_kind() == CLIENT_SIGROK_CLI)
+		outputs_take_outcome(failure_is_pending() || interrupt_is_requested() ? SR_ERR
+		                                                                      : SR_OK);
 	failure_raise_pending();
 	interrupt_pass_on();
 	return status;

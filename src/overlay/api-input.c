@@ -2,13 +2,16 @@
 /* The wrappers of sr_input_*. */
 #include "overlay/api-input.h"
 
+#include "base/output-file.h"
 #include "config.h"
 #include "input/import.h"
 #include "overlay/clients/client-file.h"
+#include "overlay/clients/pulseview-settings.h"
 #include "overlay/failure.h"
 #include "overlay/input.h"
 #include "overlay/modules.h"
 #include "overlay/option-list.h"
+#include "overlay/output.h"
 #include "overlay/real.h"
 #include "overlay/registry.h"
 
@@ -113,7 +116,7 @@ SR_API struct sr_dev_inst *sr_input_dev_inst_get(const struct sr_input *in)
 	return input ? input_device(input) : REAL(sr_input_dev_inst_get)(in);
 }
 
-SR_API int sr_input_send(const struct sr_input *in, GString *buf)
+static int send_chunk(const struct sr_input *in, GString *buf)
 {
 	Input *input = registry_find(&inputs, in);
 
@@ -130,7 +133,13 @@ SR_API int sr_input_send(const struct sr_input *in, GString *buf)
 	return status;
 }
 
-SR_API int sr_input_end(const struct sr_input *in)
+SR_API int sr_input_send(const struct sr_input *in, GString *buf)
+{
+	output_files_await_outcome();
+	return outputs_take_outcome(send_chunk(in, buf));
+}
+
+static int end_input(const struct sr_input *in)
 {
 	Input *input = registry_find(&inputs, in);
 
@@ -138,6 +147,12 @@ SR_API int sr_input_end(const struct sr_input *in)
 		return stock_status(REAL(sr_input_end)(in));
 	/* The input was broken off, and would only add that it is cut short. */
 	return failure_is_pending() ? SR_ERR : input_end(input);
+}
+
+SR_API int sr_input_end(const struct sr_input *in)
+{
+	output_files_await_outcome();
+	return outputs_take_outcome(end_input(in));
 }
 
 SR_API int sr_input_reset(const struct sr_input *in)
@@ -155,4 +170,6 @@ SR_API void sr_input_free(const struct sr_input *in)
 		input_free(input);
 	else
 		REAL(sr_input_free)(in);
+	/* On closing, PulseView saves its tabs and then frees their inputs. */
+	pulseview_settings_hide_imports();
 }

@@ -2,10 +2,13 @@
 /* The wrappers of sr_session_* and sr_transform_*. */
 #include <glib-unix.h>
 
+#include "base/client.h"
 #include "base/error.h"
 #include "base/interrupt.h"
+#include "base/output-file.h"
 #include "bus/transform.h"
 #include "overlay/failure.h"
+#include "overlay/output-tap.h"
 #include "overlay/real.h"
 #include "overlay/registry.h"
 #include "overlay/session.h"
@@ -62,14 +65,21 @@ SR_API int sr_session_dev_list(struct sr_session *session, GSList **devlist)
 	return status;
 }
 
+static int add_callback(struct sr_session *session, sr_datafeed_callback callback, void *data)
+{
+	int status = stock_status(REAL(sr_session_datafeed_callback_add)(session, callback, data));
+
+	if (status == SR_OK)
+		session_add_callback(session_of(session), callback, data);
+	return status;
+}
+
 SR_API int sr_session_datafeed_callback_add(struct sr_session *session, sr_datafeed_callback cb,
                                             void *cb_data)
 {
-	int status = stock_status(REAL(sr_session_datafeed_callback_add)(session, cb, cb_data));
-
-	if (status == SR_OK)
-		session_add_callback(session_of(session), cb, cb_data);
-	return status;
+	if (client_kind() == CLIENT_SIGROK_CLI)
+		add_callback(session, output_tap_receive, NULL);
+	return add_callback(session, cb, cb_data);
 }
 
 SR_API int sr_session_datafeed_callback_remove_all(struct sr_session *session)
@@ -130,6 +140,9 @@ SR_API int sr_session_stop(struct sr_session *session)
 {
 	Session *ours = session_find(session);
 
+	/* sigrok-cli breaks off the replay of a file when a decoder fails. */
+	if (client_kind() == CLIENT_SIGROK_CLI && session && sr_session_is_running(session) > 0)
+		output_files_note_failure();
 	if (ours)
 		session_stop(ours);
 	return stock_status(REAL(sr_session_stop)(session));

@@ -8,6 +8,7 @@
 #include "base/error.h"
 #include "base/file-io.h"
 #include "base/log.h"
+#include "base/output-file.h"
 #include "base/progress.h"
 #include "base/si.h"
 #include "bus/gate.h"
@@ -193,8 +194,8 @@ static gboolean dispatch_once(GSource *source, GSourceFunc callback, void *data)
 static bool open_recording(Acquisition *acquisition, const char *path, GError **error)
 {
 	acquisition->recording_path = g_strdup(path);
-	acquisition->recording = create_file(path, O_WRONLY);
-	return acquisition->recording >= 0 || fail_errno(error, "cannot record to %s", path);
+	acquisition->recording = output_file_open(path, O_WRONLY, error);
+	return acquisition->recording >= 0;
 }
 
 Acquisition *acquisition_start(Link *link, const Settings *settings, const AcquisitionHost *host,

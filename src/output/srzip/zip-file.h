@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Writes a ZIP archive that can be opened at every moment, wherever the process is killed. */
+/* Writes a ZIP archive that is valid after each write, and that libzip opens after any kill. */
 #pragma once
 
 #include <glib.h>
@@ -10,7 +10,11 @@ typedef struct ZipFile ZipFile;
 
 ZipFile *zip_file_create(const char *path, GError **error);
 
-/* Deflates an entry of less than 2 GiB. After a failure the archive holds the earlier entries. */
+/*
+ * Deflates an entry of less than 2 GiB, whose name has 64 bytes at most. After a failure the
+ * archive holds the earlier entries. The first two appear together, as sigrok opens no file without
+ * both.
+ */
 bool zip_file_add(ZipFile *zip, const char *name, const void *data, size_t size, GError **error);
 
 /* Takes out the room that was kept for more entries, and frees `zip`. */

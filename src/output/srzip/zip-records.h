@@ -5,7 +5,11 @@
 #include <glib.h>
 #include <stdint.h>
 
-enum { ZIP_MAX_TRAILER_BYTES = 98, ZIP_MIN_PADDING = 4 };
+enum {
+	ZIP_MAX_TRAILER_BYTES = 98,
+	ZIP_MIN_PADDING = 4,
+	ZIP_MAX_RECORD_BYTES = 122, /* in the directory, unpadded, with a name of 64 bytes */
+};
 
 typedef struct {
 	const char *name;
