@@ -216,9 +216,13 @@ class Exports(LauncherCase):
         listing = self.run_command("nm", "-D", "--defined-only", library).text
         return {line.split()[-1].partition("@")[0] for line in listing.splitlines()}
 
+    def decode_library(self):
+        folder = self.run_command("pkg-config", "--variable=libdir", "libsigrokdecode").text.strip()
+        return f"{folder}/libsigrokdecode.so"
+
     def test_only_wrappers_of_libsigrok(self):
         real = re.search(r"libsigrok\.so\S* => (\S+)", self.run_command("ldd", LIBRARY).text)[1]
-        ours = self.exports(LIBRARY)
+        ours = self.exports(LIBRARY) - self.exports(self.decode_library())
         self.assertIn("sr_init", ours)
         self.assertEqual({name for name in ours if not name.startswith("sr_")}, set())
         self.assertEqual(ours - self.exports(real), set())

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * What the decoding module offers. It is a library of its own, loaded when a client starts to
+ * decode, because it needs Python's symbols and most programs under the preload have none.
+ */
+#pragma once
+
+#include <libsigrokdecode/libsigrokdecode.h>
+
+#include "base/packet-runs.h"
+
+#define DECODE_MODULE "libedgewise-decode.so"
+#define DECODE_ENGINE_SYMBOL "edgewise_decode_engine"
+
+/* The one release whose hand-over of samples to a decoder's thread the module takes part in. */
+#define DECODE_KNOWN_VERSION "0.5.3"
+
+typedef struct {
+	/* The real library's functions. */
+	__typeof__(srd_inst_new) *new_instance;
+	__typeof__(srd_session_send) *send;
+	__typeof__(srd_session_terminate_reset) *terminate_reset;
+	__typeof__(srd_session_destroy) *destroy;
+	__typeof__(srd_log_callback_get) *log_callback_get;
+	__typeof__(srd_log_loglevel_get) *loglevel_get;
+
+	const PacketRuns *(*runs_of)(const void *samples);
+	/* Called, on any thread, when a decoder has raised an exception. */
+	void (*note_exception)(const char *instance_id);
+} DecodeHost;
+
+typedef struct {
+	/* The engine is told of these after the real library has made them. */
+	void (*add_session)(struct srd_session *session, const DecodeHost *host);
+	void (*add_callback)(struct srd_session *session, const struct srd_pd_callback *callback);
+
+	/* These take the place of the real library's. */
+	__typeof__(srd_inst_new) *new_instance;
+	__typeof__(srd_session_send) *send;
+	__typeof__(srd_session_terminate_reset) *terminate_reset;
+	__typeof__(srd_session_destroy) *destroy;
+
+	/* Destroys the sessions that are left. Call it before srd_exit(). */
+	void (*close)(void);
+} DecodeEngine;
+
+extern __attribute__((visibility("default"))) const DecodeEngine edgewise_decode_engine;

@@ -1,0 +1,99 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "overlay/decoding.h"
+
+#include "base/client.h"
+#include "base/command-line.h"
+#include "base/error.h"
+#include "overlay/decode-library.h"
+#include "overlay/failure.h"
+#include "overlay/session.h"
+
+static const DecodeEngine *_Atomic engine;
+
+/* Not yet a pending failure, which would stop the input: other decoders may go on. */
+static char *_Atomic first_to_raise;
+
+static void note_exception(const char *instance_id)
+{
+	char *none = NULL, *id = g_strdup(instance_id);
+
+	if (!atomic_compare_exchange_strong(&first_to_raise, &none, id))
+		g_free(id);
+}
+
+static void *make_host(G_GNUC_UNUSED void *unused)
+{
+	static DecodeHost host;
+
+	host = (DecodeHost){ REAL_DECODE(srd_inst_new),
+		             REAL_DECODE(srd_session_send),
+		             REAL_DECODE(srd_session_terminate_reset),
+		             REAL_DECODE(srd_session_destroy),
+		             REAL_DECODE(srd_log_callback_get),
+		             REAL_DECODE(srd_log_loglevel_get),
+		             packet_runs_of,
+		             note_exception };
+	return &host;
+}
+
+void decoding_add_session(struct srd_session *session)
+{
+	static GOnce host = G_ONCE_INIT;
+	const DecodeEngine *loaded = decode_engine_load();
+
+	if (loaded)
+		loaded->add_session(session, g_once(&host, make_host, NULL));
+	else
+		packet_runs_allow(false);
+	engine = loaded;
+}
+
+const DecodeEngine *decoding_engine(void)
+{
+	return engine;
+}
+
+static void *find_output_option(G_GNUC_UNUSED void *unused)
+{
+	g_auto(GStrv) files = command_line_values('o', "output-file");
+
+	return GINT_TO_POINTER(*files != NULL);
+}
+
+/* sigrok-cli stops a file at the first error, but not a capture, which then shows nothing more. */
+static int after_error_in_cli(int status)
+{
+	static GOnce is_saving = G_ONCE_INIT;
+
+	if (status == SRD_ERR_TERM_REQ && !engine)
+		note_exception("one of the decoders");
+	if (g_once(&is_saving, find_output_option, NULL))
+		return SRD_OK;
+	if (status == SRD_ERR_TERM_REQ)
+		session_stop_all();
+	return status;
+}
+
+int decoding_send(struct srd_session *session, uint64_t start, uint64_t end, const uint8_t *samples,
+                  uint64_t size, uint64_t unitsize)
+{
+	int status = (engine ? engine->send : REAL_DECODE(srd_session_send))(
+		session, start, end, samples, size, unitsize);
+
+	return status != SRD_OK && client_kind() == CLIENT_SIGROK_CLI ? after_error_in_cli(status)
+	                                                              : status;
+}
+
+void decoding_end(void)
+{
+	if (engine)
+		engine->close();
+
+	g_autofree char *id = atomic_exchange(&first_to_raise, NULL);
+	g_autoptr(GError) error = NULL;
+
+	if (!id || client_kind() != CLIENT_SIGROK_CLI)
+		return;
+	fail(&error, ERROR_DATA, "%s raised an exception, so the decoding is not complete", id);
+	failure_must_show(error);
+}
