@@ -216,7 +216,7 @@ class Settings(UsbCase):
     def test_a_wrong_value_starts_nothing(self):
         for settings, cause in [("--config voltage_threshold=2.5-2.5", "the threshold must be"),
                                 ("-g 5-9 --config coupling=AC", "the coupling must be"),
-                                ("--config samplerate=1M", "100 MHz only"),
+                                ("--config samplerate=3M", "must divide 100 MHz"),
                                 ("--config captureratio=101", "must be 0 to 100"),
                                 ("--config buffersize=10", "4096 bytes or more")]:
             with self.subTest(settings):

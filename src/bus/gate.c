@@ -1,98 +1,264 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "bus/gate.h"
 
+#include <inttypes.h>
+
+#include "base/error.h"
+#include "base/log.h"
+#include "base/si.h"
 #include "base/words.h"
-#include "bus/history.h"
-#include "bus/trigger.h"
+#include "bus/downsampler.h"
+#include "bus/frames.h"
 
 struct Gate {
-	Trigger *trigger; /* this and the history are gone once it has fired */
-	History *history;
-	uint64_t limit, passed;
+	uint64_t wanted_frames, downsample, device_rate;
+	const GSList *channels;
+	Downsampler *downsampler; /* or NULL */
+	Frames frames;
+
+	bool awaits_stop;
+	Trigger *trigger;    /* or NULL */
+	bool sees_full_rate; /* a pulse trigger does; any other sees the capture's samples */
+	uint64_t armed_from; /* in the samples that the trigger sees */
+
+	uint64_t watched_for_loss; /* channels; none once a loss has been told */
+	const LostPulse *losses;   /* those of the present runs that lie ahead */
+	size_t loss_count;
+	LostPulse latest_loss;
 };
+
+static uint64_t saturated_product(uint64_t a, uint64_t b)
+{
+	return (uint64_t)MIN((Uint128)a * b, UINT64_MAX);
+}
+
+static bool set_up_stop(Gate *gate, const GateSettings *settings, GError **error)
+{
+	if (!settings->limit)
+		return fail(error, ERROR_ARGUMENT,
+		            "the pattern stop needs --time or --samples, to say how much to keep");
+	if (settings->trigger || settings->frames > 1)
+		return fail(error, ERROR_ARGUMENT,
+		            "the pattern stop fires once, at the end, so it cannot have %s as well",
+		            settings->trigger ? "a channel's trigger" : "several frames");
+	if (settings->capture_ratio % 100)
+		log_notice("no samples follow a stop, so the capture ratio is taken as 100");
+	gate->awaits_stop = true;
+	gate->frames.history = history_new(settings->limit);
+	return true;
+}
+
+static bool set_up_trigger(Gate *gate, const GateSettings *settings, GError **error)
+{
+	const TriggerPattern *pattern = settings->pattern;
+	Pulse pulse;
+
+	if (pattern && pattern->kind == PATTERN_IS_STOP)
+		return set_up_stop(gate, settings, error);
+	gate->sees_full_rate = pattern && pattern->kind == PATTERN_IS_PULSE;
+	if (!gate->sees_full_rate && !settings->trigger)
+		return true;
+	if (gate->sees_full_rate &&
+	    !trigger_pattern_pulse(pattern, settings->channels, &pulse, error))
+		return false;
+	gate->trigger = trigger_new(settings->trigger, gate->sees_full_rate ? &pulse : NULL, error);
+	gate->frames.history =
+		history_new((uint64_t)((Uint128)settings->limit * settings->capture_ratio / 100));
+	return gate->trigger;
+}
 
 Gate *gate_new(const GateSettings *settings, GError **error)
 {
-	Gate gate = { .limit = settings->limit ? settings->limit : UINT64_MAX };
+	g_autoptr(Gate) gate = g_new0(Gate, 1);
 
-	if (settings->trigger) {
-		gate.trigger = trigger_new(settings->trigger, error);
-		if (!gate.trigger)
-			return NULL;
-		gate.history = history_new(
-			(uint64_t)((Uint128)settings->limit * settings->capture_ratio / 100));
+	if (settings->frames && !settings->limit) {
+		fail(error, ERROR_ARGUMENT, "frames need a length: give --time or --samples too");
+		return NULL;
 	}
-	return g_memdup2(&gate, sizeof(gate));
+	gate->wanted_frames = MAX(1, settings->frames);
+	gate->downsample = MAX(1, settings->downsample);
+	gate->device_rate = settings->device_rate;
+	gate->channels = settings->channels;
+	gate->frames.length = settings->limit ? settings->limit : UINT64_MAX;
+	gate->frames.is_marked = settings->frames;
+	if (gate->downsample > 1)
+		gate->downsampler = downsampler_new(gate->downsample);
+	for (const GSList *each = settings->channels; each; each = each->next) {
+		const struct sr_channel *channel = each->data;
+
+		gate->watched_for_loss |= (uint64_t)(bool)channel->enabled << channel->index;
+	}
+	return set_up_trigger(gate, settings, error) ? g_steal_pointer(&gate) : NULL;
 }
 
 void gate_free(Gate *gate)
 {
 	if (!gate)
 		return;
+	downsampler_free(gate->downsampler);
 	trigger_free(gate->trigger);
-	history_free(gate->history);
+	history_free(gate->frames.history);
 	g_free(gate);
 }
 
-static void pass_up_to_limit(Gate *gate, Bus *bus, uint64_t *runs, size_t count)
+/* A pulse that is lost outside the frames is of no concern. */
+static void tell_if_in_frame(Gate *gate, LostPulse loss)
 {
-	uint64_t room = gate->limit - gate->passed;
-	size_t taken = 0;
+	const Frames *frames = &gate->frames;
 
-	for (; taken < count && room; taken++) {
-		uint64_t *length = &runs[taken * NARROW_RUN_WORDS + RUN_LENGTH];
+	if (!(loss.channels & gate->watched_for_loss) || loss.sample < frames->start ||
+	    loss.sample >= frames->end)
+		return;
 
-		if (*length > room)
-			*length = room;
-		room -= *length;
-	}
-	gate->passed = gate->limit - room;
-	bus_send_runs(bus, runs, taken);
+	const struct sr_channel *channel =
+		g_slist_nth_data((GSList *)gate->channels, (guint)__builtin_ctzll(loss.channels));
+
+	gate->watched_for_loss = 0;
+	log_notice("at %s, pulses shorter than a sample are lost, such as one on channel %s near "
+	           "sample %" PRIu64 "; a higher samplerate keeps them",
+	           si((double)gate->device_rate / (double)gate->downsample, "Hz").text,
+	           channel->name,
+	           (frames->begun - 1) * frames->length + loss.sample - frames->start);
 }
 
-static bool fire(Gate *gate, Bus *bus, GError **error)
+static bool advance(Gate *gate, Bus *bus, uint64_t position, GError **error)
 {
-	if (!history_send(gate->history, bus, error))
+	for (; gate->loss_count && gate->losses->sample < position; gate->loss_count--) {
+		gate->latest_loss = *gate->losses++;
+		if (gate->frames.is_open)
+			tell_if_in_frame(gate, gate->latest_loss);
+	}
+	return frames_advance(&gate->frames, bus, position, error);
+}
+
+/* In seconds, with every digit down to the nanosecond. */
+static char *time_text(const Gate *gate, uint64_t device_samples)
+{
+	return g_strdup_printf("%" PRIu64 ".%09" PRIu64 " s", device_samples / gate->device_rate,
+	                       device_samples % gate->device_rate * SR_GHZ(1) / gate->device_rate);
+}
+
+static void report_frame(const Gate *gate, bool has_trigger, uint64_t trigger_device_sample)
+{
+	const Frames *frames = &gate->frames;
+	g_autofree char *start = time_text(gate, frames->start * gate->downsample);
+	g_autofree char *trigger = time_text(gate, trigger_device_sample);
+
+	log_notice("frame %" PRIu64 " of %" PRIu64 " begins at %s%s%s (sample %" PRIu64
+	           " of the capture)",
+	           frames->begun, gate->wanted_frames, start, has_trigger ? ", trigger at " : "",
+	           has_trigger ? trigger : "", (frames->begun - 1) * frames->length);
+}
+
+static bool begin_frame(Gate *gate, Bus *bus, uint64_t device_sample, GError **error)
+{
+	bool has_trigger = gate->trigger || gate->awaits_stop;
+
+	if (!frames_begin(&gate->frames, bus, has_trigger, error))
 		return false;
-	gate->passed = history_samples(gate->history);
-	bus_send_trigger(bus);
-	g_clear_pointer(&gate->trigger, trigger_free);
-	g_clear_pointer(&gate->history, history_free);
+	if (gate->frames.is_marked)
+		report_frame(gate, has_trigger, device_sample);
+	tell_if_in_frame(gate, gate->latest_loss);
 	return true;
 }
 
-bool gate_pass(Gate *gate, Bus *bus, uint64_t *runs, size_t count, GError **error)
+static bool wants_another_frame(const Gate *gate)
 {
-	TriggerPoint point = { 0 };
+	return gate->frames.begun < gate->wanted_frames;
+}
 
-	if (gate->trigger) {
-		if (!trigger_search(gate->trigger, runs, count, &point))
-			return history_add(gate->history, runs, count, error);
+/* Without a trigger, a frame begins with the first sample after the one before. */
+static bool cut_adjoining_frames(Gate *gate, Bus *bus, GError **error)
+{
+	Frames *frames = &gate->frames;
 
-		uint64_t *length = &runs[point.run * NARROW_RUN_WORDS + RUN_LENGTH];
-		uint64_t from_trigger_on = *length - point.sample;
-
-		*length = point.sample;
-		if (!history_add(gate->history, runs, point.run + 1, error) ||
-		    !fire(gate, bus, error))
+	while (frames_has_samples(frames) && !gate_reached_limit(gate)) {
+		if (!frames->is_open && !begin_frame(gate, bus, 0, error))
 			return false;
-		*length = from_trigger_on;
+		if (!advance(gate, bus, frames->end, error))
+			return false;
 	}
-	pass_up_to_limit(gate, bus, runs + point.run * NARROW_RUN_WORDS, count - point.run);
 	return true;
+}
+
+static bool cut_triggered_frames(Gate *gate, Bus *bus, GError **error)
+{
+	uint64_t seen_per_sample = gate->sees_full_rate ? gate->downsample : 1, fired;
+
+	while (wants_another_frame(gate) && trigger_find(gate->trigger, gate->armed_from, &fired)) {
+		uint64_t point = fired / seen_per_sample;
+
+		if (!advance(gate, bus, point, error) ||
+		    !begin_frame(gate, bus, fired * (gate->downsample / seen_per_sample), error))
+			return false;
+		/* A frame that lies wholly before its trigger ends at that very sample. */
+		gate->armed_from =
+			saturated_product(MAX(gate->frames.end, point + 1), seen_per_sample);
+		if (!wants_another_frame(gate))
+			g_clear_pointer(&gate->frames.history, history_free);
+	}
+	return advance(gate, bus, UINT64_MAX, error);
+}
+
+bool gate_pass(Gate *gate, Bus *bus, const uint64_t *runs, size_t count, GError **error)
+{
+	Downsampled kept = { .runs = runs, .count = count };
+
+	if (gate->downsampler)
+		kept = downsampler_take(gate->downsampler, runs, count, gate->watched_for_loss);
+	gate->losses = kept.losses;
+	gate->loss_count = kept.loss_count;
+	frames_feed(&gate->frames, kept.runs, kept.count);
+	if (gate->awaits_stop)
+		return advance(gate, bus, UINT64_MAX, error);
+	if (!gate->trigger)
+		return cut_adjoining_frames(gate, bus, error);
+	if (gate->sees_full_rate)
+		trigger_feed(gate->trigger, runs, count);
+	else
+		trigger_feed(gate->trigger, kept.runs, kept.count);
+	return cut_triggered_frames(gate, bus, error);
+}
+
+bool gate_finish(Gate *gate, Bus *bus, GError **error)
+{
+	bool is_sent = !gate->awaits_stop || !gate->frames.position ||
+	               begin_frame(gate, bus, gate->frames.position * gate->downsample, error);
+
+	gate->awaits_stop = false;
+	frames_end(&gate->frames, bus);
+	return is_sent;
+}
+
+uint64_t gate_samples_needed(const Gate *gate)
+{
+	if (gate->trigger || gate->awaits_stop)
+		return 0;
+	return saturated_product(saturated_product(gate->frames.length, gate->wanted_frames),
+	                         gate->downsample);
 }
 
 bool gate_awaits_trigger(const Gate *gate)
 {
-	return gate->trigger;
+	return gate->trigger && !gate->frames.is_open && wants_another_frame(gate);
+}
+
+bool gate_awaits_stop(const Gate *gate)
+{
+	return gate->awaits_stop;
 }
 
 bool gate_reached_limit(const Gate *gate)
 {
-	return gate->passed == gate->limit;
+	return gate->frames.whole == gate->wanted_frames;
 }
 
 uint64_t gate_samples_passed(const Gate *gate)
 {
-	return gate->passed;
+	return gate->frames.samples_sent;
+}
+
+uint64_t gate_whole_frames(const Gate *gate)
+{
+	return gate->frames.whole;
 }

@@ -6,7 +6,7 @@
 enum { BLOCK_RUNS = 2048, MEMORY_BYTES = 32 << 20 };
 
 typedef struct {
-	uint32_t length, levels;
+	uint16_t length, levels;
 } ShortRun;
 
 /* Runs are forgotten a block at a time, so that adding one costs next to nothing. */
@@ -17,8 +17,9 @@ typedef struct {
 } Block;
 
 struct History {
-	uint64_t wanted, held;
+	uint64_t wanted;
 	Spool *full_blocks;
+	uint64_t samples_in_full_blocks;
 	Block newest;
 };
 
@@ -43,32 +44,33 @@ static bool store_newest(History *history, GError **error)
 {
 	if (!spool_append(history->full_blocks, &history->newest, sizeof(Block), error))
 		return false;
+	history->samples_in_full_blocks += history->newest.samples;
 	history->newest.samples = history->newest.count = 0;
 	return true;
 }
 
 static bool forget_old_blocks(History *history, GError **error)
 {
-	while (spool_size(history->full_blocks)) {
+	while (history->samples_in_full_blocks > history->wanted) {
 		uint64_t oldest;
 
 		if (!spool_read(history->full_blocks, offsetof(Block, samples), &oldest,
 		                sizeof(oldest), error))
 			return false;
-		if (history->held - oldest < history->wanted)
+		if (history->samples_in_full_blocks - oldest < history->wanted)
 			break;
 		spool_discard(history->full_blocks, sizeof(Block));
-		history->held -= oldest;
+		history->samples_in_full_blocks -= oldest;
 	}
 	return true;
 }
 
-static bool add_run(History *history, ShortRun run, GError **error)
+static inline bool add_run(History *history, ShortRun run, GError **error)
 {
 	Block *block = &history->newest;
 	ShortRun *last = block->count ? &block->runs[block->count - 1] : NULL;
 
-	if (last && last->levels == run.levels && run.length <= UINT32_MAX - last->length) {
+	if (last && last->levels == run.levels && run.length <= UINT16_MAX - last->length) {
 		last->length += run.length;
 	} else {
 		if (block->count == BLOCK_RUNS &&
@@ -77,7 +79,6 @@ static bool add_run(History *history, ShortRun run, GError **error)
 		block->runs[block->count++] = run;
 	}
 	block->samples += run.length;
-	history->held += run.length;
 	return true;
 }
 
@@ -85,8 +86,8 @@ bool history_add(History *history, const uint64_t *runs, size_t count, GError **
 {
 	for (; history->wanted && count; count--, runs += NARROW_RUN_WORDS) {
 		for (uint64_t left = runs[RUN_LENGTH]; left;) {
-			ShortRun run = { (uint32_t)MIN(left, UINT32_MAX),
-				         (uint32_t)runs[RUN_STATE] };
+			ShortRun run = { (uint16_t)MIN(left, UINT16_MAX),
+				         (uint16_t)runs[RUN_STATE] };
 
 			if (!add_run(history, run, error))
 				return false;
@@ -96,28 +97,44 @@ bool history_add(History *history, const uint64_t *runs, size_t count, GError **
 	return true;
 }
 
-uint64_t history_samples(const History *history)
+static uint64_t samples_held(const History *history)
 {
-	return MIN(history->wanted, history->held);
+	return history->samples_in_full_blocks + history->newest.samples;
 }
 
-bool history_send(History *history, Bus *bus, GError **error)
+uint64_t history_samples(const History *history)
 {
-	uint64_t surplus = history->held - history_samples(history);
-	Block *block = &history->newest;
+	return MIN(history->wanted, samples_held(history));
+}
 
-	if (!store_newest(history, error))
-		return false;
-	for (uint64_t at = 0; at < spool_size(history->full_blocks); at += sizeof(Block)) {
-		if (!spool_read(history->full_blocks, at, block, sizeof(Block), error))
-			return false;
-		for (size_t i = 0; i < block->count; i++) {
-			uint64_t levels = block->runs[i].levels;
-			uint64_t skipped = MIN(surplus, block->runs[i].length);
+/* Sends the block's samples but for the first `*surplus`, which it counts down. */
+static void send_block(const Block *block, uint64_t *surplus, Bus *bus)
+{
+	uint64_t runs[BLOCK_RUNS * NARROW_RUN_WORDS];
+	size_t count = 0;
 
-			surplus -= skipped;
-			bus_send_run(bus, &levels, block->runs[i].length - skipped);
-		}
+	for (size_t i = 0; i < block->count; i++) {
+		uint64_t skipped = MIN(*surplus, block->runs[i].length);
+		uint64_t *run = runs + count * NARROW_RUN_WORDS;
+
+		*surplus -= skipped;
+		run[RUN_LENGTH] = block->runs[i].length - skipped;
+		run[RUN_STATE] = block->runs[i].levels;
+		count += run[RUN_LENGTH] != 0;
 	}
+	bus_send_runs(bus, runs, count);
+}
+
+bool history_send(const History *history, Bus *bus, GError **error)
+{
+	uint64_t surplus = samples_held(history) - history_samples(history);
+	Block block;
+
+	for (uint64_t at = 0; at < spool_size(history->full_blocks); at += sizeof(Block)) {
+		if (!spool_read(history->full_blocks, at, &block, sizeof(Block), error))
+			return false;
+		send_block(&block, &surplus, bus);
+	}
+	send_block(&history->newest, &surplus, bus);
 	return true;
 }

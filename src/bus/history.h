@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The latest samples before a trigger, kept as runs of up to 32 channels. */
+/* The latest samples of a stream, kept as runs of up to 16 channels: what comes before a trigger.
+ */
 #pragma once
 
 #include "bus/bus.h"
@@ -14,4 +15,6 @@ bool history_add(History *history, const uint64_t *runs, size_t count, GError **
 
 /* How many samples history_send() will send: those wanted, or all if there are fewer. */
 uint64_t history_samples(const History *history);
-bool history_send(History *history, Bus *bus, GError **error);
+
+/* The samples stay, so they can be sent again. It works after a failure to add, too. */
+bool history_send(const History *history, Bus *bus, GError **error);

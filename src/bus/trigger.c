@@ -3,69 +3,46 @@
 
 #include "base/error.h"
 #include "bus/runs.h"
+#include "bus/stage-trigger.h"
 
-enum { MAX_STAGES = 64 };
+#define NEVER UINT64_MAX
 
-/* Masks of the channels that must be high, must be low, and must just have changed. */
-typedef struct {
-	uint64_t high, low, changed;
-} Stage;
-
+/* A stretch is a series of samples over which the watched channels stay as they are. */
 struct Trigger {
-	Stage stages[MAX_STAGES];
-	unsigned stage_count;
-	uint64_t reached; /* bit n: stages 0 to n matched the latest samples */
+	StageTrigger stages;
+	Pulse pulse; /* its channel is 0 if there is none */
+	uint64_t watched;
+
+	const uint64_t *runs, *runs_end; /* those that follow the stretch */
+	uint64_t position, stretch_end;
 	uint64_t levels;
-	bool has_levels;
+	uint64_t changed;     /* at `position` */
+	uint64_t level_start; /* where the pulse's channel last changed, or 0 */
+	uint64_t pulse_fires; /* the latest sample that the pulse has given, perhaps one to come */
 };
 
-static bool add_match(Stage *stage, const struct sr_trigger_match *match, GError **error)
+static bool can_fire(const Trigger *trigger, GError **error)
 {
-	const struct sr_channel *channel = match->channel;
-	int kind = match->match;
+	const Pulse *pulse = &trigger->pulse;
+	bool is_high = pulse->is_high == pulse->is_longer;
+	bool has_changed = !pulse->is_longer || !pulse->samples;
 
-	if (!channel || channel->type != SR_CHANNEL_LOGIC || channel->index >= 64 ||
-	    kind < SR_TRIGGER_ZERO || kind > SR_TRIGGER_EDGE)
-		return fail(error, ERROR_ARGUMENT,
-		            "a trigger can only match 0, 1, r, f or e on a logic channel");
-	/* PulseView keeps the match of a channel that was switched off, and sigrok ignores it. */
-	uint64_t bit = channel->enabled ? UINT64_C(1) << channel->index : 0;
-
-	if (kind == SR_TRIGGER_ONE || kind == SR_TRIGGER_RISING)
-		stage->high |= bit;
-	if (kind == SR_TRIGGER_ZERO || kind == SR_TRIGGER_FALLING)
-		stage->low |= bit;
-	if (kind != SR_TRIGGER_ONE && kind != SR_TRIGGER_ZERO)
-		stage->changed |= bit;
-	return true;
+	return stage_trigger_allows(&trigger->stages, pulse->channel, is_high, has_changed) ||
+	       fail(error, ERROR_ARGUMENT,
+	            "the trigger can never fire: where the pattern does, its channel %s, which the "
+	            "channel's own trigger rules out; put that on another channel, as in "
+	            "\"3 high < 20ns\" with -t 5=0",
+	            has_changed ? (is_high ? "rises" : "falls")
+	                        : (is_high ? "stays high" : "stays low"));
 }
 
-static bool add_stage(Trigger *trigger, const struct sr_trigger_stage *stage, GError **error)
+Trigger *trigger_new(const struct sr_trigger *stages, const Pulse *pulse, GError **error)
 {
-	if (trigger->stage_count == MAX_STAGES)
-		return fail(error, ERROR_ARGUMENT, "a trigger can have %d stages at most",
-		            MAX_STAGES);
-	if (!stage->matches)
-		return fail(error, ERROR_ARGUMENT, "trigger stage %d matches nothing",
-		            stage->stage);
-	for (GSList *match = stage->matches; match; match = match->next)
-		if (!add_match(&trigger->stages[trigger->stage_count], match->data, error))
-			return false;
-	trigger->stage_count++;
-	return true;
-}
+	Trigger trigger = { .pulse = pulse ? *pulse : (Pulse){ 0 }, .pulse_fires = NEVER };
 
-Trigger *trigger_new(const struct sr_trigger *description, GError **error)
-{
-	Trigger trigger = { 0 };
-
-	if (!description->stages) {
-		fail(error, ERROR_ARGUMENT, "the trigger has no stages");
+	if (!stage_trigger_init(&trigger.stages, stages, error) || !can_fire(&trigger, error))
 		return NULL;
-	}
-	for (GSList *stage = description->stages; stage; stage = stage->next)
-		if (!add_stage(&trigger, stage->data, error))
-			return NULL;
+	trigger.watched = trigger.stages.channels | trigger.pulse.channel;
 	return g_memdup2(&trigger, sizeof(trigger));
 }
 
@@ -74,46 +51,95 @@ void trigger_free(Trigger *trigger)
 	g_free(trigger);
 }
 
-static uint64_t matching_stages(const Trigger *trigger, uint64_t levels, uint64_t changed)
+void trigger_feed(Trigger *trigger, const uint64_t *runs, size_t count)
 {
-	uint64_t matching = 0;
-
-	for (unsigned i = 0; i < trigger->stage_count; i++) {
-		const Stage *stage = &trigger->stages[i];
-		uint64_t wrong = (stage->high & ~levels) | (stage->low & levels) |
-		                 (stage->changed & ~changed);
-
-		matching |= (uint64_t)!wrong << i;
-	}
-	return matching;
+	trigger->runs = runs;
+	trigger->runs_end = runs + count * NARROW_RUN_WORDS;
 }
 
-static bool fires_in_run(Trigger *trigger, uint64_t levels, uint64_t length, uint64_t *sample)
+/* The pulse's channel takes a level at the present position. */
+static void note_level(Trigger *trigger)
 {
-	uint64_t changed = trigger->has_levels ? levels ^ trigger->levels : 0;
-	/* Beyond this many, all stages have seen nothing but this run's steady samples. */
-	uint64_t telling = MIN(length, trigger->stage_count + 1);
+	const Pulse *pulse = &trigger->pulse;
+	bool is_pulse_level = (bool)(trigger->levels & pulse->channel) == pulse->is_high;
+	uint64_t now = trigger->position, began = trigger->level_start;
 
-	g_assert(trigger->stage_count);
+	if (pulse->is_longer)
+		trigger->pulse_fires = is_pulse_level ? now + pulse->samples : NEVER;
+	else if (!is_pulse_level && began && now - began < pulse->samples)
+		trigger->pulse_fires = now;
+	trigger->level_start = now;
+}
+
+static bool enter_next_stretch(Trigger *trigger)
+{
+	const uint64_t *run = trigger->runs, *end = trigger->runs_end;
+	uint64_t length = 0;
+
+	while (run < end && !run[RUN_LENGTH])
+		run += NARROW_RUN_WORDS;
+	if (run == end)
+		return false;
+
+	uint64_t watched = trigger->watched, levels = run[RUN_STATE] & watched;
+
+	for (; run < end && (run[RUN_STATE] & watched) == levels; run += NARROW_RUN_WORDS)
+		length += run[RUN_LENGTH];
+	trigger->runs = run;
+	trigger->stretch_end += length;
+	trigger->changed = trigger->position ? levels ^ trigger->levels : 0;
 	trigger->levels = levels;
-	trigger->has_levels = true;
-	for (uint64_t i = 0; i < telling; i++, changed = 0) {
-		trigger->reached =
-			(trigger->reached << 1 | 1) & matching_stages(trigger, levels, changed);
-		if (trigger->reached >> (trigger->stage_count - 1)) {
-			*sample = i;
-			return true;
-		}
+	if (!trigger->position || trigger->changed & trigger->pulse.channel)
+		note_level(trigger);
+	return true;
+}
+
+static bool step(Trigger *trigger)
+{
+	bool matches = stage_trigger_step(&trigger->stages, trigger->levels, trigger->changed);
+
+	trigger->changed = 0;
+	trigger->position++;
+	return matches;
+}
+
+/* After this many samples of one stretch, the stages have seen nothing but steady ones. */
+static uint64_t settling_samples(const Trigger *trigger)
+{
+	return trigger->stages.stage_count + 1;
+}
+
+static void watch_until(Trigger *trigger, uint64_t end)
+{
+	uint64_t settled = trigger->position + settling_samples(trigger);
+
+	while (trigger->stages.stage_count && trigger->position < MIN(end, settled))
+		step(trigger);
+	trigger->position = MAX(trigger->position, end);
+}
+
+/* Stops just after the sample that fires, or else at the end of the stretch. */
+static bool fires_in_stretch(Trigger *trigger, uint64_t earliest)
+{
+	uint64_t first = MAX(earliest, trigger->position), tries = settling_samples(trigger);
+
+	if (trigger->pulse.channel) {
+		first = trigger->pulse_fires >= first ? trigger->pulse_fires : NEVER;
+		tries = 1;
 	}
+	watch_until(trigger, MIN(first, trigger->stretch_end));
+	for (; tries && trigger->position < trigger->stretch_end; tries--)
+		if (step(trigger))
+			return true;
+	watch_until(trigger, trigger->stretch_end);
 	return false;
 }
 
-bool trigger_search(Trigger *trigger, const uint64_t *runs, size_t count, TriggerPoint *point)
+bool trigger_find(Trigger *trigger, uint64_t earliest, uint64_t *sample)
 {
-	for (size_t i = 0; i < count; i++, runs += NARROW_RUN_WORDS) {
-		if (runs[RUN_LENGTH] &&
-		    fires_in_run(trigger, runs[RUN_STATE], runs[RUN_LENGTH], &point->sample)) {
-			point->run = i;
+	while (trigger->position < trigger->stretch_end || enter_next_stretch(trigger)) {
+		if (fires_in_stretch(trigger, earliest)) {
+			*sample = trigger->position - 1;
 			return true;
 		}
 	}

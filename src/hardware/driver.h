@@ -32,6 +32,7 @@ typedef struct {
 	BusOutlet outlet;
 	/* Gets `outlet.data`, after the end packet. `error` is NULL if all went well. */
 	void (*finished)(void *data, const GError *error);
+	const GSList *channels; /* struct sr_channel, as the client has named and enabled them */
 } AcquisitionHost;
 
 typedef struct {
@@ -41,6 +42,8 @@ typedef struct {
 	uint32_t device_class;            /* such as SR_CONF_LOGIC_ANALYZER */
 	const char *const *channel_names; /* ends with NULL */
 	const DriverGroup *groups;        /* ends with an empty one */
+	/* Settings that are scan options too, for clients with no field for them. Ends with 0. */
+	const uint32_t *scan_settings;
 
 	/* The units that `connection`, which may be NULL, selects. Free each with `free`. */
 	GSList *(*scan)(const char *connection);
@@ -56,7 +59,7 @@ typedef struct {
 	const DriverSetting *(*settings)(int group);
 	GVariant *(*get)(const void *unit, int group, uint32_t key);
 	bool (*set)(void *unit, int group, uint32_t key, GVariant *value, GError **error);
-	GVariant *(*list)(uint32_t key);
+	GVariant *(*list)(const void *unit, uint32_t key); /* the unit may be NULL */
 
 	/* Returns a handle for the calls below, or NULL. */
 	void *(*start)(void *unit, const AcquisitionHost *host, GError **error);
@@ -65,3 +68,7 @@ typedef struct {
 	/* Frees the handle. If `finished` has not come yet, it never will. */
 	void (*release)(void *acquisition);
 } Driver;
+
+/* The driver's `set`, for a value whose type has not been checked yet. */
+bool driver_set(const Driver *driver, void *unit, int group, uint32_t key, GVariant *value,
+                GError **error);

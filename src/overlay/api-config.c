@@ -90,14 +90,6 @@ SR_API int sr_config_get(const struct sr_dev_driver *driver, const struct sr_dev
 	return stock_status(SR_ERR_NA);
 }
 
-static bool has_right_type(const Device *device, int group, uint32_t key, GVariant *value)
-{
-	g_autoptr(GVariant) present =
-		g_variant_ref_sink(device->driver->get(device->unit, group, key));
-
-	return g_variant_is_of_type(value, g_variant_get_type(present));
-}
-
 SR_API int sr_config_set(const struct sr_dev_inst *sdi, const struct sr_channel_group *cg,
                          uint32_t key, GVariant *data)
 {
@@ -113,10 +105,8 @@ SR_API int sr_config_set(const struct sr_dev_inst *sdi, const struct sr_channel_
 	if (!allows(device->driver, group, key, SR_CONF_SET))
 		fail(&error, ERROR_ARGUMENT, "the %s has no such setting to change here",
 		     device->driver->model);
-	else if (!has_right_type(device, group, key, value))
-		fail(&error, ERROR_ARGUMENT, "the value is of the wrong type for this setting");
 	else
-		device->driver->set(device->unit, group, key, value, &error);
+		driver_set(device->driver, device->unit, group, key, value, &error);
 	/* The clients print the cause themselves. */
 	return error ? failure_repeat(error) : SR_OK;
 }
@@ -131,7 +121,7 @@ SR_API int sr_config_list(const struct sr_dev_driver *driver, const struct sr_de
 		return stock_status(REAL(sr_config_list)(driver, sdi, cg, key, data));
 	if (!data || !allows(ours, group_index(device, cg), key, SR_CONF_LIST))
 		return stock_status(SR_ERR_NA);
-	return hand_out(ours->list(key), data);
+	return hand_out(ours->list(device ? device->unit : NULL, key), data);
 }
 
 SR_API int sr_config_commit(const struct sr_dev_inst *sdi)

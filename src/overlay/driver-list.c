@@ -5,6 +5,7 @@
  */
 #include "overlay/driver-list.h"
 
+#include "overlay/failure.h"
 #include "overlay/modules.h"
 #include "overlay/real.h"
 #include "overlay/registry.h"
@@ -57,6 +58,19 @@ static int init(struct sr_dev_driver *handle, struct sr_context *context)
 	return SR_OK;
 }
 
+static bool apply_scan_settings(const Driver *driver, void *unit, GSList *options, GError **error)
+{
+	for (GSList *each = options; each; each = each->next) {
+		const struct sr_config *option = each->data;
+
+		for (const uint32_t *key = driver->scan_settings; *key; key++)
+			if (*key == option->key &&
+			    !driver_set(driver, unit, WHOLE_DEVICE, *key, option->data, error))
+				return false;
+	}
+	return true;
+}
+
 static GSList *scan(struct sr_dev_driver *handle, GSList *options)
 {
 	Entry *entry = (Entry *)handle;
@@ -71,7 +85,15 @@ static GSList *scan(struct sr_dev_driver *handle, GSList *options)
 	}
 
 	GSList *found = entry->driver->scan(connection && *connection ? connection : NULL);
+	g_autoptr(GError) error = NULL;
 
+	for (GSList *each = found; each; each = each->next) {
+		if (!apply_scan_settings(entry->driver, each->data, options, &error)) {
+			failure_status(error);
+			g_slist_free_full(found, entry->driver->free);
+			return NULL;
+		}
+	}
 	for (GSList *each = found; each; each = each->next)
 		each->data = add_device(entry, each->data);
 	return found;
@@ -195,8 +217,15 @@ SR_API GSList *sr_driver_scan(struct sr_dev_driver *driver, GSList *options)
 
 SR_API GArray *sr_driver_scan_options_list(const struct sr_dev_driver *driver)
 {
-	if (!driver_list_find(driver))
+	const Driver *ours = driver_list_find(driver);
+
+	if (!ours)
 		return REAL(sr_driver_scan_options_list)(driver);
-	return g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-	                           &(uint32_t){ SR_CONF_CONN }, 1);
+
+	GArray *keys = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+
+	g_array_append_vals(keys, &(uint32_t){ SR_CONF_CONN }, 1);
+	for (const uint32_t *key = ours->scan_settings; *key; key++)
+		g_array_append_vals(keys, key, 1);
+	return keys;
 }

@@ -236,7 +236,8 @@ static bool start_device(Session *session, Device *device, GError **error)
 	AcquisitionHost host = { session->context,
 		                 sr_session_trigger_get(session->handle),
 		                 { .deliver = session_deliver, .data = device },
-		                 on_finished };
+		                 on_finished,
+		                 sr_dev_inst_channels_get(device->handle) };
 
 	if (!device->driver)
 		return fail(error, ERROR_ARGUMENT,

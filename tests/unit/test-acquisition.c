@@ -77,7 +77,7 @@ static Capture *acquire(ScriptedLink *script, uint64_t limit, uint64_t buffer_si
 {
 	Capture *capture = capture_new();
 	g_autoptr(GMainContext) context = g_main_context_new();
-	AcquisitionHost host = { context, NULL, capture_outlet(capture), on_finished };
+	AcquisitionHost host = { context, NULL, capture_outlet(capture), on_finished, NULL };
 	Settings settings;
 
 	settings_init(&settings);

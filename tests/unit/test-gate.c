@@ -93,9 +93,10 @@ static bool check_random_capture(guint32 seed)
 			                           .enabled = TRUE };
 
 	struct sr_trigger *trigger = seed % 5 ? random_trigger(random, channels) : NULL;
-	GateSettings settings = { trigger,
-		                  seed % 7 ? (uint64_t)g_rand_int_range(random, 1, 400) : 0,
-		                  (unsigned)g_rand_int_range(random, 0, 101) };
+	GateSettings settings = { .trigger = trigger,
+		                  .limit =
+		                          seed % 7 ? (uint64_t)g_rand_int_range(random, 1, 400) : 0,
+		                  .capture_ratio = (unsigned)g_rand_int_range(random, 0, 101) };
 	g_autoptr(Gate) gate = gate_new(&settings, NULL);
 	g_autoptr(Capture) capture = capture_new();
 	BusOutlet outlet = capture_outlet(capture);
@@ -129,7 +130,7 @@ static void test_random_captures(void)
 /* So many runs come first that the history has to forget some, and to use its file. */
 static void test_long_wait(void)
 {
-	enum { BATCH = 1000, WAIT = 9000 * BATCH, LIMIT = 10000001, BEFORE = LIMIT / 2 };
+	enum { BATCH = 1000, WAIT = 14000 * BATCH, LIMIT = 18000001, BEFORE = LIMIT / 2 };
 	struct sr_channel channel = { .index = 7, .type = SR_CHANNEL_LOGIC, .enabled = TRUE };
 	struct sr_trigger *trigger = sr_trigger_new(NULL);
 	g_autoptr(Capture) capture = capture_new();
@@ -139,7 +140,8 @@ static void test_long_wait(void)
 
 	sr_trigger_match_add(sr_trigger_stage_add(trigger), &channel, SR_TRIGGER_RISING, 0);
 
-	g_autoptr(Gate) gate = gate_new(&(GateSettings){ trigger, LIMIT, 50 }, NULL);
+	g_autoptr(Gate) gate = gate_new(
+		&(GateSettings){ .trigger = trigger, .limit = LIMIT, .capture_ratio = 50 }, NULL);
 
 	for (uint64_t at = 0; at <= WAIT; at += BATCH) {
 		for (uint64_t i = 0; i < BATCH; i++) {

@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/file-io.h"
+#include "base/interrupt.h"
 #include "base/log.h"
 #include "base/output-file.h"
 #include "base/progress.h"
@@ -19,7 +20,7 @@ enum { SLICE_BYTES = 8192 };
 
 struct Acquisition {
 	AcquisitionHost host;
-	uint64_t limit, buffer_size;
+	uint64_t limit, frames, samplerate, buffer_size;
 	char *recording_path;
 	int recording;
 	GSource *poll;
@@ -62,10 +63,28 @@ static void log_summary(const Acquisition *acquisition)
 	         si_bytes((double)usage.ru_maxrss * 1024).text);
 }
 
+static void show_progress(const Acquisition *acquisition, double megabytes_per_second)
+{
+	const Gate *gate = acquisition->gate;
+	g_autoptr(GString) doing = g_string_new(NULL);
+
+	if (acquisition->frames)
+		g_string_printf(doing, "frame %" PRIu64 " of %" PRIu64 ": ",
+		                gate_whole_frames(gate) + 1, acquisition->frames);
+	if (gate_awaits_stop(gate))
+		g_string_append(doing, "keeping the last moments until Ctrl-C");
+	else if (gate_awaits_trigger(gate))
+		g_string_append(doing, "waiting for the trigger");
+	else
+		g_string_append_printf(doing, "captured %.1f s",
+		                       (double)gate_samples_passed(gate) /
+		                               (double)acquisition->samplerate);
+	progress_show("%s, link %.1f MB/s", doing->str, megabytes_per_second);
+}
+
 static void report_status(Acquisition *acquisition)
 {
 	ReaderFigures figures = reader_figures(acquisition->reader);
-	double seconds = (double)gate_samples_passed(acquisition->gate) / SCANAPLUS_SAMPLERATE;
 
 	if (figures.missing_us && !acquisition->said_lag) {
 		acquisition->said_lag = true;
@@ -75,14 +94,8 @@ static void report_status(Acquisition *acquisition)
 			"signals change too often for USB, or the USB bus is shared",
 			si((double)figures.missing_us / G_USEC_PER_SEC, "s").text);
 	}
-	if (!progress_is_due(&acquisition->progress))
-		return;
-	if (gate_awaits_trigger(acquisition->gate))
-		progress_show("waiting for the trigger, link %.1f MB/s",
-		              figures.bytes_per_second / 1e6);
-	else
-		progress_show("captured %.1f s, link %.1f MB/s", seconds,
-		              figures.bytes_per_second / 1e6);
+	if (progress_is_due(&acquisition->progress))
+		show_progress(acquisition, figures.bytes_per_second / 1e6);
 }
 
 static bool decode_slice(Acquisition *acquisition, const uint8_t *bytes, size_t size,
@@ -100,6 +113,7 @@ static bool decode_slice(Acquisition *acquisition, const uint8_t *bytes, size_t 
 /* Why the stream, now delivered in full, ended before the limit; NULL if that is no fault. */
 static GError *early_end(const Acquisition *acquisition, ReaderState state)
 {
+	const Gate *gate = acquisition->gate;
 	GError *error = NULL;
 
 	if (state == READER_FAILED)
@@ -109,12 +123,17 @@ static GError *early_end(const Acquisition *acquisition, ReaderState state)
 		     "the output could not keep up and the buffer of %s filled; raise "
 		     "buffersize, or save to a .sr file and work on that",
 		     si_bytes((double)acquisition->buffer_size).text);
-	else if (state == READER_STREAM_ENDED && gate_awaits_trigger(acquisition->gate))
+	else if (gate_awaits_stop(gate))
+		return NULL;
+	else if (state == READER_STREAM_ENDED && gate_awaits_trigger(gate))
 		fail(&error, ERROR_DATA, "the recording ends before the trigger");
 	else if (state == READER_STREAM_ENDED && acquisition->limit)
 		fail(&error, ERROR_DATA, "the recording ends before the limit");
-	else if (gate_awaits_trigger(acquisition->gate))
+	else if (gate_awaits_trigger(gate) && !gate_samples_passed(gate))
 		log_notice("stopped before the trigger came, so there are no samples");
+	else if (acquisition->frames)
+		log_notice("stopped with %" PRIu64 " of %" PRIu64 " frames whole",
+		           gate_whole_frames(gate), acquisition->frames);
 	return error;
 }
 
@@ -125,8 +144,12 @@ static gboolean finish(Acquisition *acquisition, GError *cause)
 
 	reader_stop(acquisition->reader);
 	progress_clear();
+	gate_finish(acquisition->gate, acquisition->bus, error ? NULL : &error);
 	bus_close(g_steal_pointer(&acquisition->bus));
 	log_summary(acquisition);
+	if (acquisition->frames)
+		g_prefix_error(&error, "with %" PRIu64 " of %" PRIu64 " frames whole, ",
+		               gate_whole_frames(acquisition->gate), acquisition->frames);
 	g_prefix_error(&error, "capture ended after %" PRIu64 " samples: ",
 	               gate_samples_passed(acquisition->gate));
 	if (!acquisition->is_abandoned)
@@ -151,7 +174,7 @@ static gboolean take_slice(Acquisition *acquisition)
 	if (!acquisition->bus)
 		acquisition->bus =
 			bus_open(&shape, &(BusOutlet){ .deliver = deliver, .data = acquisition },
-		                 SCANAPLUS_SAMPLERATE);
+		                 acquisition->samplerate);
 
 	/* The state is read first: only then does an empty queue prove that all has come. */
 	ReaderState state = reader_state(acquisition->reader);
@@ -198,35 +221,51 @@ static bool open_recording(Acquisition *acquisition, const char *path, GError **
 	return acquisition->recording >= 0;
 }
 
+static Gate *make_gate(const Settings *settings, const AcquisitionHost *host, GError **error)
+{
+	return gate_new(&(GateSettings){ .trigger = host->trigger,
+	                                 .limit = settings_limit(settings),
+	                                 .capture_ratio = (unsigned)settings->capture_ratio,
+	                                 .frames = settings->limit_frames,
+	                                 .pattern = &settings->pattern,
+	                                 .downsample = SCANAPLUS_SAMPLERATE / settings->samplerate,
+	                                 .device_rate = SCANAPLUS_SAMPLERATE,
+	                                 .channels = host->channels },
+	                error);
+}
+
 Acquisition *acquisition_start(Link *link, const Settings *settings, const AcquisitionHost *host,
                                GError **error)
 {
 	static GSourceFuncs when_woken = { .dispatch = dispatch_once };
 	g_autoptr(Acquisition) acquisition = g_new0(Acquisition, 1);
-	uint64_t limit = settings_limit(settings);
 	InputSetup setup = settings_input_setup(settings);
 	struct rusage usage = process_usage();
 
 	acquisition->host = *host;
-	acquisition->limit = limit;
+	acquisition->limit = settings_limit(settings);
+	acquisition->frames = settings->limit_frames;
+	acquisition->samplerate = settings->samplerate;
 	acquisition->buffer_size = settings->buffer_size;
 	acquisition->recording = -1;
 	acquisition->cpu_at_start = cpu_seconds(&usage);
 	acquisition->progress = progress_begin(log_shows_notices());
-	acquisition->gate = gate_new(
-		&(GateSettings){ host->trigger, limit, (unsigned)settings->capture_ratio }, error);
+	acquisition->gate = make_gate(settings, host, error);
 	if (!acquisition->gate ||
 	    (settings->recording_path &&
 	     !open_recording(acquisition, settings->recording_path, error)) ||
 	    !link->start(link, &setup, error))
 		return NULL;
+	if (gate_awaits_stop(acquisition->gate))
+		interrupt_expect();
 
 	acquisition->poll = g_source_new(&when_woken, sizeof(GSource));
 	g_source_set_callback(acquisition->poll, on_poll, acquisition, NULL);
 	g_source_attach(acquisition->poll, host->context);
-	acquisition->reader = reader_start(link, &(ReaderSettings){ settings->buffer_size,
-	                                                            host->trigger ? 0 : limit,
-	                                                            acquisition->poll });
+	acquisition->reader =
+		reader_start(link, &(ReaderSettings){ settings->buffer_size,
+	                                              gate_samples_needed(acquisition->gate),
+	                                              acquisition->poll });
 	return g_steal_pointer(&acquisition);
 }
 

@@ -6,6 +6,7 @@
 #include "hardware/scanaplus/acquisition.h"
 #include "hardware/scanaplus/file-link.h"
 #include "hardware/scanaplus/sim-link.h"
+#include "hardware/scanaplus/trigger-menus.h"
 #include "hardware/scanaplus/usb-link.h"
 
 #define SIM_CONNECTION "sim"
@@ -124,13 +125,28 @@ static GVariant *get(const void *data, int group, uint32_t key)
 {
 	const Unit *unit = data;
 
-	return key == SR_CONF_CONN ? g_variant_new_string(unit->connection)
-	                           : settings_get(&unit->settings, group, key);
+	if (key == SR_CONF_CONN)
+		return g_variant_new_string(unit->connection);
+	return is_trigger_menu(key) ? trigger_menu_get(&unit->settings, key)
+	                            : settings_get(&unit->settings, group, key);
 }
 
 static bool set(void *data, int group, uint32_t key, GVariant *value, GError **error)
 {
-	return settings_set(&((Unit *)data)->settings, group, key, value, error);
+	Settings *settings = &((Unit *)data)->settings;
+
+	return is_trigger_menu(key) ? trigger_menu_set(settings, key, value, error)
+	                            : settings_set(settings, group, key, value, error);
+}
+
+static GVariant *list(const void *data, uint32_t key)
+{
+	Settings defaults;
+	const Settings *settings = data ? &((const Unit *)data)->settings : &defaults;
+
+	settings_init(&defaults);
+	return is_trigger_menu(key) ? trigger_menu_list(settings, key)
+	                            : settings_list(settings, key);
 }
 
 static bool name_same_file(const char *path, const char *other_path)
@@ -172,6 +188,9 @@ const Driver scanaplus_driver = {
 	.device_class = SR_CONF_LOGIC_ANALYZER,
 	.channel_names = (const char *const[]){ "1", "2", "3", "4", "5", "6", "7", "8", "9", NULL },
 	.groups = (const DriverGroup[]){ { "1-4", 0, 4 }, { "5-9", 4, 5 }, { 0 } },
+	.scan_settings = (const uint32_t[]){ SR_CONF_TRIGGER_PATTERN, SR_CONF_LIMIT_FRAMES,
+	                                     SR_CONF_CAPTURE_RATIO, SR_CONF_SAMPLERATE,
+	                                     SR_CONF_LIMIT_SAMPLES, 0 },
 	.scan = scan,
 	.free = free_unit,
 	.identify = identify,
@@ -180,7 +199,7 @@ const Driver scanaplus_driver = {
 	.settings = settings_offered,
 	.get = get,
 	.set = set,
-	.list = settings_list,
+	.list = list,
 	.start = start,
 	.stop = stop,
 	.release = release,

@@ -3,7 +3,10 @@
 
 #include <math.h>
 
+#include "base/client.h"
 #include "base/error.h"
+#include "base/words.h"
+#include "hardware/scanaplus/samplerates.h"
 
 #define MIB(count) ((uint64_t)(count) << 20)
 #define READ_WRITE (SR_CONF_GET | SR_CONF_SET)
@@ -27,23 +30,35 @@ void settings_init(Settings *settings)
 {
 	size_t highest = G_N_ELEMENTS(thresholds) - 1;
 
-	*settings = (Settings){ .buffer_size = MIB(256), .thresholds = { highest, highest } };
+	*settings = (Settings){ .samplerate = SCANAPLUS_SAMPLERATE,
+		                .buffer_size = MIB(256),
+		                .thresholds = { highest, highest } };
 }
 
 void settings_clear(Settings *settings)
 {
 	g_clear_pointer(&settings->recording_path, g_free);
+	g_clear_pointer(&settings->menu_width, g_free);
+	trigger_pattern_clear(&settings->pattern);
 }
 
 const DriverSetting *settings_offered(int group)
 {
+	enum { PULSEVIEW_MENUS = 3 };
 	static const DriverSetting device[] = {
+		/* For PulseView alone: see trigger-menus.h. */
+		{ SR_CONF_TRIGGER_SOURCE, CHOICE },
+		{ SR_CONF_PATTERN_MODE, CHOICE },
+		{ SR_CONF_DATA_SOURCE, CHOICE },
+
 		{ SR_CONF_CONN, SR_CONF_GET },
 		{ SR_CONF_CONTINUOUS, SR_CONF_GET },
 		{ SR_CONF_LIMIT_SAMPLES, READ_WRITE },
 		{ SR_CONF_LIMIT_MSEC, READ_WRITE },
+		{ SR_CONF_LIMIT_FRAMES, READ_WRITE },
 		{ SR_CONF_SAMPLERATE, CHOICE },
 		{ SR_CONF_TRIGGER_MATCH, SR_CONF_LIST },
+		{ SR_CONF_TRIGGER_PATTERN, READ_WRITE },
 		{ SR_CONF_CAPTURE_RATIO, READ_WRITE },
 		{ SR_CONF_VOLTAGE_THRESHOLD, CHOICE },
 		{ SR_CONF_BUFFERSIZE, CHOICE },
@@ -56,7 +71,9 @@ const DriverSetting *settings_offered(int group)
 		                { SR_CONF_COUPLING, CHOICE } },
 	};
 
-	return group == WHOLE_DEVICE ? device : groups[group];
+	if (group != WHOLE_DEVICE)
+		return groups[group];
+	return client_kind() == CLIENT_PULSEVIEW ? device : device + PULSEVIEW_MENUS;
 }
 
 static GVariant *threshold_value(size_t position)
@@ -73,8 +90,12 @@ GVariant *settings_get(const Settings *settings, int group, uint32_t key)
 		return g_variant_new_uint64(settings->limit_samples);
 	case SR_CONF_LIMIT_MSEC:
 		return g_variant_new_uint64(settings->limit_msec);
+	case SR_CONF_LIMIT_FRAMES:
+		return g_variant_new_uint64(settings->limit_frames);
 	case SR_CONF_SAMPLERATE:
-		return g_variant_new_uint64(SCANAPLUS_SAMPLERATE);
+		return g_variant_new_uint64(settings->samplerate);
+	case SR_CONF_TRIGGER_PATTERN:
+		return g_variant_new_take_string(trigger_pattern_text(&settings->pattern));
 	case SR_CONF_CAPTURE_RATIO:
 		return g_variant_new_uint64(settings->capture_ratio);
 	case SR_CONF_VOLTAGE_THRESHOLD:
@@ -131,9 +152,14 @@ static bool set_number(Settings *settings, uint32_t key, uint64_t number, GError
 	case SR_CONF_LIMIT_MSEC:
 		settings->limit_msec = number;
 		return true;
+	case SR_CONF_LIMIT_FRAMES:
+		settings->limit_frames = number;
+		return true;
 	case SR_CONF_SAMPLERATE:
-		return number == SCANAPLUS_SAMPLERATE ||
-		       fail(error, ERROR_ARGUMENT, "the ScanaPLUS samples at 100 MHz only");
+		if (!samplerate_check(number, error))
+			return false;
+		settings->samplerate = number;
+		return true;
 	case SR_CONF_CAPTURE_RATIO:
 		if (number > 100)
 			return fail(error, ERROR_ARGUMENT, "the capture ratio must be 0 to 100");
@@ -157,6 +183,9 @@ bool settings_set(Settings *settings, int group, uint32_t key, GVariant *value, 
 		return set_threshold(settings, group, value, error);
 	case SR_CONF_COUPLING:
 		return set_coupling(settings, g_variant_get_string(value, NULL), error);
+	case SR_CONF_TRIGGER_PATTERN:
+		return trigger_pattern_read(&settings->pattern, g_variant_get_string(value, NULL),
+		                            SCANAPLUS_SAMPLERATE, error);
 	case SR_CONF_CAPTUREFILE:
 		g_clear_pointer(&settings->recording_path, g_free);
 		if (*g_variant_get_string(value, NULL))
@@ -170,9 +199,8 @@ bool settings_set(Settings *settings, int group, uint32_t key, GVariant *value, 
 #define FIXED_ARRAY(type, array)                                                                   \
 	g_variant_new_fixed_array(type, array, G_N_ELEMENTS(array), sizeof((array)[0]))
 
-GVariant *settings_list(uint32_t key)
+GVariant *settings_list(const Settings *settings, uint32_t key)
 {
-	static const uint64_t samplerates[] = { SCANAPLUS_SAMPLERATE };
 	static const uint64_t buffer_sizes[] = { MIB(16), MIB(64), MIB(256), MIB(1024), MIB(4096) };
 	static const int32_t matches[] = { SR_TRIGGER_ZERO, SR_TRIGGER_ONE, SR_TRIGGER_RISING,
 		                           SR_TRIGGER_FALLING, SR_TRIGGER_EDGE };
@@ -180,8 +208,7 @@ GVariant *settings_list(uint32_t key)
 
 	switch (key) {
 	case SR_CONF_SAMPLERATE:
-		return g_variant_new_parsed("{'samplerates': %v}",
-		                            FIXED_ARRAY(G_VARIANT_TYPE_UINT64, samplerates));
+		return samplerate_list(settings->samplerate);
 	case SR_CONF_TRIGGER_MATCH:
 		return FIXED_ARRAY(G_VARIANT_TYPE_INT32, matches);
 	case SR_CONF_BUFFERSIZE:
@@ -199,10 +226,10 @@ GVariant *settings_list(uint32_t key)
 
 uint64_t settings_limit(const Settings *settings)
 {
-	guint64 by_time;
+	/* Rounded up, since at a low rate a short time would otherwise come to 0. */
+	Uint128 samples = ((Uint128)settings->limit_msec * settings->samplerate + 999) / 1000;
+	uint64_t by_time = (uint64_t)MIN(samples, UINT64_MAX);
 
-	if (!g_uint64_checked_mul(&by_time, settings->limit_msec, SCANAPLUS_SAMPLERATE / 1000))
-		by_time = UINT64_MAX;
 	if (by_time && settings->limit_samples)
 		return MIN(by_time, settings->limit_samples);
 	return MAX(by_time, settings->limit_samples);
