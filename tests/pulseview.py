@@ -1,8 +1,11 @@
 """Drives the real PulseView on a private X server. Needs Xvfb, xdotool and the DejaVu fonts."""
 
 import os
+import re
 import signal
+import struct
 import subprocess
+import tempfile
 import time
 from contextlib import suppress
 from pathlib import Path
@@ -27,34 +30,53 @@ CHANNEL_9_FALLING_EDGE = (333, 590)
 IMPORT_KEYS = {"vcd": ["Up"] * 2, "csv": ["Down"] * 5}
 EXPORT_VCD_KEYS = ["Up"] * 3
 
+HIGH_COLOUR = "00c000"
+LOW_COLOUR = "c00000"
+
 MAIN_WINDOW = " - PulseView$"
 UNTITLED_WINDOW = "^$"  # pop-ups, menus and message boxes
 
 
 class PulseView:
-    """One PulseView, which runs in the folder of a support.Case and ends with that test."""
+    """One PulseView, which runs in the folder of a support.Case and ends with that test.
 
-    def __init__(self, case, *arguments, wrapper=()):
+    Those of one test share their settings, but only one that `restores` opens the saved tabs.
+    """
+
+    def __init__(self, case, *arguments, wrapper=(), stock=False, restores=False, program="pulseview"):
         self.folder = case.folder
         self._log = self.folder / "pulseview.log"
         home = self.folder / "home"
-        home.mkdir(mode=0o700)
+        home.mkdir(mode=0o700, exist_ok=True)
+        self._screen = Path(tempfile.mkdtemp(dir=self.folder))
         self._environment = {name: value for name, value in os.environ.items()
                              if not name.startswith(("QT_", "XDG_", "WAYLAND_", "DBUS_"))}
         self._environment.update(HOME=str(home), XDG_RUNTIME_DIR=str(home), LC_ALL="C.UTF-8",
-                                 DISPLAY=start_display(case))
+                                 DISPLAY=start_display(case, self._screen))
         self._root_window = self.xdotool("search", "--maxdepth", 0, "--name", "").split()
-        command = [*wrapper, *CLI[:-1], "pulseview", "-c", "-D", "-l", "3", *arguments]
+        command = [*wrapper, *([] if stock else CLI[:-1]), program, *([] if restores else ["-c"]),
+                   "-D", "-l", "3", *arguments]
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(command, cwd=self.folder, env=self._environment, stdout=log,
                                              stderr=log, start_new_session=True)
-        case.addCleanup(self._kill)
+        case.addCleanup(self.kill)
 
-    def _kill(self):
+    def kill(self):
         # It answers SIGTERM with a question about unsaved data.
         with suppress(ProcessLookupError):
             os.killpg(self._process.pid, signal.SIGKILL)
         self._process.wait()
+
+    def quit(self):
+        """Close the window, which saves the settings, and give the exit status."""
+        def handles_sigterm():
+            caught = re.search(r"SigCgt:\s*(\w+)", Path(f"/proc/{self._process.pid}/status").read_text())
+            return int(caught[1], 16) >> signal.SIGTERM - 1 & 1
+
+        # It catches the signal once it has restored its tabs.
+        self.wait_for("end of the start", handles_sigterm)
+        self._process.terminate()
+        return self._process.wait(DEADLINE)
 
     def end_inside_wrapper(self):
         """End PulseView alone, so that the wrapper can finish its files."""
@@ -135,6 +157,15 @@ class PulseView:
         pages = Path(f"/proc/{self._process.pid}/statm").read_text().split()[1]
         return int(pages) * os.sysconf("SC_PAGESIZE")
 
+    def lines(self, colour):
+        """The first and last column of each long horizontal line in that colour, from the top down."""
+        dump = (self._screen / "Xvfb_screen0").read_bytes()
+        header_bytes, row_bytes, colours = struct.unpack_from(">I44xI24xI", dump)
+        pixels = dump[header_bytes + 12 * colours:]
+        line = re.compile(b"(?:%s.){20,}" % re.escape(bytes.fromhex(colour)[::-1]), re.S)
+        return [(found.start() // 4, found.end() // 4) for row in range(0, len(pixels), row_bytes)
+                for found in line.finditer(pixels[row:row + row_bytes])]
+
     def choose_file(self, title, name):
         self.focus(title)
         self.xdotool("type", name)
@@ -177,9 +208,10 @@ class PulseView:
         return self.said.partition(lead)[2].splitlines()[0]
 
 
-def start_display(case):
+def start_display(case, screen_folder):
     server = subprocess.Popen(["Xvfb", "-displayfd", "1", "-screen", "0", "1200x900x24", "-noreset",
-                               "-nolisten", "tcp"], stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
+                               "-nolisten", "tcp", "-fbdir", screen_folder],
+                              stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
     case.addCleanup(server.communicate)
     case.addCleanup(server.terminate)
     return f":{int(server.stdout.readline())}"

@@ -66,17 +66,12 @@ static char *qt_application_version(void)
 	return g_utf16_to_utf8(get_utf16(&version), -1, NULL, NULL, NULL);
 }
 
-size_t client_pulseview_channels(const char *version)
-{
-	return version && strverscmp(version, "0.5") >= 0 ? PULSEVIEW_CHANNELS
-	                                                  : OLD_PULSEVIEW_CHANNELS;
-}
-
 static void *ask_pulseview_channels(G_GNUC_UNUSED void *unused)
 {
 	g_autofree char *version = qt_application_version();
+	bool is_mended = version && strverscmp(version, "0.5") >= 0;
 
-	return GSIZE_TO_POINTER(client_pulseview_channels(version));
+	return GSIZE_TO_POINTER(is_mended ? PULSEVIEW_CHANNELS : OLD_PULSEVIEW_CHANNELS);
 }
 
 ClientLimits client_limits(ClientKind kind)

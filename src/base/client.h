@@ -17,9 +17,6 @@ typedef struct {
 ClientKind client_kind(void);
 ClientLimits client_limits(ClientKind kind);
 
-/* The logic channels that PulseView of this version draws truly. NULL is an unknown version. */
-size_t client_pulseview_channels(const char *version);
-
 /* Whether the client has set up a protocol decoder, as sigrok-cli does for -P before it starts. */
 bool client_is_decoding(void);
 void client_note_decoding(void);

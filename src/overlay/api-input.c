@@ -6,7 +6,6 @@
 #include "config.h"
 #include "input/import.h"
 #include "overlay/clients/client-file.h"
-#include "overlay/clients/pulseview-settings.h"
 #include "overlay/failure.h"
 #include "overlay/input.h"
 #include "overlay/modules.h"
@@ -170,6 +169,4 @@ SR_API void sr_input_free(const struct sr_input *in)
 		input_free(input);
 	else
 		REAL(sr_input_free)(in);
-	/* On closing, PulseView saves its tabs and then frees their inputs. */
-	pulseview_settings_hide_imports();
 }

@@ -7,6 +7,7 @@
 #include "base/interrupt.h"
 #include "base/output-file.h"
 #include "bus/transform.h"
+#include "overlay/clients/pulseview-settings.h"
 #include "overlay/failure.h"
 #include "overlay/output-tap.h"
 #include "overlay/real.h"
@@ -50,6 +51,8 @@ SR_API int sr_session_dev_remove_all(struct sr_session *session)
 {
 	Session *ours = session_find(session);
 
+	/* On closing, PulseView comes here right after it has saved its tabs. */
+	pulseview_settings_hide_imports();
 	while (ours && session_devices(ours))
 		session_remove_device(session_devices(ours)->data);
 	return stock_status(REAL(sr_session_dev_remove_all)(session));

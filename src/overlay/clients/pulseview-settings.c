@@ -96,4 +96,5 @@ void pulseview_settings_prepare(void)
 	g_setenv("XDG_CONFIG_DIRS", all, TRUE);
 	/* An earlier edgewise may have left imports that stock cannot start with. */
 	pulseview_settings_hide_imports();
+	atexit(pulseview_settings_hide_imports);
 }

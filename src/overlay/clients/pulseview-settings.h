@@ -13,5 +13,5 @@
 /* Before PulseView restores its tabs. */
 void pulseview_settings_prepare(void);
 
-/* After PulseView may have saved its tabs. */
+/* After PulseView may have saved its tabs. It also runs at exit, but a crash can come first. */
 void pulseview_settings_hide_imports(void);

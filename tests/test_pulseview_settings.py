@@ -1,0 +1,104 @@
+"""PulseView's saved tabs, as it is started by turns with and without edgewise."""
+
+import gzip
+
+from pulseview import PulseView
+from support import Case, needs
+
+VCD = ("$timescale 1 us $end\n$var wire 1 ! a $end\n$var wire 1 % b $end\n$enddefinitions $end\n"
+       "#0\n1!\n0%\n#2\n0!\n#3\n1%\n#5\n")
+CSV = "a,b\n1,0\n1,0\n0,0\n0,1\n0,1\n"
+
+# A tab as edgewise 0.1.0 saved it, with some of its options.
+RELEASED_SETTINGS = r"""[General]
+sessions=1
+
+[Session0]
+device\filename=in.vcd
+device\format=vcd
+device\option0\name=numchannels
+device\option0\type=t
+device\option0\value=@ByteArray(\0\0\0\0\0\0\0\0)
+device\option1\name=signals
+device\option1\type=s
+device\option1\value=@ByteArray(b\0)
+device\option2\name=skip
+device\option2\type=s
+device\option2\value=@ByteArray(\0)
+device\options=3
+device_type=inputfile
+"""
+
+
+@needs("pulseview", "Xvfb", "xdotool")
+class SavedTabs(Case):
+    def setUp(self):
+        super().setUp()
+        self.write("in.vcd", VCD)
+        self.write("in.csv", CSV)
+
+    def use(self, *arguments, **options):
+        view = PulseView(self, *arguments, **options)
+        view.wait_for_runs(1)
+        self.assertEqual(view.quit(), 0, view.said)
+
+    def assert_stock_starts(self):
+        view = PulseView(self, stock=True, restores=True)
+        self.assertEqual(view.quit(), 0, view.said)
+        self.assertNotRegex(view.said, "Exception|error|Could not find")
+
+    def restored(self):
+        view = PulseView(self, restores=True)
+        view.wait_for_runs(1)
+        session = view.save()
+        view.kill()
+        (self.folder / "out.sr").unlink()
+        return {name: session.levels(name) for name in session.logic_bits}
+
+    def import_through_dialog(self, kind, **options):
+        view = PulseView(self, **options)
+        view.open_import_options(kind, f"in.{kind}")
+        view.press("Return")
+        view.wait_for_runs(1)
+        self.assertEqual(view.quit(), 0, view.said)
+
+    def test_stock_starts_after_an_import_through_the_dialog(self):
+        self.import_through_dialog("vcd")
+        self.assert_stock_starts()
+
+    def test_stock_starts_after_a_file_that_it_cannot_read(self):
+        self.use(self.write("in.vcd.gz", gzip.compress(VCD.encode())))
+        self.assert_stock_starts()
+
+    def test_stock_starts_after_the_simulated_device(self):
+        self.assertEqual(PulseView(self, "-d", "scanaplus:conn=sim").quit(), 0)
+        self.assert_stock_starts()
+
+    def test_edgewise_restores_the_options_and_stock_starts_after_a_kill(self):
+        self.use("-I", "vcd:signals=b:stop=4", "-i", "in.vcd")
+        for _ in range(2):
+            self.assertEqual(self.restored(), {"b": "0001"})
+        self.assert_stock_starts()
+
+    def test_stock_keeps_its_own_tabs(self):
+        self.cli("-i", "in.vcd", "-o", "saved.sr")
+        view = PulseView(self, "in.vcd", "saved.sr")
+        view.wait_for_runs(2)
+        self.assertEqual(view.quit(), 0, view.said)
+        view = PulseView(self, stock=True, restores=True)
+        view.window("^saved.sr")
+        self.assertEqual(view.quit(), 0, view.said)
+
+    def test_a_vcd_that_stock_saved_loads(self):
+        self.import_through_dialog("vcd", stock=True)
+        self.assertEqual(self.restored(), {"a": "11000", "b": "00011"})
+
+    def test_a_csv_that_stock_saved_loads(self):
+        self.import_through_dialog("csv", stock=True)
+        self.assertEqual(self.restored(), {"a": "11000", "b": "00011"})
+
+    def test_what_the_first_release_saved_loads_and_is_made_safe(self):
+        (self.folder / "home/.config/sigrok").mkdir(parents=True, mode=0o700)
+        self.write("home/.config/sigrok/PulseView.conf", RELEASED_SETTINGS)
+        self.assertEqual(self.restored(), {"b": "00011"})
+        self.assert_stock_starts()
