@@ -67,19 +67,22 @@ bool frames_advance(Frames *frames, Bus *bus, uint64_t position, GError **error)
 	return true;
 }
 
+uint64_t frames_next_start(const Frames *frames)
+{
+	return frames->position - (frames->history ? history_samples(frames->history) : 0);
+}
+
 bool frames_begin(Frames *frames, Bus *bus, bool has_trigger, GError **error)
 {
-	uint64_t before = frames->history ? history_samples(frames->history) : 0;
-
 	frames->begun++;
 	frames->is_open = true;
-	frames->start = frames->position - before;
+	frames->start = frames_next_start(frames);
 	frames->end = frames->start + MIN(frames->length, UINT64_MAX - frames->start);
 	if (frames->is_marked)
 		bus_begin_frame(bus);
-	if (before && !history_send(frames->history, bus, error))
+	if (frames->history && !history_send(frames->history, bus, error))
 		return false;
-	frames->samples_sent += before;
+	frames->samples_sent += frames->position - frames->start;
 	if (has_trigger)
 		bus_send_trigger(bus);
 	if (frames->position == frames->end)

@@ -31,6 +31,9 @@ bool frames_has_samples(Frames *frames);
 /* Goes on to that position, or to the end of the runs, and sends what lies in the open frame. */
 bool frames_advance(Frames *frames, Bus *bus, uint64_t position, GError **error);
 
+/* Where a frame would start that began now. */
+uint64_t frames_next_start(const Frames *frames);
+
 /* Begins a frame with the history, so that the next sample is its trigger point, if it has one. */
 bool frames_begin(Frames *frames, Bus *bus, bool has_trigger, GError **error);
 

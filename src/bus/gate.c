@@ -138,26 +138,27 @@ static char *time_text(const Gate *gate, uint64_t device_samples)
 	                       device_samples % gate->device_rate * SR_GHZ(1) / gate->device_rate);
 }
 
-static void report_frame(const Gate *gate, bool has_trigger, uint64_t trigger_device_sample)
+static void report_next_frame(const Gate *gate, bool has_trigger, uint64_t trigger_device_sample)
 {
 	const Frames *frames = &gate->frames;
-	g_autofree char *start = time_text(gate, frames->start * gate->downsample);
+	g_autofree char *start = time_text(gate, frames_next_start(frames) * gate->downsample);
 	g_autofree char *trigger = time_text(gate, trigger_device_sample);
 
 	log_notice("frame %" PRIu64 " of %" PRIu64 " begins at %s%s%s (sample %" PRIu64
 	           " of the capture)",
-	           frames->begun, gate->wanted_frames, start, has_trigger ? ", trigger at " : "",
-	           has_trigger ? trigger : "", (frames->begun - 1) * frames->length);
+	           frames->begun + 1, gate->wanted_frames, start,
+	           has_trigger ? ", trigger at " : "", has_trigger ? trigger : "",
+	           frames->samples_sent);
 }
 
 static bool begin_frame(Gate *gate, Bus *bus, uint64_t device_sample, GError **error)
 {
 	bool has_trigger = gate->trigger || gate->awaits_stop;
 
+	if (gate->frames.is_marked)
+		report_next_frame(gate, has_trigger, device_sample);
 	if (!frames_begin(&gate->frames, bus, has_trigger, error))
 		return false;
-	if (gate->frames.is_marked)
-		report_frame(gate, has_trigger, device_sample);
 	tell_if_in_frame(gate, gate->latest_loss);
 	return true;
 }

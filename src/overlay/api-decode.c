@@ -7,13 +7,16 @@
 #include "overlay/decoder-channels.h"
 #include "overlay/decoding.h"
 #include "overlay/failure.h"
+#include "overlay/frame-decoding.h"
 
 SRD_API int srd_session_new(struct srd_session **sess)
 {
 	int status = REAL_DECODE(srd_session_new)(sess);
 
-	if (status == SRD_OK)
+	if (status == SRD_OK) {
 		decoding_add_session(*sess);
+		frame_decoding_set_session(*sess);
+	}
 	return status;
 }
 
@@ -55,11 +58,13 @@ SRD_API int srd_inst_channel_set_all(struct srd_decoder_inst *di, GHashTable *ch
 SRD_API int srd_pd_output_callback_add(struct srd_session *sess, int output_type,
                                        srd_pd_output_callback cb, void *cb_data)
 {
-	int status = REAL_DECODE(srd_pd_output_callback_add)(sess, output_type, cb, cb_data);
+	struct srd_pd_callback callback =
+		frame_decoding_wrap_callback((struct srd_pd_callback){ output_type, cb, cb_data });
+	int status =
+		REAL_DECODE(srd_pd_output_callback_add)(sess, output_type, callback.cb, cb_data);
 
 	if (status == SRD_OK && decoding_engine())
-		decoding_engine()->add_callback(
-			sess, &(struct srd_pd_callback){ output_type, cb, cb_data });
+		decoding_engine()->add_callback(sess, &callback);
 	return status;
 }
 
@@ -67,6 +72,8 @@ SRD_API int srd_session_send(struct srd_session *sess, uint64_t abs_start_sample
                              uint64_t abs_end_samplenum, const uint8_t *inbuf, uint64_t inbuflen,
                              uint64_t unitsize)
 {
+	if (frame_decoding_is_feeding())
+		return SRD_OK;
 	return decoding_send(sess, abs_start_samplenum, abs_end_samplenum, inbuf, inbuflen,
 	                     unitsize);
 }

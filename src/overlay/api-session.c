@@ -9,6 +9,7 @@
 #include "bus/transform.h"
 #include "overlay/clients/pulseview-settings.h"
 #include "overlay/failure.h"
+#include "overlay/frame-decoding.h"
 #include "overlay/output-tap.h"
 #include "overlay/real.h"
 #include "overlay/registry.h"
@@ -80,8 +81,10 @@ static int add_callback(struct sr_session *session, sr_datafeed_callback callbac
 SR_API int sr_session_datafeed_callback_add(struct sr_session *session, sr_datafeed_callback cb,
                                             void *cb_data)
 {
-	if (client_kind() == CLIENT_SIGROK_CLI)
+	if (client_kind() == CLIENT_SIGROK_CLI) {
 		add_callback(session, output_tap_receive, NULL);
+		add_callback(session, frame_decoding_receive, NULL);
+	}
 	return add_callback(session, cb, cb_data);
 }
 
