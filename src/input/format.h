@@ -52,6 +52,7 @@ typedef struct {
 
 	/* Whether a file that starts like this is of this format. READS_TEXT gets text. */
 	bool (*recognises)(const char *start, size_t size);
+	bool has_no_signature; /* so that is only a guess, which gives way to every other claim */
 
 	/* The options and the pipeline outlive the reader. */
 	void *(*open)(const Options *options, Pipeline *pipeline, GError **error);

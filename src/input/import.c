@@ -277,6 +277,11 @@ bool import_has_channels(const Import *import)
 	return pipeline_has_channels(import->pipeline);
 }
 
+double import_file_rate(const Import *import)
+{
+	return pipeline_file_rate(import->pipeline);
+}
+
 ChannelPlan *import_take_plan(Import *import)
 {
 	return pipeline_take_plan(import->pipeline);

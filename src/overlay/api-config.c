@@ -35,8 +35,8 @@ static int hand_out(GVariant *value, GVariant **data)
 SR_API GArray *sr_dev_options(const struct sr_dev_driver *driver, const struct sr_dev_inst *sdi,
                               const struct sr_channel_group *cg)
 {
-	const Driver *ours = driver_list_find(driver);
 	const Device *device = device_find_hardware(sdi);
+	const Driver *ours = device ? device->driver : driver_list_find(driver);
 
 	if (!ours)
 		return REAL(sr_dev_options)(driver, sdi, cg);

@@ -1,57 +1,21 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The wrappers that detect an input's format. libsigrok's own walk a table that we cannot reach. */
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/file-io.h"
 #include "base/interrupt.h"
-#include "input/import.h"
+#include "input/srzip/srzip-input.h"
 #include "overlay/api-input.h"
 #include "overlay/clients/client-file.h"
 #include "overlay/failure.h"
-#include "overlay/modules.h"
 #include "overlay/real.h"
+#include "overlay/recognition.h"
+#include "overlay/session-file.h"
 
-enum { START_BYTES = 256 << 10 };
-
-static const InputFormat *recognise(const GString *start)
-{
-	return import_recognise(module_inputs, start->str, start->len);
-}
-
-static GString *read_start(const char *filename)
-{
-	GString *start = g_string_new(NULL);
-	struct stat status;
-
-	/* Reading a pipe would take its data away from the client. */
-	if (stat(filename, &status) || !S_ISREG(status.st_mode))
-		return start;
-
-	int fd = open(filename, O_RDONLY | O_CLOEXEC);
-
-	g_string_set_size(start, (size_t)MIN(status.st_size, START_BYTES));
-	if (fd < 0 || !read_fully_at(fd, start->str, start->len, 0))
-		g_string_truncate(start, 0);
-	if (fd >= 0)
-		close(fd);
-	return start;
-}
-
-static const InputFormat *format_by_extension(const char *filename)
-{
-	g_autofree char *name = g_ascii_strdown(filename, -1);
-
-	if (g_str_has_suffix(name, ".gz"))
-		name[strlen(name) - strlen(".gz")] = '\0';
-	return strrchr(name, '.') && !access(filename, R_OK)
-	               ? input_format_named(strrchr(name, '.') + 1)
-	               : NULL;
-}
-
-/* A stock format that we do not replace has the first claim: its files may pass for tables too. */
-static const InputFormat *choose(const struct sr_input **stock_choice, const InputFormat *ours)
+/*
+ * A stock format that we do not replace has the first claim, and stays in `*stock_choice`: its
+ * files may pass for tables too. So may some of the files that we cannot open.
+ */
+static const InputFormat *choose(const struct sr_input **stock_choice, const GString *start)
 {
 	const InputFormat *replaced =
 		*stock_choice
@@ -62,7 +26,13 @@ static const InputFormat *choose(const struct sr_input **stock_choice, const Inp
 		return NULL;
 	if (*stock_choice)
 		sr_input_free(g_steal_pointer(stock_choice));
-	return ours ? ours : replaced;
+
+	const InputFormat *format = format_by_signature(start);
+
+	if (format || !check_not_foreign(start, NULL, NULL))
+		return format;
+	format = format_by_guess(start);
+	return format ? format : replaced;
 }
 
 static int open_as(const InputFormat *format, const struct sr_input **in)
@@ -71,21 +41,61 @@ static int open_as(const InputFormat *format, const struct sr_input **in)
 	return SR_OK;
 }
 
+/* sigrok-cli would go on to say only that it has found no input module. */
+static int refuse(const GString *start, const char *filename, int status)
+{
+	g_autoptr(GError) error = NULL;
+	g_autofree char *name = g_filename_display_name(filename ? filename : "standard input");
+
+	if (client_kind() != CLIENT_SIGROK_CLI || check_not_foreign(start, filename, &error))
+		return stock_status(status);
+	g_prefix_error(&error, "%s: ", name);
+	failure_must_show(error);
+	failure_raise_pending();
+	return stock_status(status);
+}
+
+/* libsigrok fails on a pipe, and on one with a name it ends the writer too. */
+static int scan_with_stock(const char *filename, const GString *start, const struct sr_input **in)
+{
+	if (g_file_test(filename, G_FILE_TEST_IS_REGULAR) ||
+	    !g_file_test(filename, G_FILE_TEST_EXISTS))
+		return REAL(sr_input_scan_file)(filename, in);
+	if (start->len && REAL(sr_input_scan_buffer)((GString *)start, in) == SR_OK) {
+		/* That input holds the start already, which the client is going to send. */
+		const struct sr_input_module *module = sr_input_module_get(*in);
+
+		sr_input_free(*in);
+		*in = REAL(sr_input_new)(module, NULL);
+	}
+	return *in ? SR_OK : SR_ERR;
+}
+
 SR_API int sr_input_scan_file(const char *filename, const struct sr_input **in)
 {
-	if (!filename || !in)
+	if (!filename || !in || access(filename, R_OK))
 		return stock_status(REAL(sr_input_scan_file)(filename, in));
 
-	g_autoptr(GString) start = read_start(filename);
-	const InputFormat *by_content = recognise(start), *by_name = format_by_extension(filename);
+	g_autoptr(GString) start = file_start_read(filename);
+	const InputFormat *named = format_by_id_in_name(filename), *format = NULL;
+	int status = SR_ERR;
 
-	if (by_name)
-		return open_as(by_content == module_inputs[0] ? by_content : by_name, in);
-
-	int status = stock_status(REAL(sr_input_scan_file)(filename, in));
-	const InputFormat *format = choose(in, by_content);
-
-	return format ? open_as(format, in) : status;
+	*in = NULL;
+	/* The text formats' names stand above a guess, ours or libsigrok's. */
+	if (named && named->need == READS_TEXT) {
+		format = format_by_signature(start);
+	} else {
+		status = scan_with_stock(filename, start, in);
+		format = choose(in, start);
+	}
+	if (!format && !*in && check_not_foreign(start, NULL, NULL))
+		format = named ? named : format_by_extension(filename);
+	/* As without us, a session is left to sr_session_load(), which the clients call then. */
+	if (format == &srzip_input && is_session_file(filename))
+		return stock_status(SR_ERR);
+	if (format)
+		return open_as(format, in);
+	return *in ? SR_OK : refuse(start, filename, status == SR_OK ? SR_ERR : status);
 }
 
 /* sigrok-cli passes whatever its first read of a pipe gave, which may be a single byte. */
@@ -93,7 +103,7 @@ static bool read_more(ClientFile *file, GString *start)
 {
 	ReadStatus status = FILE_IS_SLOW;
 
-	while (file && start->len < START_BYTES && status == FILE_IS_SLOW &&
+	while (file && start->len < FILE_START_BYTES && status == FILE_IS_SLOW &&
 	       !interrupt_is_requested())
 		status = client_file_read(file, start, NULL);
 	return status == FILE_GAVE_BYTES;
@@ -103,20 +113,19 @@ SR_API int sr_input_scan_buffer(GString *buf, const struct sr_input **in)
 {
 	g_autoptr(ClientFile) file = client_file_borrow_stdin();
 	const InputFormat *format;
-	int status = SR_OK;
 
 	do {
 		/* sigrok-cli leaves the text unterminated, and stock modules count on the zero. */
 		g_string_set_size(buf, buf->len);
-		format = recognise(buf);
+		format = format_by_signature(buf);
 		*in = NULL;
-		if (format != module_inputs[0]) {
-			status = stock_status(REAL(sr_input_scan_buffer)(buf, in));
-			format = choose(in, format);
+		if (!format) {
+			REAL(sr_input_scan_buffer)(buf, in);
+			format = choose(in, buf);
 		}
 	} while (!format && !*in && read_more(file, buf));
 	if (!format)
-		return status;
+		return *in ? SR_OK : refuse(buf, NULL, SR_ERR);
 	open_as(format, in);
 	if (!client_file_unread_stdin(g_steal_pointer(&file), buf))
 		sr_input_send(*in, buf);

@@ -13,6 +13,7 @@
 #include "overlay/output-tap.h"
 #include "overlay/real.h"
 #include "overlay/registry.h"
+#include "overlay/session-file.h"
 #include "overlay/session.h"
 
 static Registry transforms; /* Transform -> the handle of its device */
@@ -20,6 +21,7 @@ static Registry transforms; /* Transform -> the handle of its device */
 SR_API int sr_session_destroy(struct sr_session *session)
 {
 	session_forget(session);
+	session_file_forget(session);
 	return stock_status(REAL(sr_session_destroy)(session));
 }
 

@@ -3,11 +3,15 @@
 
 #include "hardware/scanaplus/scanaplus.h"
 #include "input/csv/csv-input.h"
+#include "input/dsl/dsl-input.h"
+#include "input/sal/sal-input.h"
+#include "input/srzip/srzip-input.h"
 #include "input/vcd/vcd-input.h"
 #include "output/csv/csv-output.h"
 #include "output/srzip/srzip-output.h"
 #include "output/vcd-output.h"
 
 const Driver *const module_drivers[] = { &scanaplus_driver, NULL };
-const InputFormat *const module_inputs[] = { &vcd_input, &csv_input, NULL };
+const InputFormat *const module_inputs[] = { &srzip_input, &sal_input, &dsl_input,
+	                                     &vcd_input,   &csv_input, NULL };
 const OutputFormat *const module_outputs[] = { &srzip_output, &vcd_output, &csv_output, NULL };

@@ -213,6 +213,7 @@ const InputFormat csv_input = {
 	.extensions = (const char *const[]){ "csv", "tsv", "txt", "csv.gz", NULL },
 	.options = csv_option_specs,
 	.recognises = recognises,
+	.has_no_signature = true,
 	.open = open_reader,
 	.close = close_reader,
 	.need = READS_TEXT,

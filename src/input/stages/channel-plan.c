@@ -61,9 +61,9 @@ void channel_plan_add_disabled_logic(ChannelPlan *plan, const char *name)
 	channel_plan_add_logic(plan, name);
 }
 
-void channel_plan_widen(ChannelPlan *plan, size_t unitsize)
+void channel_plan_set_unitsize(ChannelPlan *plan, size_t unitsize)
 {
-	if (unitsize > shape_unitsize(&plan->shape))
+	if (unitsize != shape_unitsize(&plan->shape))
 		plan->shape.logic_channels = 8 * unitsize;
 }
 

@@ -4,6 +4,9 @@
 
 #include "bus/bus.h"
 
+/* In place of an analog channel's index. */
+#define ALL_LOGIC SIZE_MAX
+
 typedef struct {
 	const char *name;
 	size_t first_channel, channel_count;
@@ -31,8 +34,11 @@ const char *channel_plan_add_analog(ChannelPlan *plan, const char *name, AnalogM
 /* It takes up a bit, but the client gets it switched off. */
 void channel_plan_add_disabled_logic(ChannelPlan *plan, const char *name);
 
-/* Leaves spare bits above the logic channels, up to `unitsize` bytes. Call it last. */
-void channel_plan_widen(ChannelPlan *plan, size_t unitsize);
+/*
+ * Gives the logic samples `unitsize` bytes, with spare bits or without those of the last channels,
+ * which must be switched off. Call it after the last logic channel.
+ */
+void channel_plan_set_unitsize(ChannelPlan *plan, size_t unitsize);
 
 /* A name that an earlier channel has gets a number: "a#2". */
 void channel_plan_make_names_unique(ChannelPlan *plan);

@@ -70,6 +70,13 @@ bool delivery_send_block(Delivery *delivery, uint8_t *logic, float *const *analo
 	                          delivery_sink(delivery), error);
 }
 
+bool delivery_end_channel(Delivery *delivery, size_t channel)
+{
+	if (!delivery->timebase)
+		feed_end_channel(delivery->feed, channel);
+	return !delivery->timebase;
+}
+
 void delivery_flush(Delivery *delivery)
 {
 	feed_flush(delivery->feed);

@@ -29,6 +29,7 @@ void delivery_free(Delivery *delivery);
 RunSink delivery_sink(Delivery *delivery);
 bool delivery_send_block(Delivery *delivery, uint8_t *logic, float *const *analog, size_t count,
                          GError **error);
+bool delivery_end_channel(Delivery *delivery, size_t channel);
 void delivery_flush(Delivery *delivery);
 
 /* Sends all that waits for a rate. `last_state`, unless NULL, then gets one sample. */

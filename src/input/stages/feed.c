@@ -6,6 +6,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/si.h"
+#include "input/stages/channel-plan.h"
 #include "input/stages/window.h"
 #include "input/timebase/sampling.h"
 
@@ -29,6 +30,7 @@ struct Feed {
 	uint64_t repeat;
 	uint64_t room; /* samples left below the limit */
 	uint64_t marks_sent;
+	GHashTable *ended; /* of analog channels, and NULL for the logic */
 
 	/* For downsampling. */
 	uint64_t phase, samples_in;
@@ -48,6 +50,7 @@ Feed *feed_new(const FeedTarget *target, const SharedOptions *late_window)
 	feed->cancellation = target->cancellation;
 	feed->late_window = late_window;
 	feed->window = OPEN_WINDOW;
+	feed->ended = g_hash_table_new(NULL, NULL);
 	feed->room = target->limits.sample_bytes / shape_sample_bytes(shape);
 	feed->latest = g_new0(uint64_t, shape_run_words(shape));
 	feed->moved = g_new0(uint64_t, shape_run_words(shape));
@@ -59,6 +62,7 @@ void feed_free(Feed *feed)
 	if (!feed)
 		return;
 	bus_close(feed->bus);
+	g_hash_table_unref(feed->ended);
 	g_free(feed->latest);
 	g_free(feed->moved);
 	g_free(feed);
@@ -188,10 +192,25 @@ static void send_with_marks(Feed *feed, const uint64_t *runs, size_t count)
 		bus_send_runs(feed->bus, runs + sent * run_words, count - sent);
 }
 
+static void deliver_unless_ended(void *data, const struct sr_datafeed_packet *packet)
+{
+	const Feed *feed = data;
+	const struct sr_datafeed_analog *analog =
+		packet->type == SR_DF_ANALOG ? packet->payload : NULL;
+
+	if ((!analog && packet->type != SR_DF_LOGIC) ||
+	    !g_hash_table_contains(feed->ended, analog ? analog->meaning->channels->data : NULL))
+		feed->outlet.deliver(feed->outlet.data, packet);
+}
+
 static void open_bus(Feed *feed)
 {
+	BusOutlet outlet = feed->outlet;
+
+	outlet.deliver = deliver_unless_ended;
+	outlet.data = feed;
 	if (!feed->bus)
-		feed->bus = bus_open(&feed->shape, &feed->outlet, feed->samplerate);
+		feed->bus = bus_open(&feed->shape, &outlet, feed->samplerate);
 }
 
 /* The usual batch fits as a whole, which is checked without a branch for each run. */
@@ -284,6 +303,14 @@ bool feed_finish(Feed *feed, const uint64_t *last_state, GError **error)
 	return (!last_state || !window_advance(&feed->window, 1, &before) ||
 	        send_one_sample(feed, last_state, error)) &&
 	       window_check_end(&feed->window, error);
+}
+
+void feed_end_channel(Feed *feed, size_t channel)
+{
+	open_bus(feed);
+	bus_flush(feed->bus);
+	g_hash_table_add(feed->ended,
+	                 channel == ALL_LOGIC ? NULL : feed->outlet.analog[channel].channel);
 }
 
 void feed_flush(Feed *feed)

@@ -262,6 +262,12 @@ bool pipeline_send_block(Pipeline *pipeline, uint8_t *logic, float *const *analo
 	return note(pipeline, delivery_send_block(pipeline->delivery, logic, values, count, error));
 }
 
+bool pipeline_end_channel(Pipeline *pipeline, size_t channel)
+{
+	return pipeline->delivery && !pipeline->threshold &&
+	       delivery_end_channel(pipeline->delivery, channel);
+}
+
 bool pipeline_send_last_state(Pipeline *pipeline, const uint64_t *state,
                               G_GNUC_UNUSED GError **error)
 {
@@ -298,6 +304,11 @@ void pipeline_end_reading(Pipeline *pipeline)
 bool pipeline_is_declared(const Pipeline *pipeline)
 {
 	return pipeline->is_declared;
+}
+
+double pipeline_file_rate(const Pipeline *pipeline)
+{
+	return pipeline->timing.rate;
 }
 
 bool pipeline_has_channels(const Pipeline *pipeline)

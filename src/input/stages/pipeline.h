@@ -65,6 +65,12 @@ RunSink pipeline_sink(Pipeline *pipeline);
 bool pipeline_send_block(Pipeline *pipeline, uint8_t *logic, float *const *analog, size_t count,
                          GError **error);
 
+/*
+ * An analog channel, or ALL_LOGIC, has no further samples, and what is handed on for it is dropped.
+ * Returns false if that cannot be, as the stages hold samples back or mix the channels.
+ */
+bool pipeline_end_channel(Pipeline *pipeline, size_t channel);
+
 /* A state that begins at the very end, and gets one sample. */
 bool pipeline_send_last_state(Pipeline *pipeline, const uint64_t *state, GError **error);
 
@@ -92,6 +98,7 @@ Pipeline *pipeline_new(const Options *options, const ClientLimits *limits, GErro
 void pipeline_free(Pipeline *pipeline);
 
 bool pipeline_is_declared(const Pipeline *pipeline);
+double pipeline_file_rate(const Pipeline *pipeline);
 
 /* The client's channels are known with the declaration, unless threshold=auto must see samples. */
 bool pipeline_has_channels(const Pipeline *pipeline);

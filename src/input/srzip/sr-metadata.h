@@ -1,0 +1,17 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What the members `version` and `metadata` of a .sr file say. */
+#pragma once
+
+#include "input/zip/archive.h"
+
+typedef struct {
+	uint64_t rate;      /* 0: unknown */
+	char *logic_member; /* "logic-1", or NULL if there are no logic samples */
+	size_t unitsize;    /* 0 then; it may be too small for the last channels */
+	size_t logic_count;
+	/* The logic channels', then the analog ones'. NULL for a channel that was switched off. */
+	GPtrArray *names;
+} SrMetadata;
+
+bool sr_metadata_read(SrMetadata *metadata, Archive *archive, GError **error);
+void sr_metadata_clear(SrMetadata *metadata);
