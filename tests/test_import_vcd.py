@@ -147,7 +147,7 @@ class Channels(VcdCase):
 class Time(VcdCase):
     def test_options_are_listed(self):
         self.assertEqual(re.findall(r"^  (\w+): ", self.cli("-I", "vcd", "--show").text, re.M),
-                         ["numchannels", "compress", "samplerate_overwrite", "names", "integers",
+                         ["numchannels", "compress", "samplerate_overwrite", "names", "integers", "z_level",
                           "threshold", "hysteresis", "signals", "downsample", "skip", "stop"])
 
     def test_window_in_ticks_or_with_a_unit(self):
@@ -251,7 +251,7 @@ class BadInput(VcdCase):
     def test_files_past_a_limit(self):
         endless = WIRES + f'#0 0! 0"\n#1 1!\n#2 0!\n#{10 ** 15}\n'
         for cause, text in {"limit of 1048576 bits": "$var wire 1048577 ! wide $end\n" + PLAIN,
-                            "limit is 1048576;": "$var wire 1048576 ? wide $end\n" + PLAIN,
+                            "limit is 524280;": "$var wire 524279 ? wide $end\n" + PLAIN,
                             "limit of 1024": "$scope module deep $end\n" * 1024 + PLAIN,
                             "limit is 256 GiB. Use downsample=10000000 ": endless}.items():
             with self.subTest(cause):

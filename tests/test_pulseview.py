@@ -158,8 +158,8 @@ class Import(Case):
         self.write("in.vcd", VCD)
         view = PulseView(self)
         view.open_import_options("vcd", "in.vcd")
-        # Signals is the third field from the end, and each has a help button.
-        view.press(*["shift+Tab"] * 6, "b", "Return")
+        # Signals is the fifth field from the end, and each has a help button.
+        view.press(*["shift+Tab"] * 10, "b", "Return")
         view.wait_for_runs(1)
         session = view.save()
         self.assertEqual((list(session.logic_bits), session.levels("b")), (["b"], "00011"))

@@ -4,6 +4,7 @@
 #include "hardware/scanaplus/scanaplus.h"
 #include "input/csv/csv-input.h"
 #include "input/dsl/dsl-input.h"
+#include "input/fst/fst-input.h"
 #include "input/sal/sal-input.h"
 #include "input/srzip/srzip-input.h"
 #include "input/vcd/vcd-input.h"
@@ -12,6 +13,6 @@
 #include "output/vcd-output.h"
 
 const Driver *const module_drivers[] = { &scanaplus_driver, NULL };
-const InputFormat *const module_inputs[] = { &srzip_input, &sal_input, &dsl_input,
+const InputFormat *const module_inputs[] = { &srzip_input, &sal_input, &dsl_input, &fst_input,
 	                                     &vcd_input,   &csv_input, NULL };
 const OutputFormat *const module_outputs[] = { &srzip_output, &vcd_output, &csv_output, NULL };

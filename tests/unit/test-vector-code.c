@@ -5,7 +5,7 @@
 #include "bus/expand.h"
 #include "bus/runs.h"
 #include "input/csv/number-shape.h"
-#include "input/vcd/bit-scan.h"
+#include "input/variables/bit-scan.h"
 #include "output/edge-scan.h"
 
 enum { ROUNDS = 2000 };

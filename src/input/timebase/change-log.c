@@ -76,6 +76,11 @@ const ChangeFigures *change_log_figures(const ChangeLog *log)
 	return &log->figures;
 }
 
+size_t change_log_state_words(const ChangeLog *log)
+{
+	return log->state_words;
+}
+
 uint64_t change_log_bytes(const ChangeLog *log)
 {
 	return varint_spool_bytes(log->gaps) + varint_spool_bytes(log->flips);

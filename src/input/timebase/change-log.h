@@ -21,6 +21,7 @@ void change_log_free(ChangeLog *log);
 void change_log_add(ChangeLog *log, const uint64_t *state, uint64_t length);
 
 const ChangeFigures *change_log_figures(const ChangeLog *log);
+size_t change_log_state_words(const ChangeLog *log);
 uint64_t change_log_bytes(const ChangeLog *log);
 
 /* Ends the adding, and goes to the start. Returns the state, which the calls below advance. */

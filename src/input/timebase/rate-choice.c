@@ -8,12 +8,18 @@
 #include "base/log.h"
 #include "base/si.h"
 #include "base/words.h"
+#include "input/numbers/units.h"
 #include "input/timebase/clock-search.h"
+#include "input/timebase/crowding.h"
 
 /* A rate this close to whole hertz is taken as whole. */
 #define RATE_TOLERANCE 5e-7
 #define NANOSECOND 1e-9
 #define NOTEWORTHY_BYTES (UINT64_C(4) << 30)
+
+/* More samples than these, at a rate above any instrument's, come from a simulator's fine ticks. */
+#define MOST_EXACT_BYTES (UINT64_C(256) << 30)
+#define FASTEST_INSTRUMENT_HZ 1e10
 
 enum {
 	/* So that decoders can sample in mid-bit. */
@@ -61,7 +67,7 @@ static Sampling with_whole_rate(const TimeFacts *facts, Sampling grid, uint64_t 
 
 static Sampling grid_of_ticks(uint64_t step, uint64_t anchor)
 {
-	return (Sampling){ { 1, step }, 1, anchor, 0 };
+	return (Sampling){ { 1, step }, 1, anchor, 0, false };
 }
 
 Sampling rate_of_ticks(const TimeFacts *facts)
@@ -87,7 +93,7 @@ static ClockSearch clock_search_for(const Choice *choice)
 static Sampling grid_of_clock(const Choice *choice, const ClockSearch *search, uint64_t hertz)
 {
 	return (Sampling){ clock_steps_per_tick(hertz, search->ticks_per_second), 1,
-		           choice->figures->first_change, search->tolerance };
+		           choice->figures->first_change, search->tolerance, false };
 }
 
 static bool fits_stated_rate(const Choice *choice, Sampling *grid)
@@ -200,26 +206,68 @@ static void say_reduced(const Choice *choice, const Sampling *chosen)
 				.text);
 }
 
-/* For a client that cannot stream: the finest rate that fits, if it keeps all changes apart. */
-static bool approximate(const Choice *choice, Sampling *chosen)
+static void say_approximate(const Choice *choice, uint64_t hertz, const Crowding *crowding)
 {
-	const TimeFacts *facts = choice->facts;
-	uint64_t hertz =
-		(uint64_t)(choice->capacity / seconds(choice, (double)choice->figures->duration));
+	g_autoptr(GString) message = g_string_new(NULL);
 
-	if (!choice->limits->keeps_samples || !hertz)
+	g_string_printf(message, "sampled at %s, ", si((double)hertz, "Hz").text);
+	if (choice->limits->keeps_samples)
+		g_string_append_printf(message, "the finest rate that fits in %s of memory",
+		                       si_bytes((double)choice->limits->sample_bytes).text);
+	else
+		g_string_append(message, "as the changes lie on no grid that is coarse enough");
+	g_string_append_printf(
+		message, ": no change is lost or out of order, but each may be off by up to %s",
+		si((0.5 + (double)crowding->longest_delay) / (double)hertz, "s").text);
+	if (crowding->widened_pulses)
+		g_string_append_printf(
+			message, ", and short pulses are widened to a sample (%" PRIu64 " in all)",
+			crowding->widened_pulses);
+	log_notice("%s. For exact times use %s", message->str, choice->facts->remedies);
+}
+
+static bool try_approximate_rate(const Choice *choice, double rate, Sampling *chosen)
+{
+	uint64_t hertz = (uint64_t)fmin(rate, MAX_RATE);
+	Sampling sampling = { .samples_per_step = 1, .keeps_apart = true };
+	Crowding crowding;
+
+	if (hertz)
+		sampling.steps_per_tick =
+			clock_steps_per_tick(hertz, choice->facts->ticks_per_second);
+	if (!sampling.steps_per_tick.numerator ||
+	    !crowding_is_harmless(choice->log, &sampling, &crowding))
 		return false;
-	*chosen = (Sampling){ clock_steps_per_tick(hertz, facts->ticks_per_second), 1, 0, 0 };
-	if (!chosen->steps_per_tick.numerator ||
-	    (choice->figures->least_gap &&
-	     sampling_per_tick(chosen) * (double)choice->figures->least_gap < 1))
-		return false;
-	log_notice(
-		"sampled at %s, the finest rate that fits in %s of memory: no change is lost, but "
-		"each may be off by up to %s. For exact times use %s",
-		si((double)hertz, "Hz").text, si_bytes((double)choice->limits->sample_bytes).text,
-		si(0.5 / (double)hertz, "s").text, facts->remedies);
+	say_approximate(choice, hertz, &crowding);
+	*chosen = sampling;
 	return true;
+}
+
+/*
+ * Rounds the times. A client that holds its samples gets the finest rate that fits. One that
+ * streams them pays for each, so it gets the first power of ten that does no harm.
+ */
+static bool approximate(const Choice *choice, double most_samples, Sampling *chosen)
+{
+	double duration = seconds(choice, (double)choice->figures->duration);
+	double finest = (most_samples - MOST_DELAY_SAMPLES) / duration;
+	double least_samples =
+		fmax(choice->comfortable / 10, SAMPLES_PER_STEP * (double)choice->figures->changes);
+
+	if (finest < 1)
+		return false;
+	for (int power = (int)fmax(0, ceil(log10(least_samples / duration)));
+	     !choice->limits->keeps_samples && pow(10, power) < finest; power++)
+		if (try_approximate_rate(choice, pow(10, power), chosen))
+			return true;
+	return try_approximate_rate(choice, finest, chosen);
+}
+
+/* Whether the exact samples, though the client could take them, are too many to be of use. */
+static bool is_needlessly_fine(const Choice *choice, const Sampling *exact)
+{
+	return bytes_of(choice, exact) > (double)MOST_EXACT_BYTES &&
+	       rate_of(choice->facts, exact) > FASTEST_INSTRUMENT_HZ;
 }
 
 static bool within_limit(const Choice *choice, const Sampling *sampling, GError **error)
@@ -244,6 +292,10 @@ static bool reduce(const Choice *choice, Sampling *chosen, GError **error)
 	size_t count = list_grids(choice, grids);
 
 	if (pick_grid(choice, grids, count, chosen)) {
+		if (is_needlessly_fine(choice, chosen) &&
+		    approximate(choice, (double)MOST_EXACT_BYTES / (double)choice->sample_bytes,
+		                chosen))
+			return true;
 		if (choice->facts->meaning == TICKS_ARE_DIGITS || sampling_per_tick(chosen) < 1)
 			say_reduced(choice, chosen);
 		else if (bytes_of(choice, chosen) > (double)NOTEWORTHY_BYTES)
@@ -258,7 +310,8 @@ static bool reduce(const Choice *choice, Sampling *chosen, GError **error)
 	Sampling refused =
 		choice->facts->meaning == TICKS_ARE_DIGITS ? *chosen : rate_of_ticks(choice->facts);
 
-	return approximate(choice, chosen) || within_limit(choice, &refused, error);
+	return approximate(choice, choice->capacity, chosen) ||
+	       within_limit(choice, &refused, error);
 }
 
 bool rate_choose(const TimeFacts *facts, ChangeLog *log, size_t sample_bytes,
@@ -277,7 +330,7 @@ bool rate_choose(const TimeFacts *facts, ChangeLog *log, size_t sample_bytes,
 	if (facts->forced_rate) {
 		*chosen = (Sampling){ clock_steps_per_tick(facts->forced_rate,
 			                                   facts->ticks_per_second),
-			              1, 0, facts->resolution };
+			              1, 0, facts->resolution, false };
 		return within_limit(&choice, chosen, error);
 	}
 	if (facts->keeps_stated_rate && fits_stated_rate(&choice, chosen) &&

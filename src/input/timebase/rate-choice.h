@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Chooses the rate at which changes in time become samples. docs/vcd.md has the rules. */
+/* Chooses the rate at which changes in time become samples. docs/inputs.md has the rules. */
 #pragma once
 
 #include "base/client.h"

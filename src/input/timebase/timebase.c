@@ -60,10 +60,12 @@ static bool replay(Timebase *timebase, const Sampling *sampling, bool more_follo
 	run_batch_init(&batch, feed_shape(timebase->feed), feed_sink(timebase->feed));
 	for (uint64_t i = 0; i < figures->changes; i++) {
 		uint64_t time = change_log_next_time(log);
-		uint64_t place = MAX(1, lead + sampling_place_change(sampling, time));
+		uint64_t place = lead + sampling_place_change(sampling, time);
+		bool is_crowded = place <= placed;
 
-		/* Only a failed read gives the time 0. */
-		if ((place == placed && !change_log_check(log, error)) ||
+		place = MAX(place, sampling->keeps_apart ? placed + 1 : 1);
+		/* A failed read of the log gives gaps of 0. */
+		if ((is_crowded && !change_log_check(log, error)) ||
 		    !run_batch_add(&batch, place - placed, state, error))
 			return false;
 		placed = place;

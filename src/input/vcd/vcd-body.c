@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "input/vcd/vcd-fast.h"
 #include "input/vcd/vcd-narrow.h"
+#include "input/vcd/vcd-value.h"
 
 typedef enum {
 	EXPECT_CHANGE,
@@ -18,8 +19,8 @@ typedef enum {
 
 struct VcdBody {
 	const VcdCodes *codes;
-	VcdTimeline *timeline;
-	VcdValues values;
+	Timeline *timeline;
+	Values *values;
 	VcdNarrow narrow;
 	Expectation expects;
 	VcdValue value;      /* the one that waits for its code */
@@ -30,15 +31,16 @@ struct VcdBody {
 	} said;
 };
 
-VcdBody *vcd_body_new(const VcdCodes *codes, const VcdWiring *wiring, VcdTimeline *timeline)
+VcdBody *vcd_body_new(const VcdCodes *codes, Values *values)
 {
 	VcdBody *body = g_new0(VcdBody, 1);
 
 	body->codes = codes;
-	body->timeline = timeline;
+	body->values = values;
+	body->timeline = values->timeline;
 	body->value_text = g_string_new(NULL);
-	vcd_values_init(&body->values, wiring, timeline);
-	vcd_narrow_init(&body->narrow, codes, wiring, pipeline_shape(timeline->pipeline));
+	vcd_narrow_init(&body->narrow, codes, values->wiring,
+	                pipeline_shape(values->timeline->pipeline));
 	return body;
 }
 
@@ -46,7 +48,6 @@ void vcd_body_free(VcdBody *body)
 {
 	if (!body)
 		return;
-	vcd_values_clear(&body->values);
 	g_string_free(body->value_text, TRUE);
 	g_free(body);
 }
@@ -82,7 +83,7 @@ static bool take_timestamp(VcdBody *body, const Token *token, GError **error)
 		log_once_at(&body->said.fraction, token->line,
 		            "the time %s is not a whole number, and is rounded down",
 		            excerpt(token->text, token->size).text);
-	return vcd_timeline_move(body->timeline, time, error);
+	return timeline_move(body->timeline, time, error);
 }
 
 static bool take_keyword(VcdBody *body, const Token *token, GError **error)
@@ -95,7 +96,7 @@ static bool take_keyword(VcdBody *body, const Token *token, GError **error)
 	bool lists_values = token_is(token, "$dumpall") || token_is(token, "$dumpon") ||
 	                    token_is(token, "$dumpoff");
 
-	body->values.listed_at = lists_values ? body->timeline->now + 1 : 0;
+	body->values->listed_at = lists_values ? body->timeline->now + 1 : 0;
 	for (size_t i = 0; i < G_N_ELEMENTS(ignored); i++)
 		if (token_is(token, ignored[i]))
 			return true;
@@ -122,7 +123,7 @@ static bool take_code(VcdBody *body, const Token *code, GError **error)
 	if (number == VCD_NO_CODE && code->line != body->value.line)
 		return fail_at(error, body->value.line, "the value %s has no code",
 		               excerpt(body->value.text, body->value.size).text);
-	if (!vcd_values_apply(&body->values, &body->value, number, error))
+	if (!vcd_value_put(&body->value, number, body->values, error))
 		return false;
 	if (number == VCD_NO_CODE)
 		log_once_at(&body->said.undeclared, code->line,
@@ -175,7 +176,7 @@ static bool take_change(VcdBody *body, const Token *token, GError **error)
 	case 'p':
 		return hold_value(body, VALUE_PORT_STATES, token, 1, EXPECT_STRENGTH_0);
 	default:
-		if (vcd_states[(uint8_t)*token->text] == NO_STATE)
+		if (letter_states[(uint8_t)*token->text] == NO_STATE)
 			return fail_token(token, "is neither a timestamp nor a value", error);
 		return take_scalar(body, token, error);
 	}
@@ -215,7 +216,7 @@ static bool read_quickly(VcdBody *body, VcdTokens *tokens, GError **error)
 {
 	if (body->narrow.applies)
 		return vcd_narrow_read(&body->narrow, tokens, body->timeline, error);
-	return vcd_fast_read(tokens, body->codes, &body->values, error);
+	return vcd_fast_read(tokens, body->codes, body->values, error);
 }
 
 bool vcd_body_read(VcdBody *body, VcdTokens *tokens, GError **error)

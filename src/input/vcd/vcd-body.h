@@ -2,12 +2,14 @@
 /* Reads the timestamps and values that follow a VCD's declarations. */
 #pragma once
 
-#include "input/vcd/vcd-values.h"
+#include "input/variables/values.h"
+#include "input/vcd/vcd-codes.h"
+#include "input/vcd/vcd-tokens.h"
 
 typedef struct VcdBody VcdBody;
 
 /* What it is given must outlive it. */
-VcdBody *vcd_body_new(const VcdCodes *codes, const VcdWiring *wiring, VcdTimeline *timeline);
+VcdBody *vcd_body_new(const VcdCodes *codes, Values *values);
 void vcd_body_free(VcdBody *body);
 
 bool vcd_body_take(VcdBody *body, const Token *token, GError **error);

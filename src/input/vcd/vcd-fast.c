@@ -2,7 +2,7 @@
 #include "input/vcd/vcd-fast.h"
 
 #include "input/stages/state-bits.h"
-#include "input/vcd/bit-scan.h"
+#include "input/variables/bit-scan.h"
 #include "input/vcd/time-shape.h"
 
 /* More than one change can take, so that none of the loads below needs a bounds check. */
@@ -12,16 +12,17 @@ enum { LOOKAHEAD_BYTES = BIT_SCAN_BYTES + 32 };
 
 typedef struct {
 	VcdCodes codes;
-	const VcdSignal *signals;
-	const VcdTarget *targets;
+	const Code *wired;
+	const Target *targets;
 	uint64_t *state;
 	BitScanner *scan_bits;
-	bool takes_unknown; /* not until the general path has said how they are read */
+	bool takes_unknown; /* not until the general path has noted one */
+	bool floats_high;
 } Scanner;
 
 /* Each of the readers returns the end of its last word, or NULL to leave the change alone. */
 
-INLINE const char *read_code(const Scanner *scanner, const char *at, const VcdSignal **signal)
+INLINE const char *read_code(const Scanner *scanner, const char *at, const Code **code)
 {
 	uint64_t word = load_word(at);
 	/* The top bit of the first byte that is a space or below it; later bytes do not matter. */
@@ -30,48 +31,59 @@ INLINE const char *read_code(const Scanner *scanner, const char *at, const VcdSi
 	if (G_UNLIKELY(!ends))
 		return NULL;
 	at += (unsigned)__builtin_ctzll(ends) / 8;
-	*signal = &scanner->signals[vcd_codes_find_key(&scanner->codes,
-	                                               word & (ends ^ (ends - 1)) >> 8)];
-	return G_LIKELY((*signal)->is_plain && vcd_is_space(*at)) ? at : NULL;
+	*code = &scanner->wired[vcd_codes_find_key(&scanner->codes,
+	                                           word & (ends ^ (ends - 1)) >> 8)];
+	return G_LIKELY((*code)->is_plain && vcd_is_space(*at)) ? at : NULL;
 }
 
-INLINE void set_aliases(const Scanner *scanner, const VcdSignal *signal, uint64_t value)
+INLINE void set_aliases(const Scanner *scanner, const Code *code, uint64_t value)
 {
-	const VcdTarget *targets = scanner->targets + signal->first_target;
+	const Target *targets = scanner->targets + code->first_target;
 
-	for (uint32_t i = 1; G_UNLIKELY(i < signal->target_count); i++)
+	for (uint32_t i = 1; G_UNLIKELY(i < code->target_count); i++)
 		state_put_bits(scanner->state, targets[i].position, targets[i].mask, value);
 }
 
 INLINE const char *read_scalar(const Scanner *scanner, const char *at, uint64_t level)
 {
-	const VcdSignal *signal;
-	const char *end = read_code(scanner, at + 1, &signal);
+	const Code *code;
+	const char *end = read_code(scanner, at + 1, &code);
 
-	if (G_UNLIKELY(!end || signal->width != 1))
+	if (G_UNLIKELY(!end || code->width != 1))
 		return NULL;
 
-	uint64_t *word = scanner->state + signal->position / 64;
+	uint64_t *word = scanner->state + code->position / 64;
 
-	*word ^= (*word ^ -level) & signal->mask << signal->position % 64;
-	set_aliases(scanner, signal, level);
+	*word ^= (*word ^ -level) & code->mask << code->position % 64;
+	set_aliases(scanner, code, level);
 	return end;
 }
 
 INLINE const char *read_vector(const Scanner *scanner, const char *at)
 {
 	ScannedBits bits = scanner->scan_bits(at + 1);
-	const VcdSignal *signal;
+	const Code *code;
 
 	at += 1 + bits.digits;
 
-	const char *end = G_LIKELY(*at == ' ') ? read_code(scanner, at + 1, &signal) : NULL;
+	const char *end = G_LIKELY(*at == ' ') ? read_code(scanner, at + 1, &code) : NULL;
 
-	if (G_UNLIKELY(!end || bits.digits > signal->width))
+	if (G_UNLIKELY(!end || bits.digits > code->width))
 		return NULL;
-	state_put_bits(scanner->state, signal->position, signal->mask, bits.value);
-	set_aliases(scanner, signal, bits.value);
+	state_put_bits(scanner->state, code->position, code->mask, bits.value);
+	set_aliases(scanner, code, bits.value);
 	return end;
+}
+
+/* The general path counts a wire's first times afloat, for its notice. */
+INLINE const char *read_floating(const Scanner *scanner, const char *at)
+{
+	const Code *code;
+
+	if (!scanner->floats_high && (!read_code(scanner, at + 1, &code) ||
+	                              (code->target_count && code->times_floating < FLOATS_AGAIN)))
+		return NULL;
+	return read_scalar(scanner, at, scanner->floats_high);
 }
 
 INLINE const char *read_value(const Scanner *scanner, const char *at)
@@ -80,22 +92,26 @@ INLINE const char *read_value(const Scanner *scanner, const char *at)
 		return read_scalar(scanner, at, *at & 1);
 	if (G_LIKELY(*at == 'b'))
 		return read_vector(scanner, at);
-	if (scanner->takes_unknown && vcd_states[(uint8_t)*at] == STATE_UNKNOWN)
+	if (scanner->takes_unknown && letter_states[(uint8_t)*at] == STATE_UNKNOWN)
 		return read_scalar(scanner, at, 0);
+	if (letter_states[(uint8_t)*at] == STATE_FLOATING)
+		return read_floating(scanner, at);
 	return NULL;
 }
 
-bool vcd_fast_read(VcdTokens *tokens, const VcdCodes *codes, VcdValues *values, GError **error)
+bool vcd_fast_read(VcdTokens *tokens, const VcdCodes *codes, Values *values, GError **error)
 {
-	VcdTimeline *timeline = values->timeline;
+	Timeline *timeline = values->timeline;
 
 	if (tokens->end - tokens->at <= LOOKAHEAD_BYTES || tokens->partial->len ||
 	    !timeline->has_begun)
 		return true;
 
 	/* Copies in local variables, which the compiler can keep in registers. */
-	const Scanner scanner = { *codes,          values->wiring->signals, values->wiring->targets,
-		                  timeline->state, bit_scanner(),           values->said.unknown };
+	const Scanner scanner = {
+		*codes,        values->wiring->codes, values->wiring->targets, timeline->state,
+		bit_scanner(), values->has_unknown,   values->floats_high
+	};
 	const char *at = tokens->at, *limit = tokens->end - LOOKAHEAD_BYTES;
 	uint64_t line = tokens->line, now = timeline->now, time;
 	bool has_values = timeline->has_values, is_fine = true;
@@ -106,7 +122,7 @@ bool vcd_fast_read(VcdTokens *tokens, const VcdCodes *codes, VcdValues *values, 
 			end = time_shape_read(&shape, at + 1, &time);
 			if (G_UNLIKELY(!end || time <= now || time >= timeline->stop))
 				break;
-			is_fine = vcd_timeline_run_to(timeline, time, error);
+			is_fine = timeline_run_to(timeline, time, error);
 			now = time;
 			has_values = false;
 		} else if (G_LIKELY((end = read_value(&scanner, at)) != NULL)) {

@@ -5,10 +5,12 @@
  */
 #pragma once
 
-#include "input/vcd/vcd-values.h"
+#include "input/variables/values.h"
+#include "input/vcd/vcd-codes.h"
+#include "input/vcd/vcd-tokens.h"
 
 /*
  * Advances `tokens`, which must be between two changes. Fails only
  * if the runs cannot be passed on.
  */
-bool vcd_fast_read(VcdTokens *tokens, const VcdCodes *codes, VcdValues *values, GError **error);
+bool vcd_fast_read(VcdTokens *tokens, const VcdCodes *codes, Values *values, GError **error);

@@ -5,13 +5,10 @@
 
 #include "base/error.h"
 #include "base/log.h"
-#include "base/name-escape.h"
 #include "input/numbers/units.h"
+#include "input/vcd/vcd-variable.h"
 
 enum {
-	MAX_VARIABLES = 1 << 21,
-	MAX_SCOPES = 1 << 21,
-	MAX_NESTING = 1024,
 	MAX_DECLARATION_BYTES = 16 << 10,
 	MAX_STRAY_BYTES = 64 << 10,
 	MAX_WORDS = 64,
@@ -21,7 +18,7 @@ typedef enum { NO_SECTION, SKIPPED, COMMENT, TIMESCALE, SCOPE, VARIABLE } Sectio
 
 struct VcdHeaderParser {
 	VcdHeader header;
-	uint32_t scope;
+	Hierarchy *hierarchy;
 	Section section;
 	uint64_t section_line;
 	char *words[MAX_WORDS];
@@ -35,16 +32,12 @@ struct VcdHeaderParser {
 	} said;
 };
 
-VcdHeaderParser *vcd_header_parser_new(void)
+VcdHeaderParser *vcd_header_parser_new(Hierarchy *hierarchy)
 {
 	VcdHeaderParser *parser = g_new0(VcdHeaderParser, 1);
-	VcdHeader *header = &parser->header;
 
-	header->variables = g_array_new(FALSE, FALSE, sizeof(VcdVariable));
-	header->scopes = g_array_new(FALSE, FALSE, sizeof(VcdScope));
-	header->texts = g_string_chunk_new(64 << 10);
-	g_array_append_vals(header->scopes, &(VcdScope){ .name = "" }, 1);
-	vcd_codes_init(&header->codes);
+	parser->hierarchy = hierarchy;
+	vcd_codes_init(&parser->header.codes);
 	parser->name = g_string_new(NULL);
 	return parser;
 }
@@ -53,9 +46,6 @@ void vcd_header_parser_free(VcdHeaderParser *parser)
 {
 	if (!parser)
 		return;
-	g_array_unref(parser->header.variables);
-	g_array_unref(parser->header.scopes);
-	g_string_chunk_free(parser->header.texts);
 	g_free(parser->header.bad_timescale);
 	vcd_codes_clear(&parser->header.codes);
 	g_string_free(parser->name, TRUE);
@@ -67,10 +57,10 @@ const VcdHeader *vcd_header_parser_result(const VcdHeaderParser *parser)
 	return &parser->header;
 }
 
-static const char *join_words(VcdHeaderParser *parser, size_t first, size_t end, const char *glue)
+static const char *join_words(VcdHeaderParser *parser, size_t first, const char *glue)
 {
 	g_string_truncate(parser->name, 0);
-	for (size_t i = first; i < MIN(end, parser->word_count); i++)
+	for (size_t i = first; i < parser->word_count; i++)
 		g_string_append_printf(parser->name, "%s%s", i > first ? glue : "",
 		                       parser->words[i]);
 	return parser->name->str;
@@ -94,7 +84,7 @@ static bool ticks_per_second_of(const Quantity *tick, Ratio *ratio)
 static void end_timescale(VcdHeaderParser *parser)
 {
 	VcdHeader *header = &parser->header;
-	const char *text = join_words(parser, 0, MAX_WORDS, "");
+	const char *text = join_words(parser, 0, "");
 	Quantity tick;
 	bool is_number = quantity_read(text, strlen(text), PLAIN_NUMBERS, &tick);
 
@@ -108,83 +98,38 @@ static void end_timescale(VcdHeaderParser *parser)
 		                        excerpt_of(text).text);
 }
 
-static bool words_are(const VcdHeaderParser *parser, const char *first, const char *second)
-{
-	return parser->word_count >= 2 && g_str_equal(parser->words[0], first) &&
-	       g_str_equal(parser->words[1], second);
-}
-
-static void end_comment(VcdHeaderParser *parser)
-{
-	VcdHeader *header = &parser->header;
-
-	/* sigrok: "Acquisition with 7/8 channels at 8 MHz". */
-	if (words_are(parser, "Acquisition", "with") && !header->stated_rate_is_exact) {
-		rate_option_read("", join_words(parser, 5, 7, ""), &header->stated_rate, NULL);
-	} else if (words_are(parser, "edgewise", "samplerate")) {
-		header->stated_rate_is_exact = rate_option_read("", join_words(parser, 2, 3, ""),
-		                                                &header->stated_rate, NULL);
-	} else if (words_are(parser, "edgewise", "name") && header->variables->len) {
-		VcdVariable *variable =
-			&g_array_index(header->variables, VcdVariable, header->variables->len - 1);
-		g_autofree char *name = name_unescape(join_words(parser, 2, 3, ""));
-
-		variable->name = g_string_chunk_insert(header->texts, name);
-		variable->stem_size = strlen(name);
-		variable->name_is_final = true;
-	}
-}
-
 static bool end_scope(VcdHeaderParser *parser, GError **error)
 {
 	static const char *const kinds[] = { "module", "task",      "function", "begin",
 		                             "fork",   "generate",  "struct",   "union",
 		                             "class",  "interface", "package",  "program",
 		                             NULL };
-	VcdHeader *header = &parser->header;
 	bool lacks_kind = parser->word_count == 1 && !g_strv_contains(kinds, parser->words[0]) &&
 	                  !g_str_has_prefix(parser->words[0], "vhdl_");
-	VcdScope scope = { g_string_chunk_insert(header->texts,
-		                                 join_words(parser, !lacks_kind, MAX_WORDS, " ")),
-		           parser->scope,
-		           g_array_index(header->scopes, VcdScope, parser->scope).depth + 1 };
 
 	if (lacks_kind)
 		log_once_at(&parser->said.scope, parser->section_line,
 		            "a $scope has no kind; its one word is read as its name");
-	if (scope.depth > MAX_NESTING)
-		return fail(error, ERROR_DATA, "scopes are nested deeper than the limit of %d",
-		            MAX_NESTING);
-	if (header->scopes->len > MAX_SCOPES)
-		return fail(error, ERROR_DATA, "there are more scopes than the limit of %d",
-		            MAX_SCOPES);
-	parser->scope = header->scopes->len;
-	g_array_append_val(header->scopes, scope);
-	return true;
+	return hierarchy_enter_scope(parser->hierarchy, join_words(parser, !lacks_kind, " "),
+	                             error);
 }
 
 static bool end_variable(VcdHeaderParser *parser, GError **error)
 {
-	VcdHeader *header = &parser->header;
-	VcdDeclaration declaration = { .name = g_string_truncate(parser->name, 0),
-		                       .glues_widths = parser->glues_widths };
-	VcdVariable *variable = &declaration.variable;
+	VcdDeclaration variable = { .name = g_string_truncate(parser->name, 0),
+		                    .glues_widths = parser->glues_widths };
 
-	if (!vcd_variable_read(parser->words, parser->word_count, &declaration, error))
+	if (!vcd_variable_read(parser->words, parser->word_count, &variable, error))
 		return false;
-	if (header->variables->len == MAX_VARIABLES)
-		return fail(error, ERROR_DATA, "there are more variables than the limit of %d",
-		            MAX_VARIABLES);
-	parser->glues_widths = declaration.glues_widths;
-	if (declaration.repair)
+	parser->glues_widths = variable.glues_widths;
+	if (variable.repair)
 		log_once_at(&parser->said.repair, parser->section_line,
-		            "the $var of %s is faulty: %s", excerpt_of(declaration.name->str).text,
-		            declaration.repair);
-	variable->code = vcd_codes_add(&header->codes, declaration.code, strlen(declaration.code));
-	variable->scope = parser->scope;
-	variable->name = g_string_chunk_insert(header->texts, declaration.name->str);
-	g_array_append_vals(header->variables, variable, 1);
-	return true;
+		            "the $var of %s is faulty: %s", excerpt_of(variable.name->str).text,
+		            variable.repair);
+	variable.declared.code =
+		vcd_codes_add(&parser->header.codes, variable.code, strlen(variable.code));
+	variable.declared.name = variable.name->str;
+	return hierarchy_declare(parser->hierarchy, &variable.declared, error);
 }
 
 static bool end_section(VcdHeaderParser *parser, GError **error)
@@ -193,7 +138,7 @@ static bool end_section(VcdHeaderParser *parser, GError **error)
 
 	parser->section = NO_SECTION;
 	if (section == COMMENT)
-		end_comment(parser);
+		hierarchy_read_comment(parser->hierarchy, parser->words, parser->word_count);
 	if (section == TIMESCALE)
 		end_timescale(parser);
 	if ((section == SCOPE && !end_scope(parser, error)) ||
@@ -260,11 +205,12 @@ static bool continue_section(VcdHeaderParser *parser, const Token *token, GError
 
 static void leave_scope(VcdHeaderParser *parser, const Token *token)
 {
-	if (!parser->scope || token_is(token, "$unscope"))
+	if (!parser->hierarchy->open_scope || token_is(token, "$unscope"))
 		log_once_at(&parser->said.upscope, token->line, "%s",
-		            parser->scope ? "$unscope is read as $upscope"
-		                          : "an $upscope without a $scope is ignored");
-	parser->scope = g_array_index(parser->header.scopes, VcdScope, parser->scope).parent;
+		            parser->hierarchy->open_scope
+		                    ? "$unscope is read as $upscope"
+		                    : "an $upscope without a $scope is ignored");
+	hierarchy_leave_scope(parser->hierarchy);
 }
 
 static void begin_section(VcdHeaderParser *parser, const Token *token)
@@ -292,7 +238,7 @@ static bool skip_stray_text(VcdHeaderParser *parser, const Token *token, GError 
 static bool starts_values(const VcdHeaderParser *parser, const Token *token)
 {
 	return token_starts_with(token, "$dump") ||
-	       (parser->header.variables->len && token->size > 1 && *token->text == '#' &&
+	       (parser->hierarchy->variables->len && token->size > 1 && *token->text == '#' &&
 	        g_ascii_isdigit(token->text[1]));
 }
 

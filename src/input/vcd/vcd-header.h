@@ -3,29 +3,20 @@
 #pragma once
 
 #include "input/timebase/sampling.h"
+#include "input/variables/hierarchy.h"
 #include "input/vcd/vcd-codes.h"
 #include "input/vcd/vcd-tokens.h"
-#include "input/vcd/vcd-variable.h"
 
 typedef struct {
-	const char *name; /* may be empty */
-	uint32_t parent, depth;
-} VcdScope;
-
-typedef struct {
-	GArray *variables; /* VcdVariable */
-	GArray *scopes;    /* VcdScope; the first stands for the outside */
 	VcdCodes codes;
-	Ratio ticks_per_second;    /* its numerator is 0 if the file gives none */
-	char *bad_timescale;       /* where and what, if it could not be read */
-	uint64_t stated_rate;      /* the clock that sigrok or edgewise sampled at, or 0 */
-	bool stated_rate_is_exact; /* edgewise wrote it */
-	GStringChunk *texts;
+	Ratio ticks_per_second; /* its numerator is 0 if the file gives none */
+	char *bad_timescale;    /* where and what, if it could not be read */
 } VcdHeader;
 
 typedef struct VcdHeaderParser VcdHeaderParser;
 
-VcdHeaderParser *vcd_header_parser_new(void);
+/* The variables go into `hierarchy`, which outlives the parser. */
+VcdHeaderParser *vcd_header_parser_new(Hierarchy *hierarchy);
 void vcd_header_parser_free(VcdHeaderParser *parser);
 
 /* Lives as long as the parser. */

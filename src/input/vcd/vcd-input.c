@@ -3,19 +3,17 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "input/variables/dump.h"
 #include "input/vcd/vcd-body.h"
+#include "input/vcd/vcd-header.h"
 
 enum { DEFAULT_TICKS_PER_SECOND = 1000000000 };
 
 typedef struct {
-	VcdOptions options;
-	Pipeline *pipeline;
+	Dump dump;
 	VcdTokens tokens;
 	VcdHeaderParser *header_parser;
 	uint64_t last_line;
-	Ratio ticks_per_second;
-	VcdWiring wiring;
-	VcdTimeline timeline;
 	VcdBody *body;
 } VcdReader;
 
@@ -40,82 +38,51 @@ static bool recognises(const char *text, size_t size)
 	return found;
 }
 
-static void *open_reader(const Options *options, Pipeline *pipeline, GError **error)
-{
-	g_autofree VcdReader *reader = g_new0(VcdReader, 1);
-
-	if (!vcd_options_read(options, &reader->options, error))
-		return NULL;
-	reader->pipeline = pipeline;
-	reader->header_parser = vcd_header_parser_new();
-	vcd_tokens_init(&reader->tokens);
-	return g_steal_pointer(&reader);
-}
-
 static void close_reader(void *data)
 {
 	VcdReader *reader = data;
 
 	vcd_body_free(reader->body);
-	vcd_timeline_clear(&reader->timeline);
-	vcd_wiring_clear(&reader->wiring);
 	vcd_header_parser_free(reader->header_parser);
 	vcd_tokens_clear(&reader->tokens);
+	dump_clear(&reader->dump);
 	g_free(reader);
 }
 
-static bool settle_timescale(VcdReader *reader, const VcdHeader *header, GError **error)
+static void *open_reader(const Options *options, Pipeline *pipeline, GError **error)
 {
-	reader->ticks_per_second = header->ticks_per_second;
-	if (reader->options.ticks_per_second) {
-		reader->ticks_per_second = (Ratio){ reader->options.ticks_per_second, 1 };
-	} else if (header->bad_timescale) {
-		return fail(
-			error, ERROR_DATA,
-			"%s cannot be read; give the ticks per second with samplerate_overwrite=",
-			header->bad_timescale);
-	} else if (!header->ticks_per_second.numerator) {
-		log_notice("line %" PRIu64
-		           ": the declarations give no timescale, so 1 ns is assumed "
-		           "(samplerate_overwrite= sets the ticks per second)",
-		           reader->tokens.line);
-		reader->ticks_per_second = (Ratio){ DEFAULT_TICKS_PER_SECOND, 1 };
-	}
-	return true;
-}
+	VcdReader *reader = g_new0(VcdReader, 1);
 
-static TimeFacts time_facts(const VcdReader *reader, const VcdHeader *header)
-{
-	bool keeps_ticks = pipeline_options(reader->pipeline)->downsample;
-	TimeFacts facts = {
-		.ticks_per_second = reader->ticks_per_second,
-		.meaning = keeps_ticks ? TICKS_ARE_SAMPLES : TICKS_SUGGEST_RATE,
-		.remedies = "skip= and stop= for a part of the time, compress=1000 to shorten idle "
-			    "time, or signals= for fewer signals"
-	};
-
-	if (!keeps_ticks && !reader->options.ticks_per_second) {
-		facts.stated_rate = header->stated_rate;
-		facts.keeps_stated_rate = header->stated_rate_is_exact;
-	}
-	return facts;
+	reader->header_parser = vcd_header_parser_new(&reader->dump.hierarchy);
+	vcd_tokens_init(&reader->tokens);
+	if (dump_init(&reader->dump, options, pipeline, error))
+		return reader;
+	close_reader(reader);
+	return NULL;
 }
 
 static bool begin_body(VcdReader *reader, GError **error)
 {
 	const VcdHeader *header = vcd_header_parser_result(reader->header_parser);
-	g_autoptr(ChannelPlan) plan = channel_plan_new();
+	bool is_overruled = reader->dump.options.ticks_per_second;
+	bool is_stated = header->ticks_per_second.numerator;
 
-	if (!vcd_wiring_init(&reader->wiring, header, &reader->options, reader->pipeline, plan,
-	                     error) ||
-	    !settle_timescale(reader, header, error) ||
-	    !pipeline_declare(reader->pipeline, g_steal_pointer(&plan), error))
+	if (header->bad_timescale && !is_overruled)
+		return fail(
+			error, ERROR_DATA,
+			"%s cannot be read; give the ticks per second with samplerate_overwrite=",
+			header->bad_timescale);
+	if (!dump_begin(&reader->dump,
+	                is_stated ? header->ticks_per_second
+	                          : (Ratio){ DEFAULT_TICKS_PER_SECOND, 1 },
+	                error))
 		return false;
-
-	TimeFacts facts = time_facts(reader, header);
-
-	vcd_timeline_init(&reader->timeline, reader->pipeline, &facts, &reader->options.compress);
-	reader->body = vcd_body_new(&header->codes, &reader->wiring, &reader->timeline);
+	if (!is_stated && !is_overruled)
+		log_notice("line %" PRIu64
+		           ": the declarations give no timescale, so 1 ns is assumed "
+		           "(samplerate_overwrite= sets the ticks per second)",
+		           reader->tokens.line);
+	reader->body = vcd_body_new(&header->codes, &reader->dump.values);
 	return true;
 }
 
@@ -168,7 +135,7 @@ static bool end_text(void *data, GError **error)
 
 static bool drain(void *data, GError **error)
 {
-	return vcd_timeline_finish(&((VcdReader *)data)->timeline, error);
+	return dump_finish(&((VcdReader *)data)->dump, error);
 }
 
 static uint64_t current_line(const void *data)
@@ -181,7 +148,7 @@ const InputFormat vcd_input = {
 	.name = "VCD",
 	.description = "Value Change Dump data",
 	.extensions = (const char *const[]){ "vcd", "evcd", "vcd.gz", NULL },
-	.options = vcd_option_specs,
+	.options = dump_option_specs,
 	.recognises = recognises,
 	.open = open_reader,
 	.close = close_reader,

@@ -5,7 +5,7 @@
 
 enum { LOOKAHEAD_BYTES = 2 * TIME_SHAPE_DIGITS };
 
-void vcd_narrow_init(VcdNarrow *narrow, const VcdCodes *codes, const VcdWiring *wiring,
+void vcd_narrow_init(VcdNarrow *narrow, const VcdCodes *codes, const Wiring *wiring,
                      const SampleShape *shape)
 {
 	uint32_t wires = 0;
@@ -14,19 +14,19 @@ void vcd_narrow_init(VcdNarrow *narrow, const VcdCodes *codes, const VcdWiring *
 	if (shape->analog_channels || shape->logic_channels > 64)
 		return;
 	for (size_t letter = 0; letter < G_N_ELEMENTS(narrow->masks); letter++) {
-		const VcdSignal *signal = &wiring->signals[vcd_codes_find_key(codes, letter)];
+		const Code *code = &wiring->codes[vcd_codes_find_key(codes, letter)];
 
-		narrow->is_wire[letter] = signal->is_plain && signal->width == 1;
+		narrow->is_wire[letter] = code->is_plain && code->width == 1;
 		wires += narrow->is_wire[letter];
-		for (uint32_t i = 0; narrow->is_wire[letter] && i < signal->target_count; i++)
+		for (uint32_t i = 0; narrow->is_wire[letter] && i < code->target_count; i++)
 			narrow->masks[letter] |=
-				UINT64_C(1) << wiring->targets[signal->first_target + i].position;
+				UINT64_C(1) << wiring->targets[code->first_target + i].position;
 	}
 	narrow->applies = wires == codes->count;
 }
 
 /* Reads until the batch is full, or up to something that it leaves to the general path. */
-static void fill_batch(const VcdNarrow *narrow, VcdTokens *tokens, VcdTimeline *timeline)
+static void fill_batch(const VcdNarrow *narrow, VcdTokens *tokens, Timeline *timeline)
 {
 	const char *at = tokens->at, *limit = tokens->end - LOOKAHEAD_BYTES;
 	uint64_t *run = timeline->batch.next, *last = timeline->batch.end;
@@ -69,8 +69,7 @@ static void fill_batch(const VcdNarrow *narrow, VcdTokens *tokens, VcdTimeline *
 	timeline->has_values = has_values;
 }
 
-bool vcd_narrow_read(const VcdNarrow *narrow, VcdTokens *tokens, VcdTimeline *timeline,
-                     GError **error)
+bool vcd_narrow_read(const VcdNarrow *narrow, VcdTokens *tokens, Timeline *timeline, GError **error)
 {
 	while (tokens->end - tokens->at > LOOKAHEAD_BYTES && !tokens->partial->len &&
 	       timeline->has_begun && timeline->done == timeline->now) {

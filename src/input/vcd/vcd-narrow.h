@@ -5,7 +5,9 @@
  */
 #pragma once
 
-#include "input/vcd/vcd-values.h"
+#include "input/variables/values.h"
+#include "input/vcd/vcd-codes.h"
+#include "input/vcd/vcd-tokens.h"
 
 typedef struct {
 	bool applies;
@@ -13,9 +15,9 @@ typedef struct {
 	uint64_t masks[256]; /* the channels of each */
 } VcdNarrow;
 
-void vcd_narrow_init(VcdNarrow *narrow, const VcdCodes *codes, const VcdWiring *wiring,
+void vcd_narrow_init(VcdNarrow *narrow, const VcdCodes *codes, const Wiring *wiring,
                      const SampleShape *shape);
 
 /* As vcd_fast_read(), for a file that it applies to. */
-bool vcd_narrow_read(const VcdNarrow *narrow, VcdTokens *tokens, VcdTimeline *timeline,
+bool vcd_narrow_read(const VcdNarrow *narrow, VcdTokens *tokens, Timeline *timeline,
                      GError **error);

@@ -1,28 +1,22 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/vcd/vcd-variable.h"
 
-#include <stdlib.h>
-
 #include "base/error.h"
 
-typedef struct {
-	int64_t left, right;
-} Range;
-
-static bool read_kind(const char *word, VcdKind *kind)
+static bool read_kind(const char *word, VariableKind *kind)
 {
 	static const struct {
 		const char *word;
-		VcdKind kind;
+		VariableKind kind;
 	} kinds[] = {
-		{ "wire", VCD_BITS },           { "reg", VCD_BITS },
-		{ "logic", VCD_BITS },          { "port", VCD_BITS },
-		{ "parameter", VCD_PARAMETER }, { "integer", VCD_INTEGER },
-		{ "int", VCD_INTEGER },         { "shortint", VCD_INTEGER },
-		{ "longint", VCD_INTEGER },     { "event", VCD_EVENT },
-		{ "real", VCD_REAL },           { "realtime", VCD_REAL },
-		{ "shortreal", VCD_REAL },      { "real_parameter", VCD_REAL },
-		{ "string", VCD_STRING },
+		{ "wire", VARIABLE_BITS },           { "reg", VARIABLE_BITS },
+		{ "logic", VARIABLE_BITS },          { "port", VARIABLE_BITS },
+		{ "parameter", VARIABLE_PARAMETER }, { "integer", VARIABLE_INTEGER },
+		{ "int", VARIABLE_INTEGER },         { "shortint", VARIABLE_INTEGER },
+		{ "longint", VARIABLE_INTEGER },     { "event", VARIABLE_EVENT },
+		{ "real", VARIABLE_REAL },           { "realtime", VARIABLE_REAL },
+		{ "shortreal", VARIABLE_REAL },      { "real_parameter", VARIABLE_REAL },
+		{ "string", VARIABLE_STRING },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++) {
@@ -34,61 +28,16 @@ static bool read_kind(const char *word, VcdKind *kind)
 	return false;
 }
 
-static bool read_index(const char **at, char after, int64_t *index)
-{
-	char *end;
-
-	*index = g_ascii_strtoll(*at, &end, 10);
-	if (end == *at || *end != after || *index < INT32_MIN || *index > INT32_MAX)
-		return false;
-	*at = end + 1;
-	return true;
-}
-
-/* Reads text that is "[7:0]" and no more. */
-static bool read_range(const char *text, Range *range)
-{
-	return text && *text++ == '[' && read_index(&text, ':', &range->left) &&
-	       read_index(&text, ']', &range->right) && !*text;
-}
-
-static uint64_t range_width(Range range)
-{
-	return (uint64_t)llabs(range.left - range.right) + 1;
-}
-
 static bool is_number(const char *word)
 {
 	return !word[strspn(word, "0123456789")];
 }
 
-static BitNumbering numbering_of(Range range)
-{
-	return (BitNumbering){ range.right, range.left >= range.right ? 1 : -1 };
-}
-
-/* Only the last bracket can be the range, and only if it agrees with the width. */
-static void number_bits(VcdVariable *variable, const GString *name)
-{
-	const char *bracket = strrchr(name->str, '[');
-	Range range;
-
-	variable->stem_size = name->len;
-	if (variable->width < 2 || variable->kind == VCD_REAL || variable->kind == VCD_STRING)
-		return;
-	if (read_range(bracket, &range) && range_width(range) == variable->width) {
-		variable->stem_size = (size_t)(bracket - name->str);
-		variable->numbering = numbering_of(range);
-	} else if (!variable->numbering.step) {
-		variable->numbering = (BitNumbering){ 0, 1 };
-	}
-}
-
 /* Finds the width and the code, and returns the index of the name's first word. */
-static size_t read_fields(char **words, size_t count, VcdDeclaration *declaration, uint64_t *width)
+static size_t read_fields(char **words, size_t count, VcdDeclaration *declaration)
 {
-	VcdVariable *variable = &declaration->variable;
-	Range range;
+	Declaration *variable = &declaration->declared;
+	uint64_t *width = &variable->width;
 	bool has_kind = read_kind(words[0], &variable->kind) ||
 	                (count >= 4 && is_number(words[1]) && !is_number(words[0]));
 	size_t at = has_kind;
@@ -96,10 +45,9 @@ static size_t read_fields(char **words, size_t count, VcdDeclaration *declaratio
 
 	if (!has_kind)
 		declaration->repair = "it has no kind, and is read as a wire";
-	if (count >= at + 3 && read_range(words[at], &range)) {
-		/* Extended VCD has the range in place of the width. */
-		*width = range_width(range);
-		variable->numbering = *width > 1 ? numbering_of(range) : (BitNumbering){ 0 };
+	/* Extended VCD has the range in place of the width. */
+	*width = count >= at + 3 ? range_read(words[at], &variable->numbering) : 0;
+	if (*width) {
 		declaration->code = words[at + 1];
 		return at + 2;
 	}
@@ -124,16 +72,14 @@ static size_t read_fields(char **words, size_t count, VcdDeclaration *declaratio
 		return count;
 	declaration->repair = "it has no width, so its range is used, or else one bit";
 	declaration->code = words[at];
-	*width = read_range(strrchr(words[count - 1], '['), &range) ? range_width(range) : 1;
+	*width = range_read(strrchr(words[count - 1], '['), &variable->numbering);
+	*width = MAX(1, *width);
 	return at + 1;
 }
 
 bool vcd_variable_read(char **words, size_t count, VcdDeclaration *declaration, GError **error)
 {
-	VcdVariable *variable = &declaration->variable;
-	uint64_t width = 0;
-	size_t first_name_word =
-		count >= 2 ? read_fields(words, count, declaration, &width) : count;
+	size_t first_name_word = count >= 2 ? read_fields(words, count, declaration) : count;
 
 	if (first_name_word >= count) {
 		g_autoptr(GString) text = g_string_new("$var");
@@ -145,12 +91,5 @@ bool vcd_variable_read(char **words, size_t count, VcdDeclaration *declaration, 
 	}
 	for (size_t i = first_name_word; i < count; i++)
 		g_string_append(declaration->name, words[i]);
-	if (variable->kind == VCD_REAL || variable->kind == VCD_STRING)
-		width = variable->kind == VCD_REAL;
-	if (width > VCD_MAX_WIDTH)
-		return fail(error, ERROR_DATA, "%s is wider than the limit of %d bits",
-		            excerpt_of(declaration->name->str).text, VCD_MAX_WIDTH);
-	variable->width = (uint32_t)width;
-	number_bits(variable, declaration->name);
 	return true;
 }

@@ -2,25 +2,10 @@
 /* One $var declaration. */
 #pragma once
 
-#include "input/stages/selection.h"
-
-enum { VCD_MAX_WIDTH = 1 << 20 };
-
-typedef enum { VCD_BITS, VCD_PARAMETER, VCD_INTEGER, VCD_EVENT, VCD_REAL, VCD_STRING } VcdKind;
+#include "input/variables/hierarchy.h"
 
 typedef struct {
-	VcdKind kind;
-	uint32_t width;
-	uint32_t code;    /* its number in VcdCodes */
-	uint32_t scope;   /* 0: outside any */
-	const char *name; /* as declared, with any range */
-	size_t stem_size; /* of the name without the range that numbers its bits */
-	BitNumbering numbering;
-	bool name_is_final; /* edgewise wrote the file, and noted the channel's own name */
-} VcdVariable;
-
-typedef struct {
-	VcdVariable variable; /* all but its code, scope and name */
+	Declaration declared; /* all but its code and name */
 	const char *code;
 	GString *name;
 	const char *repair; /* how a faulty declaration was read, or NULL */

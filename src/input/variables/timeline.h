@@ -19,15 +19,18 @@ typedef struct {
 	uint64_t start;
 	uint64_t longest_gap; /* in samples after downsampling; 0: any */
 	uint64_t phase;       /* of the downsampling, for shortening gaps */
-} VcdTimeline;
+} Timeline;
 
 /* The channels must be declared. `compress` is the option of that name. */
-void vcd_timeline_init(VcdTimeline *timeline, Pipeline *pipeline, const TimeFacts *facts,
-                       const GivenTime *compress);
-void vcd_timeline_clear(VcdTimeline *timeline);
+void timeline_init(Timeline *timeline, Pipeline *pipeline, const TimeFacts *facts,
+                   const GivenTime *compress);
+void timeline_clear(Timeline *timeline);
+
+/* Where the samples start. With a skip= before `first_time`, all signals are low until then. */
+uint64_t timeline_start(const Timeline *timeline, uint64_t first_time);
 
 /* Makes a run of the state up to `time`, unless that is before the window. */
-static inline bool vcd_timeline_run_to(VcdTimeline *timeline, uint64_t time, GError **error)
+static inline bool timeline_run_to(Timeline *timeline, uint64_t time, GError **error)
 {
 	uint64_t done = timeline->done;
 
@@ -38,9 +41,9 @@ static inline bool vcd_timeline_run_to(VcdTimeline *timeline, uint64_t time, GEr
 }
 
 /* Moves to a time that is not before `now`. */
-bool vcd_timeline_move(VcdTimeline *timeline, uint64_t time, GError **error);
+bool timeline_move(Timeline *timeline, uint64_t time, GError **error);
 
 /* Call when the state has been changed. Values before the first timestamp belong to time 0. */
-bool vcd_timeline_note_value(VcdTimeline *timeline, GError **error);
+bool timeline_note_value(Timeline *timeline, GError **error);
 
-bool vcd_timeline_finish(VcdTimeline *timeline, GError **error);
+bool timeline_finish(Timeline *timeline, GError **error);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/vcd/vcd-names.h"
+#include "input/variables/naming.h"
 
 #include <inttypes.h>
 
@@ -8,7 +8,7 @@
 enum { MAX_NAME_BYTES = 128 << 20, REAL_DIGITS = 6 };
 
 typedef struct {
-	const VcdHeader *header;
+	const Hierarchy *hierarchy;
 	ChannelPlan *plan;
 	GStringChunk *texts;
 	GHashTable *channels, *groups; /* the names that are taken */
@@ -19,16 +19,11 @@ typedef struct {
 
 /* The picks of one variable. */
 typedef struct {
-	const VcdVariable *variable;
+	const Variable *variable;
 	const Signal *signal;
 	const Pick *picks;
 	size_t pick_count;
 } Naming;
-
-static const VcdScope *scope_at(const VcdHeader *header, uint32_t index)
-{
-	return &g_array_index(header->scopes, VcdScope, index);
-}
 
 static void insert_scope(GString *path, size_t at, const char *name)
 {
@@ -38,10 +33,10 @@ static void insert_scope(GString *path, size_t at, const char *name)
 	g_string_insert(path, (gssize)at, name);
 }
 
-void vcd_append_scopes(const VcdHeader *header, uint32_t scope, GString *path)
+void append_scopes(const Hierarchy *hierarchy, uint32_t scope, GString *path)
 {
-	for (size_t at = path->len; scope; scope = scope_at(header, scope)->parent)
-		insert_scope(path, at, scope_at(header, scope)->name);
+	for (size_t at = path->len; scope; scope = hierarchy_scope(hierarchy, scope)->parent)
+		insert_scope(path, at, hierarchy_scope(hierarchy, scope)->name);
 }
 
 static const char *bit_name(Namer *namer, const Naming *naming, size_t bit)
@@ -80,7 +75,7 @@ static void number_repeat(Namer *namer, const Naming *naming)
 
 static void choose_stem(Namer *namer, const Naming *naming, bool full_names)
 {
-	const VcdVariable *variable = naming->variable;
+	const Variable *variable = naming->variable;
 	/* An analog integer keeps its range, as in sigrok. */
 	size_t size = naming->signal->is_analog ? strlen(variable->name) : variable->stem_size;
 
@@ -88,8 +83,8 @@ static void choose_stem(Namer *namer, const Naming *naming, bool full_names)
 	if (variable->name_is_final)
 		return;
 	for (uint32_t scope = variable->scope; scope;
-	     scope = scope_at(namer->header, scope)->parent) {
-		const char *name = scope_at(namer->header, scope)->name;
+	     scope = hierarchy_scope(namer->hierarchy, scope)->parent) {
+		const char *name = hierarchy_scope(namer->hierarchy, scope)->name;
 
 		if (!full_names && stem_is_free(namer, naming))
 			return;
@@ -107,7 +102,7 @@ static void choose_stem(Namer *namer, const Naming *naming, bool full_names)
 static void add_channels(Namer *namer, const Naming *naming)
 {
 	AnalogMeaning meaning = { SR_MQ_COUNT, SR_UNIT_UNITLESS, 0,
-		                  naming->variable->kind == VCD_REAL ? REAL_DIGITS : 0 };
+		                  naming->variable->kind == VARIABLE_REAL ? REAL_DIGITS : 0 };
 	size_t count = 0;
 
 	for (const Pick *pick = naming->picks; pick < naming->picks + naming->pick_count; pick++) {
@@ -133,13 +128,13 @@ static void add_channels(Namer *namer, const Naming *naming)
 	}
 }
 
-static bool name_all(Namer *namer, const Signal *candidates, const GArray *picks, bool full_names)
+static bool name_all(Namer *namer, const Signal *signals, const GArray *picks, bool full_names)
 {
 	for (guint at = 0; at < picks->len;) {
 		const Pick *first = &g_array_index(picks, Pick, at);
-		Naming naming = { &g_array_index(namer->header->variables, VcdVariable,
+		Naming naming = { &g_array_index(namer->hierarchy->variables, Variable,
 			                         first->signal),
-			          &candidates[first->signal], first, 0 };
+			          &signals[first->signal], first, 0 };
 		size_t channels = 0;
 
 		for (; at < picks->len && first[naming.pick_count].signal == first->signal; at++)
@@ -155,8 +150,8 @@ static bool name_all(Namer *namer, const Signal *candidates, const GArray *picks
 	return true;
 }
 
-bool vcd_name_channels(const VcdHeader *header, const Signal *candidates, const GArray *picks,
-                       bool full_names, ChannelPlan *plan, GError **error)
+bool name_channels(const Hierarchy *hierarchy, const Signal *signals, const GArray *picks,
+                   bool full_names, ChannelPlan *plan, GError **error)
 {
 	g_autoptr(GStringChunk) texts = g_string_chunk_new(4096);
 	g_autoptr(GHashTable) channels = g_hash_table_new(g_str_hash, g_str_equal);
@@ -164,9 +159,9 @@ bool vcd_name_channels(const VcdHeader *header, const Signal *candidates, const 
 	g_autoptr(GHashTable) repeats = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GString) stem = g_string_new(NULL);
 	g_autoptr(GString) scratch = g_string_new(NULL);
-	Namer namer = { header, plan, texts, channels, groups, repeats, stem, scratch, 0 };
+	Namer namer = { hierarchy, plan, texts, channels, groups, repeats, stem, scratch, 0 };
 
-	return name_all(&namer, candidates, picks, full_names) ||
+	return name_all(&namer, signals, picks, full_names) ||
 	       fail(error, ERROR_DATA,
 	            "the channels' names go past the limit of %d MiB; choose some with signals=",
 	            MAX_NAME_BYTES >> 20);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/vcd/bit-scan.h"
+#include "input/variables/bit-scan.h"
 
 ScannedBits bit_scan_portable(const char *text)
 {

@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/vcd/vcd-timeline.h"
+#include "input/variables/timeline.h"
 
 #include <inttypes.h>
 
 #include "base/error.h"
 
-static uint64_t downsample_of(const VcdTimeline *timeline)
+static uint64_t downsample_of(const Timeline *timeline)
 {
 	return MAX(1, pipeline_options(timeline->pipeline)->downsample);
 }
 
 /* Takes out whole samples only, so that later changes keep their place within a sample. */
-static void shorten_gaps(VcdTimeline *timeline, uint64_t *runs, size_t count)
+static void shorten_gaps(Timeline *timeline, uint64_t *runs, size_t count)
 {
 	uint64_t factor = downsample_of(timeline);
 
@@ -27,7 +27,7 @@ static void shorten_gaps(VcdTimeline *timeline, uint64_t *runs, size_t count)
 
 static bool pass_on(void *data, uint64_t *runs, size_t count, GError **error)
 {
-	VcdTimeline *timeline = data;
+	Timeline *timeline = data;
 	RunSink next = pipeline_sink(timeline->pipeline);
 
 	if (timeline->longest_gap)
@@ -35,12 +35,12 @@ static bool pass_on(void *data, uint64_t *runs, size_t count, GError **error)
 	return next.take(next.data, runs, count, error);
 }
 
-void vcd_timeline_init(VcdTimeline *timeline, Pipeline *pipeline, const TimeFacts *facts,
-                       const GivenTime *compress)
+void timeline_init(Timeline *timeline, Pipeline *pipeline, const TimeFacts *facts,
+                   const GivenTime *compress)
 {
 	const SampleShape *shape = pipeline_shape(pipeline);
 
-	*timeline = (VcdTimeline){ .pipeline = pipeline, .facts = *facts };
+	*timeline = (Timeline){ .pipeline = pipeline, .facts = *facts };
 	if (compress->is_given)
 		timeline->longest_gap =
 			given_time_ticks(compress, ratio_exact_value(facts->ticks_per_second));
@@ -50,20 +50,24 @@ void vcd_timeline_init(VcdTimeline *timeline, Pipeline *pipeline, const TimeFact
 	run_batch_init(&timeline->batch, shape, (RunSink){ pass_on, timeline });
 }
 
-void vcd_timeline_clear(VcdTimeline *timeline)
+void timeline_clear(Timeline *timeline)
 {
 	g_clear_pointer(&timeline->state, g_free);
 	run_batch_clear(&timeline->batch);
 }
 
-/* A skip= before the first timestamp starts the import there, with all signals low. */
-static bool begin(VcdTimeline *timeline, uint64_t first_time, GError **error)
+uint64_t timeline_start(const Timeline *timeline, uint64_t first_time)
 {
 	const GivenTime *skip = &pipeline_options(timeline->pipeline)->skip;
-	uint64_t start =
-		skip->is_given ? given_time_ticks(
-					 skip, ratio_exact_value(timeline->facts.ticks_per_second))
-			       : first_time;
+
+	return skip->is_given
+	               ? given_time_ticks(skip, ratio_exact_value(timeline->facts.ticks_per_second))
+	               : first_time;
+}
+
+static bool begin(Timeline *timeline, uint64_t first_time, GError **error)
+{
+	uint64_t start = timeline_start(timeline, first_time);
 
 	if (!pipeline_begin_ticks(timeline->pipeline, &timeline->facts, start, error))
 		return false;
@@ -74,7 +78,7 @@ static bool begin(VcdTimeline *timeline, uint64_t first_time, GError **error)
 	return true;
 }
 
-bool vcd_timeline_move(VcdTimeline *timeline, uint64_t time, GError **error)
+bool timeline_move(Timeline *timeline, uint64_t time, GError **error)
 {
 	if (!timeline->has_begun && !begin(timeline, time, error))
 		return false;
@@ -83,16 +87,16 @@ bool vcd_timeline_move(VcdTimeline *timeline, uint64_t time, GError **error)
 	timeline->now = time;
 	if (timeline->has_stopped)
 		pipeline_end_reading(timeline->pipeline);
-	return vcd_timeline_run_to(timeline, MIN(time, timeline->stop), error);
+	return timeline_run_to(timeline, MIN(time, timeline->stop), error);
 }
 
-bool vcd_timeline_note_value(VcdTimeline *timeline, GError **error)
+bool timeline_note_value(Timeline *timeline, GError **error)
 {
 	timeline->has_values = true;
 	return timeline->has_begun || begin(timeline, 0, error);
 }
 
-bool vcd_timeline_finish(VcdTimeline *timeline, GError **error)
+bool timeline_finish(Timeline *timeline, GError **error)
 {
 	if (!timeline->has_begun)
 		return fail(error, ERROR_DATA,

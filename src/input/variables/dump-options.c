@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/vcd/vcd-options.h"
+#include "input/variables/dump-options.h"
 
 /* Times and rates are text: PulseView's number fields end at 2^31, and sigrok-cli reads 1M as 1. */
-const OptionSpec vcd_option_specs[] = {
+const OptionSpec dump_option_specs[] = {
 	{ "numchannels", "Channel limit (0: all)",
 	  "Take no more than this many channels; 0 for all", OPTION_COUNT, "0", NULL },
 	{ "compress", "Shorten gaps to (ticks, or 1ms)",
@@ -17,15 +17,19 @@ const OptionSpec vcd_option_specs[] = {
 	{ "integers", "Show integers as",
 	  "Show an integer variable as its bits, or as one analog channel", OPTION_TEXT, "logic",
 	  (const char *const[]){ "logic", "analog", NULL } },
+	{ "z_level", "Floating wires (z) are",
+	  "The level of a wire that nothing drives; high suits a bus with pull-ups, such as I2C",
+	  OPTION_TEXT, "low", (const char *const[]){ "low", "high", NULL } },
 	{ 0 },
 };
 
-bool vcd_options_read(const Options *options, VcdOptions *read, GError **error)
+bool dump_options_read(const Options *options, DumpOptions *read, GError **error)
 {
-	*read = (VcdOptions){ .most_channels =
-		                      (uint64_t)MAX(0, options_count(options, "numchannels")),
-		              .full_names = options_is(options, "names", "full"),
-		              .analog_integers = options_is(options, "integers", "analog") };
+	*read = (DumpOptions){ .most_channels =
+		                       (uint64_t)MAX(0, options_count(options, "numchannels")),
+		               .full_names = options_is(options, "names", "full"),
+		               .analog_integers = options_is(options, "integers", "analog"),
+		               .floats_high = options_is(options, "z_level", "high") };
 	return given_time_read(options, "compress", &read->compress, error) &&
 	       rate_option_read("samplerate_overwrite",
 	                        options_text(options, "samplerate_overwrite"),

@@ -1,0 +1,44 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Reads the changes of one chain, and the values of a frame. */
+#pragma once
+
+#include "input/fst/fst-names.h"
+#include "input/variables/values.h"
+
+/* A chain that is being read. Each change starts with a number, its lead. */
+typedef struct {
+	FstCursor changes; /* after the next change's lead */
+	uint64_t index;    /* of the next change's time in the block's table */
+	uint64_t lead;
+	FstHandle handle;
+	uint32_t code;
+} FstChainReader;
+
+static inline bool fst_is_wire(FstHandle handle)
+{
+	return handle.size == 1;
+}
+
+/* Moves to the next change, if there is one. */
+static inline bool fst_chain_advance(FstChainReader *chain)
+{
+	if (!fst_left(&chain->changes))
+		return false;
+
+	uint64_t lead = chain->lead = fst_take_number(&chain->changes);
+	uint64_t step = lead >> (fst_is_wire(chain->handle) ? 2 + 2 * (lead & 1) : 1);
+
+	/* A step that is too large ends up past any table. */
+	chain->index += MIN(step, UINT32_MAX);
+	return true;
+}
+
+/* Passes over the value of the change at hand. */
+const uint8_t *fst_chain_take_value(FstChainReader *chain);
+
+/* These two return false if the value is damaged. */
+bool fst_chain_put_value(FstChainReader *chain, const FstFile *fst, Values *values);
+
+/* `value` has the handle's size. One that the writer never got is left alone. */
+bool fst_put_frame_value(const uint8_t *value, FstHandle handle, uint32_t code, const FstFile *fst,
+                         Values *values);

@@ -1,0 +1,82 @@
+"""The time base's last step, and imports that a signal ends."""
+
+import fcntl
+import re
+import signal
+import struct
+import subprocess
+import termios
+
+from support import CLI, ImportCase, needs
+
+CLOCK_HALF, BIT = 10_416_667, 8_680_555_555  # 48 MHz and 115200 baud, in femtoseconds
+HEAD = "$timescale 1 fs $end\n$var wire 1 c clk $end\n$var wire 1 t tx $end\n$enddefinitions $end\n#0 0c 1t\n"
+
+
+def dump_of(changes, end):
+    return HEAD + "".join(f"#{time} {value}\n" for time, value in sorted(changes)) + f"#{end}\n"
+
+
+def uart(text):
+    bits = [bit for byte in text for bit in (0, *(byte >> shift & 1 for shift in range(8)), 1)]
+    return [(BIT * (10 + index), f"{bit}t") for index, bit in enumerate(bits)]
+
+
+@needs("sigrok-cli")
+class NoCommonGrid(ImportCase):
+    FORMAT = "vcd"
+
+    def test_femtoseconds_decode_with_no_options(self):
+        clock = [(CLOCK_HALF * count, f"{count % 2}c") for count in range(1, 60_000)]
+        self.write("in.vcd", dump_of(clock + uart(b"GHDL"), BIT * 75))
+        done = self.cli("-i", "in.vcd", "-P", "uart:rx=tx", "-B", "uart=rx")
+        self.assertEqual(done.text, "GHDL")
+        self.assertRegex(done.said, "sampled at 100 GHz.*may be off by up to 1?5 ps")
+
+    def test_changes_a_tick_apart_keep_their_order(self):
+        changes = [(BIT, "0t"), (BIT + 1, "1c"), (3 * BIT, "0c"), (3 * BIT + 1, "1t")]
+        self.write("in.vcd", dump_of(changes, BIT * 500))
+        text = self.cli("-i", "in.vcd", "-O", "vcd").text.split("$enddefinitions $end")[1]
+        self.assertEqual([re.findall(r"[01]\S", values) for values in re.split(r"#\d+", text)[2:6]],
+                         [['0"'], ["1!"], ["0!"], ['1"']])
+
+    def test_a_rare_glitch_is_widened_and_said(self):
+        clock = [(CLOCK_HALF * count, f"{count % 2}c") for count in range(1, 400)]
+        self.write("in.vcd", dump_of([*clock, (BIT, "0t"), (BIT + 1, "1t")], BIT * 500))
+        done = self.cli("-i", "in.vcd", "-O", "vcd")
+        self.assertEqual(done.text.count('0"'), 1)
+        self.assertIn("short pulses are widened to a sample (1 in all)", done.said)
+
+
+@needs("sigrok-cli")
+class Interrupted(ImportCase):
+    def interrupt(self, arguments, content, number):
+        process = self.start(*CLI, *arguments, "-i", "-", "-o", "out.sr", bufsize=0)
+        for piece in (content[:-20], content[-20:]):
+            process.stdin.write(piece)
+            self.wait_until(lambda: not struct.unpack("i", fcntl.ioctl(process.stdin, termios.FIONREAD, b"    "))[0])
+        process.send_signal(number)
+        self.assertIn(process.wait(), (0, -number))
+        return self.session()
+
+    def test_a_live_pipe_keeps_all_that_has_arrived(self):
+        table = "time,a\n" + "".join(f"{row / 1000:.3f},{row % 2}\n" for row in range(50))
+        dump = HEAD.replace("1 fs", "1 ms") + "".join(f"#{row} {row % 2}c\n" for row in range(1, 50))
+        for arguments, content, name in ((["-I", "csv"], table, "a"), ([], table, "a"), (["-I", "vcd"], dump, "clk")):
+            for number in (signal.SIGINT, signal.SIGTERM):
+                with self.subTest(arguments=arguments, signal=number):
+                    session = self.interrupt(arguments, content.encode(), number)
+                    self.assertEqual((session.rate, session.levels(name)), (1000, "01" * 25))
+
+    def test_half_a_row_is_left_out(self):
+        table = "time,volts\n" + "".join(f"{row / 1000:.3f},1.5\n" for row in range(20)) + "0.020,1"
+        self.assertEqual(self.interrupt(["-I", "csv"], table.encode(), signal.SIGINT).values("volts"), [1.5] * 20)
+
+    def test_a_stock_format_too(self):
+        content = bytes(range(100))
+        self.assertEqual(self.interrupt(["-I", "binary:samplerate=1000"], content, signal.SIGINT).samples, content)
+
+    def test_reading_ends_at_stop(self):
+        process = self.start(*CLI, "-I", "vcd:stop=4", "-i", "-", "-O", "binary", bufsize=0, stdout=subprocess.PIPE)
+        process.stdin.write((HEAD + "#2 1c\n#5 0c\n").encode())
+        self.assertEqual((process.wait(), process.stdout.read()), (0, b"\2\2\3\3"))
