@@ -31,10 +31,12 @@ class Device:
                 "--rate", str(self._rate), "--",
                 *wrapper, *self._harness.cli, "--driver", "scanaplus", *limit, "-o", self._saved]
 
-    def check_saved(self) -> int:
+    def check_saved(self, starts_anywhere: bool = False) -> int:
         """The number of samples saved, each of which must be the one that was sent."""
-        offset = 0
-        for _, chunk in session_file.chunks(self._saved):
+        first = offset = 0
+        for number, (_, chunk) in enumerate(session_file.chunks(self._saved)):
+            if starts_anywhere and not number:
+                first = offset = max(0, (2 * self._loop).find(chunk[:len(self._loop)]))
             rest = memoryview(chunk)
             while rest:
                 start = offset % len(self._loop)
@@ -43,7 +45,7 @@ class Device:
                         f"the saved samples are wrong somewhere after {offset // SAMPLE_BYTES}")
                 offset += len(piece)
                 rest = rest[len(piece):]
-        return offset // SAMPLE_BYTES
+        return (offset - first) // SAMPLE_BYTES
 
 
 def write_stream(path: Path, rate: int) -> bytes:

@@ -15,6 +15,7 @@ import capture
 import growth
 import launcher
 import speed
+import waiting
 from harness import Failure, Harness
 from report import Section, describe_machine, print_head, print_row
 
@@ -22,10 +23,11 @@ SECTIONS = {
     "speed": speed.SECTION,
     "growth": growth.SECTION,
     "capture": capture.SECTION,
+    "waiting": waiting.SECTION,
     "launcher": launcher.SECTION,
     "soak": capture.SOAK_SECTION,
 }
-DEFAULT_SECTIONS = ["speed", "growth", "capture", "launcher"]
+DEFAULT_SECTIONS = ["speed", "growth", "capture", "waiting", "launcher"]
 
 
 def parse_arguments() -> argparse.Namespace:

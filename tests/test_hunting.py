@@ -56,7 +56,8 @@ class Pulses(HuntingCase):
         for pattern, more, at in [("3 high < 20ns", [], 301), ("3 high < 20ns", ["-t", "1=1"], 803),
                                   ("3 high > 10ns", [], 602), ("3 low > 2us", [], 200),
                                   ("3 low < 2.5us", [], 802), ("CLK High<0.02 US", ["-C", "1,3=clk"], 301),
-                                  ("3 high < 20ns", ["-C", "1,3=clk"], 301), ("3 high < 20ns", ["-C", "1"], 301)]:
+                                  ("3 high < 20ns", ["-C", "1,3=clk"], 301),
+                                  ("3 high < 20ns", ["-C", "1"], 301)]:
             with self.subTest(pattern=pattern, more=more):
                 done = self.replay("--config", f"triggerpattern={pattern}:captureratio=50", *more,
                                    "--samples", 300)
@@ -130,7 +131,8 @@ class DecodedFrames(HuntingCase):
         # The shorter frame ends in the middle of a letter.
         for limit, text in [(["--samples", 56000], b"Hello"), (["--time", "1ms"], b"Hello from")]:
             with self.subTest(limit):
-                self.assertEqual(self.cli(*SIM, "-t", "9=r", *limit, "--frames", 3, *self.UART).stdout, 3 * text)
+                done = self.cli(*SIM, "-t", "9=r", *limit, "--frames", 3, *self.UART)
+                self.assertEqual(done.stdout, 3 * text)
 
     def test_adjoining_frames_are_decoded_as_one(self):
         self.assertEqual(self.cli(*SIM, "--samples", 25000, "--frames", 40, *self.UART).stdout, 2 * GREETING)
@@ -167,7 +169,8 @@ class LastMoments(HuntingCase):
         sent = WARM_UP + 50 * (self.folder / "stream").stat().st_size
         for fault, cause in [("--unplug-after", "was unplugged"), ("--stall-after", "has been silent")]:
             with self.subTest(fault):
-                done = self.on_usb([f"{fault}={sent}"], *self.STOP, "--samples", 1500, "-o", "out.sr", status=1)
+                done = self.on_usb([f"{fault}={sent}"], *self.STOP, "--samples", 1500, "-o", "out.sr",
+                                   status=1)
                 self.assertIn(f"after 1500 samples: the ScanaPLUS {cause}", done.said)
                 self.assertEqual(self.session().samples, self.part(500, 1500))
 
@@ -205,6 +208,10 @@ class LowerRates(HuntingCase):
         for more in (["--samples", 3], ["--samples", 10, "-C", "1,2"], ["--samples", 1, "-t", "2=1"]):
             with self.subTest(more):
                 self.assertEqual(self.replay("--config", "samplerate=1M", *more).said, "")
+
+    def test_a_notice_for_a_pulse_that_the_trigger_misses(self):
+        said = self.replay("--config", "samplerate=1M", "-t", "3=r", "--samples", 1, status=1).said
+        self.assertEqual(said.count("the trigger has missed a pulse on channel 3"), 1)
 
     def test_a_pulse_trigger_sees_what_the_samples_do_not(self):
         done = self.replay(*SHORT, "--config", "samplerate=1M", "-t", "1=1", "--samples", 2, "--frames", 1)
@@ -262,7 +269,8 @@ class Recipes(HuntingCase):
 
     def test_a_stuck_i2c_bus(self):
         def byte(value):
-            return [(scl | 2 * (value << 1 >> bit & 1), 250) for bit in range(8, -1, -1) for scl in (0, 1, 1, 0)]
+            return [(scl | 2 * (value << 1 >> bit & 1), 250)
+                    for bit in range(8, -1, -1) for scl in (0, 1, 1, 0)]
 
         self.send([(3, 9000000), (1, 500), *byte(0x50 << 1), *byte(0x2A), (0, 5000000)])
         text, _ = self.result(self.recipe("A stuck I2C bus"))
@@ -284,5 +292,5 @@ class Recipes(HuntingCase):
         process.send_signal(signal.SIGINT)
         self.result(process, status=128 + signal.SIGINT)
         self.assertTrue((b"ok\n" * 100000).startswith(log.read_bytes()))
-        self.assertEqual(self.stock("-i", "night.sr", "-P", "uart:rx=1:baudrate=9600", "-B", "uart=rx").stdout,
-                         log.read_bytes())
+        saved = self.stock("-i", "night.sr", "-P", "uart:rx=1:baudrate=9600", "-B", "uart=rx").stdout
+        self.assertEqual(saved, log.read_bytes())

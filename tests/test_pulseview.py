@@ -42,7 +42,7 @@ class Capture(Case):
         self.write("stream", bytes([200, 0, 41, 0, 6, 0, 5, 0]))
         view = PulseView(self, "-d", "scanaplus",
                          wrapper=[EMULATOR, "--stream=stream", "--log=commands", "--"])
-        view.press_in_popup(gui.DEVICE_SETTINGS, "Tab", "Up", "Up", "Escape")
+        view.press_in_popup(gui.DEVICE_SETTINGS, "Tab", "Tab", "Up", "Up", "Escape")
         view.wait_until_closed(gui.UNTITLED_WINDOW)
         view.open_popup(gui.CHANNEL_9_LABEL)
         view.click(gui.CHANNEL_9_FALLING_EDGE)

@@ -32,7 +32,7 @@ class Signals(Case):
         for how in BOTH_SIGNALS:
             with self.subTest(how):
                 raw = self.write("raw", "")
-                process = self.start_cli(*SIM, "--config", "capturefile=raw", "--time", "1000s", "-o", "out.sr")
+                process = self.start_cli(*SIM, "--config", "capturefile=raw", "--time", "99s", "-o", "out.sr")
                 self.wait_until(lambda: raw.stat().st_size > 100000)
                 process.send_signal(how)
                 self.assertEqual(process.wait(), -how)
@@ -42,7 +42,8 @@ class Signals(Case):
                 self.assertEqual(saved, 2 * arrived)
 
     def test_a_vcd_file_gets_its_end(self):
-        text, said = self.interrupt(self.start_cli(*SIM, "--time", "1000s", "-O", "vcd", "-l", 3), signal.SIGTERM)
+        process = self.start_cli(*SIM, "--time", "1000s", "-O", "vcd", "-l", 3)
+        text, said = self.interrupt(process, signal.SIGTERM)
         self.assertEqual(text.split()[-1].decode(), "#" + re.search(r"capture ended: (\d+)", said)[1])
 
     def test_a_stock_device_and_a_saved_file_are_ended_too(self):

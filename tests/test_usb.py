@@ -184,11 +184,12 @@ class FullSpeed(UsbCase):
 
 class UdevRule(Case):
     def test_an_unknown_group_costs_only_the_group(self):
-        rules = [set(line.split(", ")) for line in (SOURCE / "contrib/60-edgewise.rules").read_text().splitlines()
-                 if line and not line.startswith("#")]
+        lines = (SOURCE / "contrib/60-edgewise.rules").read_text().splitlines()
+        rules = [set(line.split(", ")) for line in lines if line and not line.startswith("#")]
         conditions = [{term for term in rule if re.search("[=!]=", term)} for rule in rules]
         self.assertEqual([rule - condition for rule, condition in zip(rules, conditions)],
-                         [{'MODE="0660"', 'TAG+="uaccess"', 'ENV{ID_MM_DEVICE_IGNORE}="1"'}, {'GROUP="plugdev"'}])
+                         [{'MODE="0660"', 'TAG+="uaccess"', 'ENV{ID_MM_DEVICE_IGNORE}="1"'},
+                          {'GROUP="plugdev"'}])
         self.assertEqual(conditions[0], conditions[1])
         self.assertIn('ATTR{product}=="SCANAPLUS"', conditions[0])
 

@@ -5,14 +5,11 @@
 
 #include "base/error.h"
 #include "base/log.h"
-#include "base/si.h"
 #include "base/words.h"
-#include "bus/downsampler.h"
-#include "bus/frames.h"
+#include "bus/loss-watch.h"
 
 struct Gate {
 	uint64_t wanted_frames, downsample, device_rate;
-	const GSList *channels;
 	Downsampler *downsampler; /* or NULL */
 	Frames frames;
 
@@ -21,10 +18,9 @@ struct Gate {
 	bool sees_full_rate; /* a pulse trigger does; any other sees the capture's samples */
 	uint64_t armed_from; /* in the samples that the trigger sees */
 
-	uint64_t watched_for_loss; /* channels; none once a loss has been told */
-	const LostPulse *losses;   /* those of the present runs that lie ahead */
+	LossWatch loss_watch;
+	const LostPulse *losses; /* those of the present runs that lie ahead */
 	size_t loss_count;
-	LostPulse latest_loss;
 };
 
 static uint64_t saturated_product(uint64_t a, uint64_t b)
@@ -67,6 +63,23 @@ static bool set_up_trigger(Gate *gate, const GateSettings *settings, GError **er
 	return gate->trigger;
 }
 
+static void set_up_lower_rate(Gate *gate, const GSList *channels)
+{
+	LossWatch *watch = &gate->loss_watch;
+
+	gate->downsampler = downsampler_new(gate->downsample);
+	watch->channels = channels;
+	watch->samplerate = (double)gate->device_rate / (double)gate->downsample;
+	for (; channels; channels = channels->next) {
+		const struct sr_channel *channel = channels->data;
+
+		if (channel->enabled)
+			watch->shown_channels |= UINT64_C(1) << channel->index;
+	}
+	if (gate->trigger && !gate->sees_full_rate)
+		watch->trigger_channels = trigger_stage_channels(gate->trigger);
+}
+
 Gate *gate_new(const GateSettings *settings, GError **error)
 {
 	g_autoptr(Gate) gate = g_new0(Gate, 1);
@@ -78,17 +91,13 @@ Gate *gate_new(const GateSettings *settings, GError **error)
 	gate->wanted_frames = MAX(1, settings->frames);
 	gate->downsample = MAX(1, settings->downsample);
 	gate->device_rate = settings->device_rate;
-	gate->channels = settings->channels;
 	gate->frames.length = settings->limit ? settings->limit : UINT64_MAX;
 	gate->frames.is_marked = settings->frames;
+	if (!set_up_trigger(gate, settings, error))
+		return NULL;
 	if (gate->downsample > 1)
-		gate->downsampler = downsampler_new(gate->downsample);
-	for (const GSList *each = settings->channels; each; each = each->next) {
-		const struct sr_channel *channel = each->data;
-
-		gate->watched_for_loss |= (uint64_t)(bool)channel->enabled << channel->index;
-	}
-	return set_up_trigger(gate, settings, error) ? g_steal_pointer(&gate) : NULL;
+		set_up_lower_rate(gate, settings->channels);
+	return g_steal_pointer(&gate);
 }
 
 void gate_free(Gate *gate)
@@ -101,33 +110,10 @@ void gate_free(Gate *gate)
 	g_free(gate);
 }
 
-/* A pulse that is lost outside the frames is of no concern. */
-static void tell_if_in_frame(Gate *gate, LostPulse loss)
-{
-	const Frames *frames = &gate->frames;
-
-	if (!(loss.channels & gate->watched_for_loss) || loss.sample < frames->start ||
-	    loss.sample >= frames->end)
-		return;
-
-	const struct sr_channel *channel =
-		g_slist_nth_data((GSList *)gate->channels, (guint)__builtin_ctzll(loss.channels));
-
-	gate->watched_for_loss = 0;
-	log_notice("at %s, pulses shorter than a sample are lost, such as one on channel %s near "
-	           "sample %" PRIu64 "; a higher samplerate keeps them",
-	           si((double)gate->device_rate / (double)gate->downsample, "Hz").text,
-	           channel->name,
-	           (frames->begun - 1) * frames->length + loss.sample - frames->start);
-}
-
 static bool advance(Gate *gate, Bus *bus, uint64_t position, GError **error)
 {
-	for (; gate->loss_count && gate->losses->sample < position; gate->loss_count--) {
-		gate->latest_loss = *gate->losses++;
-		if (gate->frames.is_open)
-			tell_if_in_frame(gate, gate->latest_loss);
-	}
+	for (; gate->loss_count && gate->losses->sample < position; gate->loss_count--)
+		loss_watch_take(&gate->loss_watch, &gate->frames, *gate->losses++);
 	return frames_advance(&gate->frames, bus, position, error);
 }
 
@@ -159,7 +145,7 @@ static bool begin_frame(Gate *gate, Bus *bus, uint64_t device_sample, GError **e
 		report_next_frame(gate, has_trigger, device_sample);
 	if (!frames_begin(&gate->frames, bus, has_trigger, error))
 		return false;
-	tell_if_in_frame(gate, gate->latest_loss);
+	loss_watch_look_back(&gate->loss_watch, &gate->frames);
 	return true;
 }
 
@@ -195,8 +181,10 @@ static bool cut_triggered_frames(Gate *gate, Bus *bus, GError **error)
 		/* A frame that lies wholly before its trigger ends at that very sample. */
 		gate->armed_from =
 			saturated_product(MAX(gate->frames.end, point + 1), seen_per_sample);
-		if (!wants_another_frame(gate))
+		if (!wants_another_frame(gate)) {
 			g_clear_pointer(&gate->frames.history, history_free);
+			gate->loss_watch.trigger_channels = 0;
+		}
 	}
 	return advance(gate, bus, UINT64_MAX, error);
 }
@@ -206,7 +194,9 @@ bool gate_pass(Gate *gate, Bus *bus, const uint64_t *runs, size_t count, GError 
 	Downsampled kept = { .runs = runs, .count = count };
 
 	if (gate->downsampler)
-		kept = downsampler_take(gate->downsampler, runs, count, gate->watched_for_loss);
+		kept = downsampler_take(gate->downsampler, runs, count,
+		                        gate->loss_watch.shown_channels |
+		                                gate->loss_watch.trigger_channels);
 	gate->losses = kept.losses;
 	gate->loss_count = kept.loss_count;
 	frames_feed(&gate->frames, kept.runs, kept.count);

@@ -38,7 +38,6 @@ static bool add_stage(StageTrigger *trigger, const struct sr_trigger_stage *stag
 	for (GSList *match = stage->matches; match; match = match->next)
 		if (!add_match(masks, match->data, error))
 			return false;
-	trigger->channels |= masks->high | masks->low | masks->changed;
 	return true;
 }
 

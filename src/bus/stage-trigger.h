@@ -18,8 +18,7 @@ typedef struct {
 typedef struct {
 	TriggerStage stages[MAX_TRIGGER_STAGES];
 	unsigned stage_count;
-	uint64_t channels; /* those that any stage looks at */
-	uint64_t reached;  /* bit n: stages 0 to n matched the latest samples */
+	uint64_t reached; /* bit n: stages 0 to n matched the latest samples */
 } StageTrigger;
 
 /* With no description, every sample matches. */
@@ -30,18 +29,20 @@ bool stage_trigger_init(StageTrigger *trigger, const struct sr_trigger *descript
 bool stage_trigger_allows(const StageTrigger *trigger, uint64_t channel, bool is_high,
                           bool has_changed);
 
+static inline bool trigger_stage_matches(const TriggerStage *stage, uint64_t levels,
+                                         uint64_t changed)
+{
+	return !((stage->high & ~levels) | (stage->low & levels) | (stage->changed & ~changed));
+}
+
 /* Takes the next sample, and returns whether it completes the last stage. */
 static inline bool stage_trigger_step(StageTrigger *trigger, uint64_t levels, uint64_t changed)
 {
 	uint64_t matching = 0;
 
-	for (unsigned i = 0; i < trigger->stage_count; i++) {
-		const TriggerStage *stage = &trigger->stages[i];
-		uint64_t wrong = (stage->high & ~levels) | (stage->low & levels) |
-		                 (stage->changed & ~changed);
-
-		matching |= (uint64_t)!wrong << i;
-	}
+	for (unsigned i = 0; i < trigger->stage_count; i++)
+		matching |= (uint64_t)trigger_stage_matches(&trigger->stages[i], levels, changed)
+		            << i;
 	trigger->reached = (trigger->reached << 1 | 1) & matching;
 	return !trigger->stage_count || trigger->reached >> (trigger->stage_count - 1);
 }

@@ -7,18 +7,19 @@
 
 #define NEVER UINT64_MAX
 
-/* A stretch is a series of samples over which the watched channels stay as they are. */
+typedef struct {
+	uint64_t level_start; /* where the pulse's channel last changed, or 0 */
+	uint64_t fires;       /* the latest sample that the pulse has given, perhaps one to come */
+} PulseWatch;
+
 struct Trigger {
 	StageTrigger stages;
 	Pulse pulse; /* its channel is 0 if there is none */
-	uint64_t watched;
+	PulseWatch watch;
 
-	const uint64_t *runs, *runs_end; /* those that follow the stretch */
-	uint64_t position, stretch_end;
-	uint64_t levels;
-	uint64_t changed;     /* at `position` */
-	uint64_t level_start; /* where the pulse's channel last changed, or 0 */
-	uint64_t pulse_fires; /* the latest sample that the pulse has given, perhaps one to come */
+	const uint64_t *runs, *runs_end; /* those after the present one */
+	uint64_t position, run_end;
+	uint64_t levels, changed; /* at `position` */
 };
 
 static bool can_fire(const Trigger *trigger, GError **error)
@@ -38,11 +39,10 @@ static bool can_fire(const Trigger *trigger, GError **error)
 
 Trigger *trigger_new(const struct sr_trigger *stages, const Pulse *pulse, GError **error)
 {
-	Trigger trigger = { .pulse = pulse ? *pulse : (Pulse){ 0 }, .pulse_fires = NEVER };
+	Trigger trigger = { .pulse = pulse ? *pulse : (Pulse){ 0 }, .watch.fires = NEVER };
 
 	if (!stage_trigger_init(&trigger.stages, stages, error) || !can_fire(&trigger, error))
 		return NULL;
-	trigger.watched = trigger.stages.channels | trigger.pulse.channel;
 	return g_memdup2(&trigger, sizeof(trigger));
 }
 
@@ -51,47 +51,75 @@ void trigger_free(Trigger *trigger)
 	g_free(trigger);
 }
 
+uint64_t trigger_stage_channels(const Trigger *trigger)
+{
+	const TriggerStage *stages = trigger->stages.stages;
+	uint64_t channels = 0;
+
+	for (unsigned i = 0; i < trigger->stages.stage_count; i++)
+		channels |= stages[i].high | stages[i].low | stages[i].changed;
+	return channels;
+}
+
 void trigger_feed(Trigger *trigger, const uint64_t *runs, size_t count)
 {
 	trigger->runs = runs;
 	trigger->runs_end = runs + count * NARROW_RUN_WORDS;
 }
 
-/* The pulse's channel takes a level at the present position. */
-static void note_level(Trigger *trigger)
+/* The pulse's channel takes a level at `now`. */
+static inline void note_level(PulseWatch *watch, const Pulse *pulse, uint64_t levels, uint64_t now)
 {
-	const Pulse *pulse = &trigger->pulse;
-	bool is_pulse_level = (bool)(trigger->levels & pulse->channel) == pulse->is_high;
-	uint64_t now = trigger->position, began = trigger->level_start;
+	bool is_pulse_level = (bool)(levels & pulse->channel) == pulse->is_high;
 
 	if (pulse->is_longer)
-		trigger->pulse_fires = is_pulse_level ? now + pulse->samples : NEVER;
-	else if (!is_pulse_level && began && now - began < pulse->samples)
-		trigger->pulse_fires = now;
-	trigger->level_start = now;
+		watch->fires = is_pulse_level ? now + pulse->samples : NEVER;
+	else if (now - watch->level_start < pulse->samples && !is_pulse_level && watch->level_start)
+		watch->fires = now;
+	watch->level_start = now;
 }
 
-static bool enter_next_stretch(Trigger *trigger)
+/*
+ * Whether the stages must be stepped through a run, though no pulse fires in it. If its first
+ * sample does not match the first stage, none of its samples does.
+ */
+static inline bool concerns_stages(const Trigger *trigger, uint64_t levels, uint64_t changed)
 {
-	const uint64_t *run = trigger->runs, *end = trigger->runs_end;
-	uint64_t length = 0;
+	const StageTrigger *stages = &trigger->stages;
 
-	while (run < end && !run[RUN_LENGTH])
-		run += NARROW_RUN_WORDS;
-	if (run == end)
-		return false;
+	if (stages->stage_count > 1 && stages->reached)
+		return true;
+	return (!trigger->pulse.channel || stages->stage_count > 1) &&
+	       trigger_stage_matches(&stages->stages[0], levels, changed);
+}
 
-	uint64_t watched = trigger->watched, levels = run[RUN_STATE] & watched;
+/* Waiting is spent in this loop, which passes over every run in which nothing can fire. */
+static bool enter_next_eventful_run(Trigger *trigger)
+{
+	const uint64_t *run = trigger->runs;
+	uint64_t start = trigger->run_end, end = start, levels = trigger->levels, changed = 0;
+	PulseWatch watch = trigger->watch;
+	bool is_eventful = false;
 
-	for (; run < end && (run[RUN_STATE] & watched) == levels; run += NARROW_RUN_WORDS)
-		length += run[RUN_LENGTH];
+	for (; run < trigger->runs_end && !is_eventful; run += NARROW_RUN_WORDS) {
+		if (!run[RUN_LENGTH])
+			continue;
+		start = end;
+		end += run[RUN_LENGTH];
+		changed = start ? run[RUN_STATE] ^ levels : 0;
+		levels = run[RUN_STATE];
+		if (trigger->pulse.channel & changed || (trigger->pulse.channel && !start))
+			note_level(&watch, &trigger->pulse, levels, start);
+		is_eventful = watch.fires - start < end - start ||
+		              concerns_stages(trigger, levels, changed);
+	}
 	trigger->runs = run;
-	trigger->stretch_end += length;
-	trigger->changed = trigger->position ? levels ^ trigger->levels : 0;
+	trigger->position = is_eventful ? start : end;
+	trigger->run_end = end;
 	trigger->levels = levels;
-	if (!trigger->position || trigger->changed & trigger->pulse.channel)
-		note_level(trigger);
-	return true;
+	trigger->changed = changed;
+	trigger->watch = watch;
+	return is_eventful;
 }
 
 static bool step(Trigger *trigger)
@@ -103,7 +131,7 @@ static bool step(Trigger *trigger)
 	return matches;
 }
 
-/* After this many samples of one stretch, the stages have seen nothing but steady ones. */
+/* After this many samples of one run, the stages have seen nothing but steady ones. */
 static uint64_t settling_samples(const Trigger *trigger)
 {
 	return trigger->stages.stage_count + 1;
@@ -118,27 +146,27 @@ static void watch_until(Trigger *trigger, uint64_t end)
 	trigger->position = MAX(trigger->position, end);
 }
 
-/* Stops just after the sample that fires, or else at the end of the stretch. */
-static bool fires_in_stretch(Trigger *trigger, uint64_t earliest)
+/* Stops just after the sample that fires, or else at the end of the run. */
+static bool fires_in_run(Trigger *trigger, uint64_t earliest)
 {
 	uint64_t first = MAX(earliest, trigger->position), tries = settling_samples(trigger);
 
 	if (trigger->pulse.channel) {
-		first = trigger->pulse_fires >= first ? trigger->pulse_fires : NEVER;
+		first = trigger->watch.fires >= first ? trigger->watch.fires : NEVER;
 		tries = 1;
 	}
-	watch_until(trigger, MIN(first, trigger->stretch_end));
-	for (; tries && trigger->position < trigger->stretch_end; tries--)
+	watch_until(trigger, MIN(first, trigger->run_end));
+	for (; tries && trigger->position < trigger->run_end; tries--)
 		if (step(trigger))
 			return true;
-	watch_until(trigger, trigger->stretch_end);
+	watch_until(trigger, trigger->run_end);
 	return false;
 }
 
 bool trigger_find(Trigger *trigger, uint64_t earliest, uint64_t *sample)
 {
-	while (trigger->position < trigger->stretch_end || enter_next_stretch(trigger)) {
-		if (fires_in_stretch(trigger, earliest)) {
+	while (trigger->position < trigger->run_end || enter_next_eventful_run(trigger)) {
+		if (fires_in_run(trigger, earliest)) {
 			*sample = trigger->position - 1;
 			return true;
 		}

@@ -21,6 +21,9 @@ typedef struct Trigger Trigger;
 Trigger *trigger_new(const struct sr_trigger *stages, const Pulse *pulse, GError **error);
 void trigger_free(Trigger *trigger);
 
+/* A mask of the channels that its stages look at. */
+uint64_t trigger_stage_channels(const Trigger *trigger);
+
 /* Gives it the stream's next runs, which must stay until trigger_find() has returned false. */
 void trigger_feed(Trigger *trigger, const uint64_t *runs, size_t count);
 
