@@ -258,7 +258,7 @@ static bool take_packet(Export *export, const struct sr_datafeed_packet *packet,
 	}
 }
 
-/* A capture is often ended with Ctrl-C, and a list of changes would then lack its quiet end. */
+/* A capture may be killed, and a list of changes would then lack its quiet end. */
 static bool write_out(Export *export, GError **error)
 {
 	if (export->next_time_note && !export->has_ended &&

@@ -422,8 +422,11 @@ static void test_config(void)
 	assert_config(sr_config_get, device, NULL, SR_CONF_CONN, "'sim'");
 	assert_config(sr_config_get, device, NULL, SR_CONF_LIMIT_SAMPLES, "42");
 	assert_config(sr_config_get, device, NULL, SR_CONF_SAMPLERATE, "100000000");
-	assert_config(sr_config_list, device, NULL, SR_CONF_SAMPLERATE,
-	              "{'samplerates': <[uint64 100000000]>}");
+	assert_config(
+		sr_config_list, device, NULL, SR_CONF_SAMPLERATE,
+		"{'samplerates': <[uint64 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, "
+		"10000, 20000, 50000, 100000, 200000, 500000, 1000000, 2000000, 5000000, 10000000, "
+	        "20000000, 50000000, 100000000]>}");
 	assert_config(sr_config_list, device, groups->next->data, SR_CONF_COUPLING,
 	              "['single-ended', 'diff-5-6', 'diff-7-8', 'diff-both']");
 
@@ -441,7 +444,8 @@ static void test_config_refusals(void)
 {
 	struct sr_dev_inst *device = open_device("scanaplus", "sim", 42);
 	const struct sr_config refused[] = {
-		{ SR_CONF_SAMPLERATE, g_variant_new_uint64(1000) },
+		{ SR_CONF_SAMPLERATE, g_variant_new_uint64(3000) },
+		{ SR_CONF_TRIGGER_PATTERN, g_variant_new_string("3 high") },
 		{ SR_CONF_CAPTURE_RATIO, g_variant_new_uint64(101) },
 		{ SR_CONF_LIMIT_SAMPLES, g_variant_new_string("wrong type") },
 		{ SR_CONF_CONN, g_variant_new_string("read only") },
