@@ -5,10 +5,13 @@ import random
 import shutil
 import signal
 import struct
+import subprocess
+import time
 from pathlib import Path
 
-from support import CLI, Case, contents_of, needs
+from support import BUILD, CLI, Case, contents_of, needs
 
+CONVERTER = BUILD / "tests/clients/convert"
 SIMULATED = ("-d", "scanaplus:conn=sim")
 DEMO = ("-d", "demo:logic_channels=8:analog_channels=1", "--config", "samplerate=1M")
 OUTPUTS = ("srzip", "vcd", "csv", "binary", "bits")
@@ -82,7 +85,7 @@ class OutputIsInput(SavingCase):
         path = self.write("in.csv", rows)
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGKILL:
             with self.subTest(number.name):
-                process = self.start(*CLI, "-i", "in.csv", "-P", "counter:data=a", "-o", "in.csv", stdout=-1)
+                process = self.start(*CLI, "-i", "in.csv", "-P", "counter:data=a", "-o", "in.csv", stdout=subprocess.PIPE)
                 process.stdout.readline()
                 process.send_signal(number)
                 said = process.communicate()[1]
@@ -91,11 +94,19 @@ class OutputIsInput(SavingCase):
                     self.assertIn(b"in.csv is left as it was", said)
                     self.assertEqual((process.returncode, self.names()), (1, ["in.csv"]))
 
-    def test_a_decoder_that_breaks_off_the_replay_leaves_it(self):
+    def test_a_decoder_that_fails_leaves_it(self):
         self.cli(*SIMULATED, "--time", "100ms", "-o", "in.sr")
         before = (self.folder / "in.sr").read_bytes()
         self.cli("-i", "in.sr", "-P", "broken:data=1", "-o", "in.sr", env=self.broken_decoder(), status=1)
         self.assert_same((self.folder / "in.sr").read_bytes(), before)
+
+    def test_in_a_program_of_ones_own(self):
+        path = self.write("in.csv", self.ROWS)
+        self.run_command(*CLI[:-1], CONVERTER, "csv", "in.csv", "in.csv", status=1)
+        self.assert_same(path.read_text(), self.ROWS)
+        self.write("in.csv", "a\n0\n1\n")
+        self.run_command(*CLI[:-1], CONVERTER, "csv", "in.csv", "in.csv")
+        self.assertEqual((self.session("in.csv").levels("a"), self.names()), ("01", ["in.csv"]))
 
     def test_a_side_file_cannot_replace_it(self):
         path = self.write("in.csv", "a\n0\n1\n")
@@ -141,6 +152,16 @@ class TwoRuns(SavingCase):
         first.wait()
         self.assertEqual(self.names(), [])
 
+    def test_the_empty_file_may_be_removed_during_the_wait(self):
+        process = self.start(*CLI, *SIMULATED, "--config", "triggerpattern=stop:captureratio=100",
+                             "--samples", 10, "-o", "out.sr")
+        self.wait_until((self.folder / "out.sr").exists)
+        (self.folder / "out.sr").unlink()
+        time.sleep(0.5)  # nothing shows that the first samples have come
+        process.terminate()
+        process.wait()
+        self.assertEqual(len(self.session().levels("1")), 10)
+
     def test_a_folder_that_is_missing_shows_before_the_trigger(self):
         said = self.cli(*SIMULATED, "-t", "9=1,1=0", "--samples", 10, "-o", "no/out.sr", status=1).said
         self.assertIn("cannot write no/out.sr: No such file", said)
@@ -160,6 +181,7 @@ class DecodeAndSave(SavingCase):
         self.write("in.bin", b"\0\0\1" * 100)
         return {"our driver": ((*SIMULATED, "--time", "1ms"), "counter:data=1"),
                 "a trigger": ((*SIMULATED, "--samples", 90000, "-t", "9=r"), "counter:data=1"),
+                "frames": ((*SIMULATED, "--time", "1ms", "--frames", 2, "-t", "9=r"), "counter:data=1"),
                 "a stock driver": ((*DEMO, "--samples", 500), "counter:data=D0"),
                 "our input": (("-i", "in.vcd"), "counter:data=1"),
                 "a stock input": (("-I", "binary:samplerate=1000", "-i", "in.bin"), "counter:data=0"),
@@ -189,12 +211,17 @@ class DecodeAndSave(SavingCase):
                     said = self.cli(*source, "-P", decoder, "-O", output, "-o", "/dev/full", status=1).said
                     self.assertIn("cannot write /dev/full: No space left", said)
 
+    def test_a_decoder_that_fails_costs_no_samples(self):
+        self.cli(*SIMULATED, "--time", "50ms", "-P", "broken:data=1", "-o", "out.sr",
+                 env=self.broken_decoder(), status=1)
+        self.assertEqual(len(self.session().samples), 2 * 5000000)
+
     def test_without_a_file_there_is_only_the_decoded_text(self):
         self.assert_as_stock(*DEMO, "--samples", 500, "-P", "counter:data=D0", "-O", "vcd")
 
     def test_a_signal_ends_both(self):
         process = self.start(*CLI, *SIMULATED, "--continuous", "-P", "counter:data=9:data_edge=rising",
-                             "-A", "counter=edge_count", "-o", "out.sr", stdout=-1, bufsize=0)
+                             "-A", "counter=edge_count", "-o", "out.sr", stdout=subprocess.PIPE, bufsize=0)
         process.stdout.readline()
         process.terminate()
         lines = 1 + process.stdout.read().count(b"\n")

@@ -11,6 +11,8 @@
 #include "base/error.h"
 #include "base/file-io.h"
 
+enum { MAX_LOCK_TRIES = 4 };
+
 typedef struct {
 	char *path, *real_path;
 	int fd; /* holds the lock; -1 for a device or a pipe, which runs may share */
@@ -55,7 +57,7 @@ static void let_go(Claim *claim)
 static bool take_lock(Claim *claim, GError **error)
 {
 	/* The run that held the lock until just now may have removed or replaced the file. */
-	while (claim->fd < 0 || !has_name(claim->fd, claim->path)) {
+	for (int tries = 0; tries < MAX_LOCK_TRIES && !has_name(claim->fd, claim->path); tries++) {
 		struct stat old;
 
 		let_go(claim);
