@@ -53,6 +53,10 @@ class WideFiles(Case):
         self.cli("-i", self.write("in.vcd", wide_vcd(60)), "-O", "csv:dedup=true", "-o", "in.csv")
         self.assertIn("holds 56", self.assert_draws_the_pulse("in.csv").said)
 
+    def test_a_session_file(self):
+        self.cli("-i", self.write("in.vcd", wide_vcd(64)), "-o", "in.sr")
+        self.assertIn("holds 56", self.assert_draws_the_pulse("in.sr").said)
+
     def test_a_later_version_gets_64(self):
         program = Path(shutil.which("pulseview")).read_bytes()
         self.write("pulseview", program.replace(b"0.4.2\0", b"0.5.0\0")).chmod(0o700)

@@ -1,8 +1,9 @@
 """PulseView's saved tabs, as it is started by turns with and without edgewise."""
 
 import gzip
+import re
 
-from pulseview import PulseView
+from pulseview import UNTITLED_WINDOW, PulseView
 from support import Case, needs
 
 VCD = ("$timescale 1 us $end\n$var wire 1 ! a $end\n$var wire 1 % b $end\n$enddefinitions $end\n"
@@ -37,6 +38,11 @@ class SavedTabs(Case):
         self.write("in.vcd", VCD)
         self.write("in.csv", CSV)
 
+    def save_settings(self, text):
+        (self.folder / "home").mkdir(mode=0o700)
+        (self.folder / "home/.config/sigrok").mkdir(parents=True)
+        self.write("home/.config/sigrok/PulseView.conf", text)
+
     def use(self, *arguments, **options):
         view = PulseView(self, *arguments, **options)
         view.wait_for_runs(1)
@@ -70,6 +76,51 @@ class SavedTabs(Case):
         self.use(self.write("in.vcd.gz", gzip.compress(VCD.encode())))
         self.assert_stock_starts()
 
+    def test_stock_starts_after_a_format_that_it_does_not_have(self):
+        self.cli("-i", "in.vcd", "-o", "in.sr")
+        self.use("-I", "srzip:skip=1", "-i", "in.sr")
+        self.assertEqual(self.restored(), {"a": "1000", "b": "0011"})
+        self.assert_stock_starts()
+
+    @needs("vcd2fst")
+    def test_stock_starts_after_an_fst_file(self):
+        self.run_command("vcd2fst", "in.vcd", "in.fst")
+        self.use("-I", "fst:z_level=high", "-i", "in.fst")
+        self.assert_stock_starts()
+
+    def test_stock_starts_after_a_session_file_that_it_refuses(self):
+        self.cli("-i", "in.vcd", "-o", "in.sr")
+        whole = (self.folder / "in.sr").read_bytes()
+        self.write("in.sr", whole[:whole.index(b"PK\1\2")])
+        view = PulseView(self, "in.sr")
+        self.assertIn("cut short", view.error())
+        view.focus(UNTITLED_WINDOW)
+        view.press("Return")
+        view.wait_until_closed(UNTITLED_WINDOW)
+        self.assertEqual(view.quit(), 0, view.said)
+        self.assert_stock_starts()
+
+    def test_stock_starts_after_a_session_file_that_is_too_wide_for_it(self):
+        self.write("in.vcd", "$timescale 1 us $end $var wire 99 ! v $end $enddefinitions $end #0 b1 ! #3\n")
+        self.cli("-i", "in.vcd", "-o", "in.sr")
+        self.use("in.sr")
+        self.assertEqual(self.restored()["v[0]"], "111")
+        self.assert_stock_starts()
+
+    def test_every_format_is_hidden(self):
+        def formats(listed):
+            return set(re.findall(r"^  (\S+)", re.search(r"(?s)input formats:\n(.*?)\n\n", listed.text)[1], re.M))
+
+        ours = sorted(formats(self.cli("-L")) - formats(self.stock("-L")))
+        self.assertLessEqual({"sal", "dsl"}, set(ours))
+        tab = RELEASED_SETTINGS.partition("[Session0]")[2]
+        self.save_settings(f"[General]\nsessions={len(ours)}\n" + "".join(
+            f"[Session{nth}]" + tab.replace("format=vcd", f"format={name}") for nth, name in enumerate(ours)))
+        view = PulseView(self)
+        view.focus()
+        view.kill()
+        self.assert_stock_starts()
+
     def test_stock_starts_after_the_simulated_device(self):
         self.assertEqual(PulseView(self, "-d", "scanaplus:conn=sim").quit(), 0)
         self.assert_stock_starts()
@@ -98,7 +149,6 @@ class SavedTabs(Case):
         self.assertEqual(self.restored(), {"a": "11000", "b": "00011"})
 
     def test_what_the_first_release_saved_loads_and_is_made_safe(self):
-        (self.folder / "home/.config/sigrok").mkdir(parents=True, mode=0o700)
-        self.write("home/.config/sigrok/PulseView.conf", RELEASED_SETTINGS)
+        self.save_settings(RELEASED_SETTINGS)
         self.assertEqual(self.restored(), {"b": "00011"})
         self.assert_stock_starts()

@@ -60,8 +60,13 @@ class Replay(Case):
         before, cuts = [], []
         for cut, state in self.steps("-I", "csv:samplerate=1k:header=false", "-i", "in.csv"):
             for part in cut:
-                values = self.stock("-i", self.write("state.sr", part), "-O", "bits").text.count(" V")
+                self.write("state.sr", part)
+                values = self.stock("-i", "state.sr", "-O", "bits").text.count(" V")
                 self.assertEqual(values, sum(size for _, size in before[2:]) // 4)
+                # The channels that had no samples yet are reported.
+                self.cli("-i", "state.sr", "-o", "mended.sr", status=int(len(before) < 2 + columns))
+                mended = self.members((self.folder / "mended.sr").read_bytes())
+                self.assertEqual(values, sum(size for _, size in mended[2:]) // 4)
             cuts.append(len(cut))
             members = self.members(state)
             self.assertEqual(members[:len(before)], before)

@@ -4,6 +4,7 @@
 #include "base/command-line.h"
 #include "input/srzip/srzip-input.h"
 #include "overlay/clients/client-file.h"
+#include "overlay/clients/pulseview-settings.h"
 #include "overlay/failure.h"
 #include "overlay/real.h"
 #include "overlay/recognition.h"
@@ -26,8 +27,12 @@ static int load(struct sr_context *context, const char *filename, struct sr_sess
 	g_autoptr(GError) error = NULL;
 	int status = stock_status(sr_session_new(context, session));
 
-	if (status != SR_OK || session_file_load(*session, filename, &error))
+	if (status != SR_OK)
 		return status;
+	if (session_file_load(*session, filename, &error)) {
+		pulseview_settings_note_session_file(context, filename);
+		return SR_OK;
+	}
 	sr_session_destroy(g_steal_pointer(session));
 	return failure_status(error);
 }

@@ -55,7 +55,7 @@ SR_API int sr_session_dev_remove_all(struct sr_session *session)
 	Session *ours = session_find(session);
 
 	/* On closing, PulseView comes here right after it has saved its tabs. */
-	pulseview_settings_hide_imports();
+	pulseview_settings_hide_tabs();
 	while (ours && session_devices(ours))
 		session_remove_device(session_devices(ours)->data);
 	return stock_status(REAL(sr_session_dev_remove_all)(session));

@@ -8,23 +8,29 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "overlay/api-input.h"
+#include "overlay/real.h"
 
 #define SETTINGS_FILE "sigrok/PulseView.conf"
 #define TYPE_KEY "device_type"
 #define IMPORT_TYPE "inputfile"
+#define SESSION_FILE_TYPE "sessionfile"
 #define FORMAT_KEY "device\\format"
+
+/* Then all .sr files are hidden, which saves reading their names in Qt's spelling. */
+static atomic_bool has_session_file_that_stock_refuses;
 
 static char *defaults_folder(void)
 {
 	return g_build_filename(g_get_user_config_dir(), "edgewise", NULL);
 }
 
-static bool is_our_import(GKeyFile *settings, const char *tab)
+static bool needs_overlay(GKeyFile *settings, const char *tab, const char *type)
 {
-	g_autofree char *type = g_key_file_get_value(settings, tab, TYPE_KEY, NULL);
 	g_autofree char *format = g_key_file_get_value(settings, tab, FORMAT_KEY, NULL);
 
-	return type && g_str_equal(type, IMPORT_TYPE) && input_format_named(format);
+	if (!g_strcmp0(type, SESSION_FILE_TYPE))
+		return has_session_file_that_stock_refuses;
+	return !g_strcmp0(type, IMPORT_TYPE) && input_format_named(format);
 }
 
 /* Through a link and with the old mode, as Qt saves it. */
@@ -39,48 +45,87 @@ static bool save(GKeyFile *settings, const char *path, GError **error)
 	                                G_FILE_SET_CONTENTS_CONSISTENT, mode, error);
 }
 
-/* A default counts only where the key is missing, so those of earlier tabs do no harm. */
-static bool add_defaults(const GPtrArray *tabs, GError **error)
+static bool save_defaults(GKeyFile *defaults, const char *path, GError **error)
 {
-	g_autofree char *base = defaults_folder();
-	g_autofree char *path = g_build_filename(base, SETTINGS_FILE, NULL);
 	g_autofree char *folder = g_path_get_dirname(path);
-	g_autoptr(GKeyFile) defaults = g_key_file_new();
 
-	g_key_file_load_from_file(defaults, path, G_KEY_FILE_NONE, NULL);
-	for (guint i = 0; i < tabs->len; i++)
-		g_key_file_set_value(defaults, tabs->pdata[i], TYPE_KEY, IMPORT_TYPE);
 	if (g_mkdir_with_parents(folder, S_IRWXU))
 		return fail_errno(error, "cannot create %s", folder);
 	return save(defaults, path, error);
 }
 
-void pulseview_settings_hide_imports(void)
+/* Returns whether any has moved. */
+static bool move_types(GKeyFile *settings, GKeyFile *defaults)
+{
+	g_auto(GStrv) groups = g_key_file_get_groups(settings, NULL);
+	bool has_moved = false;
+
+	for (char **tab = groups; *tab; tab++) {
+		g_autofree char *type = g_key_file_get_value(settings, *tab, TYPE_KEY, NULL);
+
+		if (!needs_overlay(settings, *tab, type))
+			continue;
+		g_key_file_set_value(defaults, *tab, TYPE_KEY, type);
+		g_key_file_remove_key(settings, *tab, TYPE_KEY, NULL);
+		has_moved = true;
+	}
+	return has_moved;
+}
+
+void pulseview_settings_hide_tabs(void)
 {
 	if (client_kind() != CLIENT_PULSEVIEW)
 		return;
 
+	g_autofree char *folder = defaults_folder();
+	g_autofree char *defaults_path = g_build_filename(folder, SETTINGS_FILE, NULL);
 	g_autofree char *path = g_build_filename(g_get_user_config_dir(), SETTINGS_FILE, NULL);
 	g_autoptr(GKeyFile) settings = g_key_file_new();
-	g_autoptr(GPtrArray) ours = g_ptr_array_new();
+	g_autoptr(GKeyFile) defaults = g_key_file_new();
 	g_autoptr(GError) error = NULL;
 
-	if (!g_key_file_load_from_file(settings, path, G_KEY_FILE_KEEP_COMMENTS, NULL))
+	/* A default counts only where the key is missing, so those of earlier tabs do no harm. */
+	g_key_file_load_from_file(defaults, defaults_path, G_KEY_FILE_NONE, NULL);
+	if (!g_key_file_load_from_file(settings, path, G_KEY_FILE_KEEP_COMMENTS, NULL) ||
+	    !move_types(settings, defaults))
 		return;
-
-	g_auto(GStrv) groups = g_key_file_get_groups(settings, NULL);
-
-	for (char **group = groups; *group; group++)
-		if (is_our_import(settings, *group)) {
-			g_key_file_remove_key(settings, *group, TYPE_KEY, NULL);
-			g_ptr_array_add(ours, *group);
-		}
-	if (ours->len && !add_defaults(ours, &error))
+	if (!save_defaults(defaults, defaults_path, &error))
 		log_notice("imported files will not open again at the next start: %s",
 		           error->message);
 	g_clear_error(&error);
-	if (ours->len && !save(settings, path, &error))
+	if (!save(settings, path, &error))
 		log_notice("without edgewise, PulseView may need -c to start: %s", error->message);
+}
+
+/* PulseView aborts at a sample that is too wide for it. */
+static bool fits_pulseview(struct sr_session *stock_session)
+{
+	g_autoptr(GSList) devices = NULL;
+	g_autoptr(GVariant) unitsize = NULL;
+
+	return REAL(sr_session_dev_list)(stock_session, &devices) == SR_OK && devices &&
+	       REAL(sr_config_get)(sr_dev_inst_driver_get(devices->data), devices->data, NULL,
+	                           SR_CONF_CAPTURE_UNITSIZE, &unitsize) == SR_OK &&
+	       g_variant_get_uint64(unitsize) <= client_limits(CLIENT_PULSEVIEW).logic_channels / 8;
+}
+
+void pulseview_settings_note_session_file(struct sr_context *context, const char *filename)
+{
+	if (client_kind() != CLIENT_PULSEVIEW)
+		return;
+
+	struct sr_session *session = NULL;
+	int log_level = sr_log_loglevel_get();
+
+	sr_log_loglevel_set(SR_LOG_NONE);
+
+	bool is_loaded = REAL(sr_session_load)(context, filename, &session) == SR_OK;
+
+	if (!is_loaded || !fits_pulseview(session))
+		has_session_file_that_stock_refuses = true;
+	if (is_loaded)
+		REAL(sr_session_destroy)(session);
+	sr_log_loglevel_set(log_level);
 }
 
 void pulseview_settings_prepare(void)
@@ -95,6 +140,6 @@ void pulseview_settings_prepare(void)
 	/* QSettings looks in these folders for a key that the user's file does not have. */
 	g_setenv("XDG_CONFIG_DIRS", all, TRUE);
 	/* An earlier edgewise may have left imports that stock cannot start with. */
-	pulseview_settings_hide_imports();
-	atexit(pulseview_settings_hide_imports);
+	pulseview_settings_hide_tabs();
+	atexit(pulseview_settings_hide_tabs);
 }
