@@ -1,5 +1,6 @@
 """Import and export, side by side with the programs that users have."""
 
+from dataclasses import replace
 from functools import partial
 
 import agreement
@@ -55,6 +56,27 @@ def read_simulation(harness: Harness) -> list[str]:
     return beside_vcd2fst(harness, inputs.simulate(harness, harness.scaled(INPUT_BYTES)))
 
 
+def read_fst(harness: Harness, source: Input, packing: str, signals: str = "") -> list[str]:
+    """Convert the VCD, and check first that a part of both gives the same samples."""
+    packed = replace(source, path=harness.folder / "input.fst")
+    harness.run(["vcd2fst", packing, source.path, packed.path])
+    inputs.settle(packed.path)
+    parts = [harness.run([*harness.cli, "-I", f"{kind}:stop=20us:signals={signals or '*'}", "-i", path,
+                          "-O", "binary"]).stdout for kind, path in (("vcd", source.path), ("fst", packed.path))]
+    require(bool(parts[0]) and parts[0] == parts[1], "the FST and its VCD give different samples")
+    ours = time_import(harness, packed, f"fst:signals={signals}" if signals else "fst")
+    theirs = harness.best_of(PEER_RUNS, ["fst2vcd", packed.path, "-o", "/dev/null"])
+    return cells(packed.size, ours, ("fst2vcd", theirs))
+
+
+def read_fst_buses(harness: Harness) -> list[str]:
+    return read_fst(harness, inputs.generate(harness, "vcd-buses", harness.scaled(INPUT_BYTES)), "--fourpack")
+
+
+def read_fst_simulation(signals: str, harness: Harness) -> list[str]:
+    return read_fst(harness, inputs.simulate(harness, harness.scaled(INPUT_BYTES)), "--zlibpack", signals)
+
+
 def read_changes(harness: Harness) -> list[str]:
     agreement.check_against_generator(harness, "csv-changes", f"csv:samplerate={inputs.CHANGES_GRID_RATE}")
     source = inputs.generate(harness, "csv-changes", harness.scaled(INPUT_BYTES))
@@ -80,6 +102,9 @@ SECTION = Section(
         "VCD, 16 wires": partial(read_beside_stock, "vcd-wires", "vcd"),
         "VCD, wires and buses": read_buses,
         "VCD from Icarus Verilog": read_simulation,
+        "FST, wires and buses, LZ4": read_fst_buses,
+        "FST of the Icarus Verilog dump, zlib": partial(read_fst_simulation, ""),
+        "FST of that dump, only its clock": partial(read_fst_simulation, "clk"),
         "CSV, 8 logic columns": partial(read_beside_stock, "csv-logic", "csv"),
         "CSV, time and 4 analog columns": partial(read_beside_stock, "csv-analog", "csv:column_formats=t,4a"),
         "CSV, changes only": read_changes,

@@ -9,6 +9,21 @@ static bool is_packed(const FstChainReader *chain)
 	return !(chain->lead & 1);
 }
 
+bool fst_chain_advance(FstChainReader *chain)
+{
+	if (!fst_left(&chain->changes)) {
+		chain->index = FST_NO_INDEX;
+		return false;
+	}
+	chain->lead = fst_take_number(&chain->changes);
+
+	/* A step that is too large still ends past any table. */
+	uint64_t index = chain->index + fst_lead_step(chain->lead, fst_is_wire(chain->handle));
+
+	chain->index = MIN(index, FST_NO_INDEX - 1);
+	return true;
+}
+
 const uint8_t *fst_chain_take_value(FstChainReader *chain)
 {
 	uint64_t size = chain->handle.size;

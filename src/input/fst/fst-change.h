@@ -5,6 +5,8 @@
 #include "input/fst/fst-names.h"
 #include "input/variables/values.h"
 
+#define FST_NO_INDEX UINT32_MAX
+
 /* A chain that is being read. Each change starts with a number, its lead. */
 typedef struct {
 	FstCursor changes; /* after the next change's lead */
@@ -19,19 +21,13 @@ static inline bool fst_is_wire(FstHandle handle)
 	return handle.size == 1;
 }
 
-/* Moves to the next change, if there is one. */
-static inline bool fst_chain_advance(FstChainReader *chain)
+static inline uint64_t fst_lead_step(uint64_t lead, bool is_wire)
 {
-	if (!fst_left(&chain->changes))
-		return false;
-
-	uint64_t lead = chain->lead = fst_take_number(&chain->changes);
-	uint64_t step = lead >> (fst_is_wire(chain->handle) ? 2 + 2 * (lead & 1) : 1);
-
-	/* A step that is too large ends up past any table. */
-	chain->index += MIN(step, UINT32_MAX);
-	return true;
+	return lead >> (is_wire ? 2 + 2 * (lead & 1) : 1);
 }
+
+/* Moves to the next change. Without one, it returns false and the index is FST_NO_INDEX. */
+bool fst_chain_advance(FstChainReader *chain);
 
 /* Passes over the value of the change at hand. */
 const uint8_t *fst_chain_take_value(FstChainReader *chain);

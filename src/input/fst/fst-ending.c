@@ -7,13 +7,12 @@ enum { MOST_UNPACKED_BYTES = 256 << 10 };
 static bool chain_reaches_end(FstValues *block, FstHandle handle, uint32_t code)
 {
 	FstChainReader chain = { .handle = handle, .code = code };
-	bool has_change = false;
 
 	if (!fst_values_unpack_chain(block, code, &chain.changes, NULL))
 		return false;
-	for (; fst_chain_advance(&chain); has_change = true)
+	while (fst_chain_advance(&chain) && chain.index + 1 < block->time_count)
 		fst_chain_take_value(&chain);
-	return has_change && chain.index + 1 == block->time_count;
+	return chain.index + 1 == block->time_count;
 }
 
 bool fst_ends_with_change(FstValues *block, const GArray *handles, const Wiring *wiring)

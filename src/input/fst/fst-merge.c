@@ -6,64 +6,48 @@
 #include "base/error.h"
 #include "input/fst/fst-ending.h"
 #include "input/fst/fst-pauses.h"
-
-/* Each chain waits in the slot of its next change's index, modulo this. */
-enum { SLOTS = 4096 };
-
-typedef struct Waiting {
-	FstChainReader chain;
-	struct Waiting *next;
-	/* For the usual signal, whose value is one word that goes to one place. Else `mask` is 0.
-	 */
-	uint64_t mask;
-	uint32_t position;
-} Waiting;
+#include "input/fst/fst-tile.h"
 
 typedef struct {
 	const FstFile *fst;
 	const GArray *handles;
 	Dump *dump;
 	FstPauses pauses;
-	Waiting *chosen;
-	size_t chosen_count;
-	Waiting *slots[SLOTS];
+	FstTile tile;
+	FstChainReader *chains; /* of the chosen signals */
+	uint32_t *next_indexes; /* a copy of each one's index, which is quick to look through */
+	size_t chain_count;
 } Merger;
 
 static void choose_chains(Merger *merger)
 {
-	merger->chosen = g_new(Waiting, merger->dump->wiring.target_count);
-	for (uint32_t number = 1; number <= merger->handles->len; number++) {
-		const Code *code = &merger->dump->wiring.codes[number];
-		FstHandle handle = g_array_index(merger->handles, FstHandle, number - 1);
-		bool is_usual = code->is_plain && code->target_count == 1 &&
-		                handle.storage == FST_LETTERS && handle.size <= 64;
+	const Wiring *wiring = &merger->dump->wiring;
 
-		if (code->target_count)
-			merger->chosen[merger->chosen_count++] =
-				(Waiting){ .chain = { .handle = handle, .code = number },
-				           .mask = is_usual ? code->mask : 0,
-				           .position = code->position };
-	}
-}
-
-static void enter_slot(Merger *merger, Waiting *waiting)
-{
-	Waiting **slot = &merger->slots[waiting->chain.index % SLOTS];
-
-	waiting->next = *slot;
-	*slot = waiting;
+	merger->chains = g_new(FstChainReader, wiring->target_count);
+	merger->next_indexes = g_new(uint32_t, wiring->target_count);
+	for (uint32_t code = 1; code <= merger->handles->len; code++)
+		if (wiring->codes[code].target_count)
+			merger->chains[merger->chain_count++] =
+				(FstChainReader){ .handle = g_array_index(merger->handles,
+				                                          FstHandle, code - 1),
+				                  .code = code };
 }
 
 static bool unpack_chains(Merger *merger, FstValues *block, GError **error)
 {
-	for (Waiting *waiting = merger->chosen; waiting < merger->chosen + merger->chosen_count;
-	     waiting++) {
-		waiting->chain.index = 0;
-		if (!fst_values_unpack_chain(block, waiting->chain.code, &waiting->chain.changes,
-		                             error))
+	g_autofree uint32_t *codes = g_new(uint32_t, merger->chain_count);
+
+	for (size_t i = 0; i < merger->chain_count; i++)
+		codes[i] = merger->chains[i].code;
+	fst_values_unpack_ahead(block, codes, merger->chain_count);
+	for (size_t i = 0; i < merger->chain_count; i++) {
+		FstChainReader *chain = &merger->chains[i];
+
+		if (!fst_values_unpack_chain(block, chain->code, &chain->changes, error))
 			return false;
-		if (fst_chain_advance(&waiting->chain))
-			enter_slot(merger, waiting);
+		chain->index = 0;
+		fst_chain_advance(chain);
+		merger->next_indexes[i] = (uint32_t)chain->index;
 	}
 	return true;
 }
@@ -78,6 +62,7 @@ static bool put_frame(Merger *merger, FstValues *block, GError **error)
 
 	if (!frame || !timeline_move(&dump->timeline, block->first_time, error))
 		return false;
+	dump->values.now = block->first_time;
 	for (uint32_t code = 1; is_fine && code <= block->frame_handles; code++) {
 		FstHandle handle = g_array_index(merger->handles, FstHandle, code - 1);
 		const uint8_t *value = fst_take_bytes(&rest, handle.size);
@@ -86,54 +71,57 @@ static bool put_frame(Merger *merger, FstValues *block, GError **error)
 		          (!dump->wiring.codes[code].target_count ||
 		           fst_put_frame_value(value, handle, code, merger->fst, &dump->values));
 	}
+	memcpy(dump->timeline.state, dump->values.state, merger->tile.row_words * sizeof(uint64_t));
 	return (is_fine && !fst_left(&rest)) ||
 	       fail(error, ERROR_DATA, "its first values do not fit the signals' widths");
 }
 
-static inline bool put_change(Merger *merger, Waiting *waiting)
+/* Gives the tile the next times, up to the first that is not before stop=. */
+static bool lay_out_tile(Merger *merger, FstCursor *steps, uint64_t times_left, uint64_t *time)
 {
-	FstChainReader *chain = &waiting->chain;
-	uint32_t width = chain->handle.size;
+	FstTile *tile = &merger->tile;
+	const Timeline *timeline = &merger->dump->timeline;
 
-	if (G_UNLIKELY(!waiting->mask || chain->lead & 1))
-		return fst_chain_put_value(chain, merger->fst, &merger->dump->values);
+	for (tile->rows = 0; tile->rows < MIN(tile->most_rows, times_left); tile->rows++) {
+		uint64_t before = MAX(*time, timeline->now);
 
-	uint64_t vector = fst_word_at(chain->changes.at) >> (64 - width);
-
-	fst_take_bytes(&chain->changes, width == 1 ? 0 : (width + 7) / 8);
-	state_put_bits(merger->dump->timeline.state, waiting->position, waiting->mask,
-	               width == 1 ? chain->lead >> 1 : vector);
-	return !chain->changes.has_overrun;
-}
-
-static bool put_changes_at(Merger *merger, uint64_t index, GError **error)
-{
-	Timeline *timeline = &merger->dump->timeline;
-	Waiting *next = g_steal_pointer(&merger->slots[index % SLOTS]);
-
-	for (Waiting *waiting; (waiting = next);) {
-		bool goes_on = true;
-
-		next = waiting->next;
-		while (goes_on && waiting->chain.index == index) {
-			timeline->has_values = put_change(merger, waiting);
-			if (G_UNLIKELY(!timeline->has_values))
-				return fail(error, ERROR_DATA,
-				            "a value at tick %" PRIu64 " is damaged",
-				            timeline->now);
-			goes_on = fst_chain_advance(&waiting->chain);
-		}
-		if (goes_on)
-			enter_slot(merger, waiting);
+		*time += fst_take_number(steps);
+		if (steps->has_overrun || *time < before)
+			return false;
+		if (timeline_stops_at(timeline, *time))
+			break;
+		tile->times[tile->rows] = *time;
+		tile->lists_all[tile->rows] = fst_pauses_move(&merger->pauses, *time);
 	}
 	return true;
 }
 
-static bool check_nothing_waits(const Merger *merger, GError **error)
+static bool fill_tile(Merger *merger)
 {
-	for (size_t slot = 0; slot < SLOTS; slot++)
-		if (merger->slots[slot])
-			return fail(error, ERROR_DATA, "a change comes after its last time");
+	FstTile *tile = &merger->tile;
+	bool is_fine = true;
+
+	for (size_t i = 0; i < merger->chain_count; i++) {
+		if (merger->next_indexes[i] >= tile->first_index + tile->rows)
+			continue;
+		is_fine &= fst_tile_add_chain(tile, &merger->chains[i], merger->fst,
+		                              &merger->dump->values);
+		merger->next_indexes[i] = (uint32_t)merger->chains[i].index;
+	}
+	return is_fine;
+}
+
+static bool empty_tile(FstTile *tile, Timeline *timeline, GError **error)
+{
+	for (size_t row = 0; row < tile->rows; row++) {
+		/* Times at which nothing changes matter only where gaps are shortened. */
+		if (!tile->has_change[row] && !timeline->longest_gap && row + 1 < tile->rows)
+			continue;
+		if (!timeline_move(timeline, tile->times[row], error))
+			return false;
+		timeline->has_values |= tile->has_change[row];
+		fst_tile_take_row(tile, row, timeline->state);
+	}
 	return true;
 }
 
@@ -142,30 +130,39 @@ static bool wants_more(const Merger *merger)
 	return pipeline_wants_more(merger->dump->pipeline);
 }
 
+static bool fail_block(const Merger *merger, const char *part, GError **error)
+{
+	return fail(error, ERROR_DATA, "its %s are damaged after tick %" PRIu64, part,
+	            merger->dump->timeline.now);
+}
+
 static bool walk_times(Merger *merger, const FstValues *block, GError **error)
 {
 	Timeline *timeline = &merger->dump->timeline;
+	FstTile *tile = &merger->tile;
 	FstCursor steps = fst_cursor(block->time_steps, block->time_steps_size);
 	uint64_t time = 0;
 
-	for (uint64_t index = 0; index < block->time_count; index++) {
-		time += fst_take_number(&steps);
-		if (steps.has_overrun || time < timeline->now)
-			return fail(error, ERROR_DATA, "its times are damaged after tick %" PRIu64,
-			            timeline->now);
-		/* Times at which nothing changes matter only where gaps are shortened. */
-		if (!merger->slots[index % SLOTS] && !timeline->longest_gap &&
-		    index + 1 < block->time_count && index % SLOTS)
-			continue;
-		if (!timeline_move(timeline, time, error))
+	for (tile->first_index = 0; tile->first_index < block->time_count;
+	     tile->first_index += tile->rows) {
+		bool has_good_times =
+			lay_out_tile(merger, &steps, block->time_count - tile->first_index, &time);
+		bool has_good_values = fill_tile(merger);
+
+		if (!empty_tile(tile, timeline, error))
 			return false;
-		if (timeline->has_stopped || (!(index % SLOTS) && !wants_more(merger)))
+		if (!has_good_times || !has_good_values)
+			return fail_block(merger, has_good_values ? "times" : "values", error);
+		if (timeline_stops_at(timeline, time))
+			return timeline_move(timeline, time, error);
+		if (!wants_more(merger))
 			return true;
-		fst_pauses_move(&merger->pauses, time, &merger->dump->values);
-		if (!put_changes_at(merger, index, error))
-			return false;
 	}
-	return check_nothing_waits(merger, error);
+	for (size_t i = 0; i < merger->chain_count; i++)
+		if (merger->next_indexes[i] != FST_NO_INDEX)
+			return fail(error, ERROR_DATA,
+			            "it is damaged: a change comes after its last time");
+	return true;
 }
 
 static bool merge_block(Merger *merger, guint number, bool is_first, GError **error)
@@ -206,19 +203,23 @@ static guint first_needed_block(const Merger *merger)
 
 bool fst_merge_blocks(const FstFile *fst, const GArray *handles, Dump *dump, GError **error)
 {
-	g_autofree Merger *merger = g_new0(Merger, 1);
+	Merger merger = { .fst = fst, .handles = handles, .dump = dump };
+	guint first = first_needed_block(&merger);
+	bool is_fine = fst_pauses_open(&merger.pauses, fst, error);
 
-	merger->fst = fst;
-	merger->handles = handles;
-	merger->dump = dump;
-	choose_chains(merger);
+	choose_chains(&merger);
+	fst_tile_init(&merger.tile, pipeline_shape(dump->pipeline));
 
-	guint first = first_needed_block(merger);
-	bool is_fine = fst_pauses_open(&merger->pauses, fst, error);
+	/* Each chain runs a tile ahead of the timeline, so values go into a state of their own. */
+	g_autofree uint64_t *state_ahead = g_new0(uint64_t, merger.tile.row_words);
 
-	for (guint i = first; is_fine && i < fst->value_blocks->len && wants_more(merger); i++)
-		is_fine = merge_block(merger, i, i == first, error);
-	fst_pauses_clear(&merger->pauses);
-	g_free(merger->chosen);
+	dump->values.state = state_ahead;
+	for (guint i = first; is_fine && i < fst->value_blocks->len && wants_more(&merger); i++)
+		is_fine = merge_block(&merger, i, i == first, error);
+	dump->values.state = dump->timeline.state;
+	fst_pauses_clear(&merger.pauses);
+	fst_tile_clear(&merger.tile);
+	g_free(merger.chains);
+	g_free(merger.next_indexes);
 	return is_fine;
 }

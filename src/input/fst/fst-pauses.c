@@ -28,10 +28,10 @@ void fst_pauses_clear(FstPauses *pauses)
 	g_byte_array_unref(pauses->bytes);
 }
 
-void fst_pauses_pass(FstPauses *pauses, uint64_t time, Values *values)
+bool fst_pauses_move(FstPauses *pauses, uint64_t time)
 {
 	for (; pauses->has_next && pauses->time <= time; take_next(pauses)) {
-		values->listed_at = pauses->time + 1;
+		pauses->passed = pauses->time + 1;
 		if (!pauses->switches_on && !pauses->is_said)
 			log_notice("tick %" PRIu64
 			           ": the simulation switched its dump off, so changes "
@@ -39,4 +39,5 @@ void fst_pauses_pass(FstPauses *pauses, uint64_t time, Values *values)
 			           pauses->time);
 		pauses->is_said |= !pauses->switches_on;
 	}
+	return pauses->passed == time + 1;
 }

@@ -3,12 +3,12 @@
 #pragma once
 
 #include "input/fst/fst-file.h"
-#include "input/variables/values.h"
 
 typedef struct {
 	GByteArray *bytes;
 	FstCursor rest;
-	uint64_t time; /* of the next switch */
+	uint64_t time;   /* of the next switch */
+	uint64_t passed; /* 1 + the time of the latest one */
 	bool has_next, switches_on, is_said;
 } FstPauses;
 
@@ -16,11 +16,5 @@ typedef struct {
 bool fst_pauses_open(FstPauses *pauses, const FstFile *fst, GError **error);
 void fst_pauses_clear(FstPauses *pauses);
 
-void fst_pauses_pass(FstPauses *pauses, uint64_t time, Values *values);
-
-/* Call before the changes at `time`. At a switch all values are listed, and that fires no event. */
-static inline void fst_pauses_move(FstPauses *pauses, uint64_t time, Values *values)
-{
-	if (G_UNLIKELY(pauses->has_next && pauses->time <= time))
-		fst_pauses_pass(pauses, time, values);
-}
+/* Moves on to `time`, and returns whether the dump is switched just then. */
+bool fst_pauses_move(FstPauses *pauses, uint64_t time);

@@ -9,6 +9,7 @@ enum {
 	MOST_NUMBER_BYTES = 10,
 	MOST_HEAD_BYTES = 3 * WORD_BYTES + 3 * MOST_NUMBER_BYTES,
 	TIMES_TAIL_BYTES = 3 * WORD_BYTES,
+	BYTES_WORTH_A_THREAD = 32 << 10,
 };
 
 /* Writers start a new block at 128 MiB of changes, or at about 2 GiB for the largest designs. */
@@ -200,11 +201,11 @@ uint8_t *fst_values_unpack_frame(FstValues *values, GError **error)
 	                  packed, values->frame_size, "its frame", error);
 }
 
-static bool unpack_chain(FstValues *values, FstChain *chain, GError **error)
+static bool unpack_chain(FstValues *values, FstChain *chain, GByteArray *scratch, GError **error)
 {
 	FstCursor packed = { 0 };
 
-	if (!fst_file_read(values->fst, chain->start, chain->size, values->scratch, &packed, error))
+	if (!fst_file_read(values->fst, chain->start, chain->size, scratch, &packed, error))
 		return false;
 
 	uint64_t stated_size = fst_take_number(&packed);
@@ -220,12 +221,54 @@ static bool unpack_chain(FstValues *values, FstChain *chain, GError **error)
 	return chain->plain;
 }
 
+static uint32_t owner_of(const FstValues *values, uint32_t handle)
+{
+	return handle <= values->handles ? values->chains[handle].owner : 0;
+}
+
+typedef struct {
+	FstValues *values;
+	_Atomic uint32_t handles_taken;
+} Unpacking;
+
+static void *unpack_wanted(void *data)
+{
+	Unpacking *unpacking = data;
+	FstValues *values = unpacking->values;
+	g_autoptr(GByteArray) scratch = g_byte_array_new();
+
+	for (uint32_t handle; (handle = ++unpacking->handles_taken) <= values->handles;)
+		if (values->chains[handle].is_wanted)
+			unpack_chain(values, &values->chains[handle], scratch, NULL);
+	return NULL;
+}
+
+void fst_values_unpack_ahead(FstValues *values, const uint32_t *handles, size_t count)
+{
+	Unpacking unpacking = { values, 0 };
+	uint64_t packed_bytes = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		uint32_t owner = owner_of(values, handles[i]);
+
+		values->chains[owner].is_wanted = true;
+		packed_bytes += owner ? values->chains[owner].size : 0;
+	}
+	if (packed_bytes < BYTES_WORTH_A_THREAD)
+		return;
+
+	GThread *helper = g_thread_new("fst", unpack_wanted, &unpacking);
+
+	unpack_wanted(&unpacking);
+	g_thread_join(helper);
+}
+
 bool fst_values_unpack_chain(FstValues *values, uint32_t handle, FstCursor *changes, GError **error)
 {
-	uint32_t owner = handle <= values->handles ? values->chains[handle].owner : 0;
+	uint32_t owner = owner_of(values, handle);
 	FstChain *chain = &values->chains[owner];
 
-	if (owner && !chain->plain && !unpack_chain(values, chain, error))
+	if (owner && !chain->plain && !unpack_chain(values, chain, values->scratch, error))
 		return false;
 	*changes = owner ? fst_cursor(chain->plain, chain->plain_size) : fst_cursor("", 0);
 	return true;

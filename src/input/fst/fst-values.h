@@ -12,6 +12,7 @@ typedef struct {
 	uint64_t start; /* in the file; 0 for a handle that has no chain here */
 	uint64_t size;
 	uint32_t owner; /* the handle whose chain it is, which may be an earlier one */
+	bool is_wanted;
 	uint8_t *plain; /* NULL until it has been unpacked */
 	size_t plain_size;
 } FstChain;
@@ -25,7 +26,7 @@ typedef struct {
 	uint64_t time_steps_size, time_count;
 	FstChain *chains; /* by handle, which counts from 1 */
 	uint32_t handles;
-	uint64_t unpacked_bytes;
+	_Atomic uint64_t unpacked_bytes;
 	GByteArray *scratch;
 } FstValues;
 
@@ -40,6 +41,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(FstValues, fst_values_clear)
 
 /* To be freed. */
 uint8_t *fst_values_unpack_frame(FstValues *values, GError **error);
+
+/* Unpacks these handles' chains on two cores. One that fails is left for the call below to report.
+ */
+void fst_values_unpack_ahead(FstValues *values, const uint32_t *handles, size_t count);
 
 /* A handle's changes, which live as long as `values`. There may be none. */
 bool fst_values_unpack_chain(FstValues *values, uint32_t handle, FstCursor *changes,

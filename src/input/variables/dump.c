@@ -45,7 +45,7 @@ bool dump_begin(Dump *dump, Ratio ticks_per_second, GError **error)
 	    !pipeline_declare(dump->pipeline, g_steal_pointer(&plan), error))
 		return false;
 	timeline_init(&dump->timeline, dump->pipeline, &facts, &dump->options.compress);
-	values_init(&dump->values, &dump->hierarchy, &dump->wiring, &dump->timeline,
+	values_init(&dump->values, &dump->hierarchy, &dump->wiring, dump->timeline.state,
 	            dump->options.floats_high);
 	return true;
 }

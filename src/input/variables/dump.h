@@ -5,6 +5,7 @@
  */
 #pragma once
 
+#include "input/variables/timeline.h"
 #include "input/variables/values.h"
 
 typedef struct {

@@ -83,7 +83,7 @@ bool timeline_move(Timeline *timeline, uint64_t time, GError **error)
 	if (!timeline->has_begun && !begin(timeline, time, error))
 		return false;
 	timeline->has_values &= time == timeline->now;
-	timeline->has_stopped = time >= timeline->stop && timeline->stop != UINT64_MAX;
+	timeline->has_stopped = timeline_stops_at(timeline, time);
 	timeline->now = time;
 	if (timeline->has_stopped)
 		pipeline_end_reading(timeline->pipeline);

@@ -40,6 +40,11 @@ static inline bool timeline_run_to(Timeline *timeline, uint64_t time, GError **e
 	return run_batch_add(&timeline->batch, time - done, timeline->state, error);
 }
 
+static inline bool timeline_stops_at(const Timeline *timeline, uint64_t time)
+{
+	return time >= timeline->stop && timeline->stop != UINT64_MAX;
+}
+
 /* Moves to a time that is not before `now`. */
 bool timeline_move(Timeline *timeline, uint64_t time, GError **error);
 

@@ -27,12 +27,12 @@ const uint8_t port_letter_states[256] = {
 	['b'] = STATE_UNKNOWN,  ['C'] = STATE_UNKNOWN,  ['c'] = STATE_UNKNOWN,
 };
 
-void values_init(Values *values, const Hierarchy *hierarchy, Wiring *wiring, Timeline *timeline,
+void values_init(Values *values, const Hierarchy *hierarchy, Wiring *wiring, uint64_t *state,
                  bool floats_high)
 {
 	*values = (Values){ .hierarchy = hierarchy,
 		            .wiring = wiring,
-		            .timeline = timeline,
+		            .state = state,
 		            .floats_high = floats_high,
 		            .words = g_array_new(FALSE, TRUE, sizeof(uint64_t)),
 		            .fired_at = g_new0(uint64_t, wiring->target_count),
@@ -50,7 +50,7 @@ void values_clear(Values *values)
 static char *place_of(const Values *values)
 {
 	return values->line ? g_strdup_printf("line %" PRIu64, values->line)
-	                    : g_strdup_printf("tick %" PRIu64, values->timeline->now);
+	                    : g_strdup_printf("tick %" PRIu64, values->now);
 }
 
 static const char *name_of(const Values *values, const Code *code)
@@ -89,12 +89,11 @@ static void fire(Values *values, const Target *target)
 {
 	uint64_t *fired_at = &values->fired_at[target - values->wiring->targets];
 
-	if (values->listed_at == values->timeline->now + 1)
+	if (values->listed_at == values->now + 1)
 		return;
-	if (*fired_at != values->timeline->now + 1)
-		values->timeline->state[target->position / 64] ^= UINT64_C(1)
-		                                                  << target->position % 64;
-	*fired_at = values->timeline->now + 1;
+	if (*fired_at != values->now + 1)
+		values->state[target->position / 64] ^= UINT64_C(1) << target->position % 64;
+	*fired_at = values->now + 1;
 }
 
 static float signed_value(uint64_t bits, const Target *target)
@@ -108,7 +107,7 @@ void values_put_bits(Values *values, uint32_t number, WideValue bits)
 {
 	const Code *code = &values->wiring->codes[number];
 	const Target *target = values->wiring->targets + code->first_target;
-	uint64_t *state = values->timeline->state;
+	uint64_t *state = values->state;
 
 	for (uint32_t left = code->target_count; left; left--, target++) {
 		if (target->kind == TARGET_BITS)
@@ -204,7 +203,7 @@ void values_put_real(Values *values, uint32_t number, float real, bool overflows
 		          "is too large for sigrok's samples, and is read as infinite");
 	for (uint32_t left = code->target_count; left; left--, target++) {
 		if (target->kind == TARGET_REAL || target->kind == TARGET_INTEGER)
-			state_set_analog(values->timeline->state, target->position, real);
+			state_set_analog(values->state, target->position, real);
 		else
 			warn_of_wrong_kind(values, code);
 	}

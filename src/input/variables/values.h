@@ -3,7 +3,6 @@
 #pragma once
 
 #include "input/stages/state-bits.h"
-#include "input/variables/timeline.h"
 #include "input/variables/wiring.h"
 
 /* What a letter of the nine-valued logic means. */
@@ -22,7 +21,8 @@ typedef struct {
 typedef struct {
 	const Hierarchy *hierarchy;
 	Wiring *wiring;
-	Timeline *timeline;
+	uint64_t *state;
+	uint64_t now; /* the time of the value at hand */
 	bool floats_high;
 
 	/* For notices, if the value at hand is text. Else they give its time and its variable. */
@@ -40,7 +40,7 @@ typedef struct {
 	} said;
 } Values;
 
-void values_init(Values *values, const Hierarchy *hierarchy, Wiring *wiring, Timeline *timeline,
+void values_init(Values *values, const Hierarchy *hierarchy, Wiring *wiring, uint64_t *state,
                  bool floats_high);
 void values_clear(Values *values);
 

@@ -31,16 +31,15 @@ struct VcdBody {
 	} said;
 };
 
-VcdBody *vcd_body_new(const VcdCodes *codes, Values *values)
+VcdBody *vcd_body_new(const VcdCodes *codes, Dump *dump)
 {
 	VcdBody *body = g_new0(VcdBody, 1);
 
 	body->codes = codes;
-	body->values = values;
-	body->timeline = values->timeline;
+	body->values = &dump->values;
+	body->timeline = &dump->timeline;
 	body->value_text = g_string_new(NULL);
-	vcd_narrow_init(&body->narrow, codes, values->wiring,
-	                pipeline_shape(values->timeline->pipeline));
+	vcd_narrow_init(&body->narrow, codes, &dump->wiring, pipeline_shape(dump->pipeline));
 	return body;
 }
 
@@ -123,7 +122,9 @@ static bool take_code(VcdBody *body, const Token *code, GError **error)
 	if (number == VCD_NO_CODE && code->line != body->value.line)
 		return fail_at(error, body->value.line, "the value %s has no code",
 		               excerpt(body->value.text, body->value.size).text);
-	if (!vcd_value_put(&body->value, number, body->values, error))
+	body->values->now = body->timeline->now;
+	if (!vcd_value_put(&body->value, number, body->values, error) ||
+	    !timeline_note_value(body->timeline, error))
 		return false;
 	if (number == VCD_NO_CODE)
 		log_once_at(&body->said.undeclared, code->line,
@@ -216,7 +217,7 @@ static bool read_quickly(VcdBody *body, VcdTokens *tokens, GError **error)
 {
 	if (body->narrow.applies)
 		return vcd_narrow_read(&body->narrow, tokens, body->timeline, error);
-	return vcd_fast_read(tokens, body->codes, body->values, error);
+	return vcd_fast_read(tokens, body->codes, body->values, body->timeline, error);
 }
 
 bool vcd_body_read(VcdBody *body, VcdTokens *tokens, GError **error)

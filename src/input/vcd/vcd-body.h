@@ -2,14 +2,14 @@
 /* Reads the timestamps and values that follow a VCD's declarations. */
 #pragma once
 
-#include "input/variables/values.h"
+#include "input/variables/dump.h"
 #include "input/vcd/vcd-codes.h"
 #include "input/vcd/vcd-tokens.h"
 
 typedef struct VcdBody VcdBody;
 
 /* What it is given must outlive it. */
-VcdBody *vcd_body_new(const VcdCodes *codes, Values *values);
+VcdBody *vcd_body_new(const VcdCodes *codes, Dump *dump);
 void vcd_body_free(VcdBody *body);
 
 bool vcd_body_take(VcdBody *body, const Token *token, GError **error);

@@ -99,10 +99,9 @@ INLINE const char *read_value(const Scanner *scanner, const char *at)
 	return NULL;
 }
 
-bool vcd_fast_read(VcdTokens *tokens, const VcdCodes *codes, Values *values, GError **error)
+bool vcd_fast_read(VcdTokens *tokens, const VcdCodes *codes, const Values *values,
+                   Timeline *timeline, GError **error)
 {
-	Timeline *timeline = values->timeline;
-
 	if (tokens->end - tokens->at <= LOOKAHEAD_BYTES || tokens->partial->len ||
 	    !timeline->has_begun)
 		return true;

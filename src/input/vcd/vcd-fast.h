@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "input/variables/values.h"
+#include "input/variables/dump.h"
 #include "input/vcd/vcd-codes.h"
 #include "input/vcd/vcd-tokens.h"
 
@@ -13,4 +13,5 @@
  * Advances `tokens`, which must be between two changes. Fails only
  * if the runs cannot be passed on.
  */
-bool vcd_fast_read(VcdTokens *tokens, const VcdCodes *codes, Values *values, GError **error);
+bool vcd_fast_read(VcdTokens *tokens, const VcdCodes *codes, const Values *values,
+                   Timeline *timeline, GError **error);

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "input/variables/values.h"
+#include "input/variables/dump.h"
 #include "input/vcd/vcd-codes.h"
 #include "input/vcd/vcd-tokens.h"
 

@@ -39,10 +39,7 @@ bool vcd_value_put(const VcdValue *value, uint32_t code, Values *values, GError 
 {
 	values->line = value->line;
 	values->spelling = (ValueText){ value->text, value->size };
-	if (!put(value, code, values))
-		return fail_at(error, value->line, "%s is not a %s",
-		               excerpt(value->text, value->size).text,
-		               value->kind == VALUE_REAL ? "real number"
-		                                         : "value of 0, 1, x and z");
-	return timeline_note_value(values->timeline, error);
+	return put(value, code, values) ||
+	       fail_at(error, value->line, "%s is not a %s", excerpt(value->text, value->size).text,
+	               value->kind == VALUE_REAL ? "real number" : "value of 0, 1, x and z");
 }
