@@ -62,8 +62,11 @@ class SessionFile:
         digits = bytes(ord("0") + (value >> bit & 1) for value in range(256))
         return self.samples[byte::self.unitsize].translate(digits).decode()
 
+    def analog_bytes(self, name):
+        return self._stream(f"analog-1-{self.analog_numbers[name]}")
+
     def values(self, name):
-        data = self._stream(f"analog-1-{self.analog_numbers[name]}")
+        data = self.analog_bytes(name)
         return list(struct.unpack(f"<{len(data) // 4}f", data))
 
 

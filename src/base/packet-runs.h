@@ -15,6 +15,7 @@ typedef struct {
 	size_t count;
 	/* If not 0, the packet's memory is this many bytes, mapped again and again. */
 	size_t mirrored_bytes;
+	bool is_followed; /* another packet is sure to come soon */
 } PacketRuns;
 
 /*

@@ -23,6 +23,14 @@ static inline void store_word(void *to, uint64_t word)
 	memcpy(to, &word, sizeof(word));
 }
 
+/* Repeats the first `filled` bytes until there are `size`. */
+static inline void repeat_bytes(void *bytes, size_t filled, size_t size)
+{
+	for (; filled < size; filled *= 2)
+		memcpy((char *)bytes + filled, bytes,
+		       filled < size - filled ? filled : size - filled);
+}
+
 /* A word with its `count` (0 to 64) lowest bits set. */
 static inline uint64_t low_bits(size_t count)
 {

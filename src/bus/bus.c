@@ -1,10 +1,23 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "bus/bus.h"
 
+#include "base/client.h"
+#include "base/packet-runs.h"
+#include "base/words.h"
 #include "bus/expand.h"
+#include "bus/mirror.h"
 
-/* A packet stays in the second-level cache until the client has read it. */
-enum { PACKET_BYTES = 256 << 10, MIN_PACKET_SAMPLES = 8 };
+enum {
+	/* A packet stays in the second-level cache until the client has read it. */
+	PACKET_BYTES = 256 << 10,
+	MIN_PACKET_SAMPLES = 8,
+	/* Writing this out costs as much as sending one more packet. */
+	LONG_RUN_BYTES = 32 << 10,
+	/* Consumers find the ends of shorter runs faster in the samples than in a note. */
+	MIN_NOTED_RUN_BYTES = 256,
+	SHORT_ANALOG_RUN = 32,
+	MAX_NOTED_RUNS = PACKET_BYTES / MIN_NOTED_RUN_BYTES,
+};
 
 struct Bus {
 	SampleShape shape;
@@ -14,27 +27,18 @@ struct Bus {
 	uint8_t *logic;
 	float *analog;   /* `capacity` values for each channel */
 	uint64_t *piece; /* one run, cut to fit */
+
+	uint32_t run_ends[MAX_NOTED_RUNS];
+	size_t run_count; /* past MAX_NOTED_RUNS, the packet gets no note */
+
+	size_t long_run; /* a run of more samples than this gets packets of its own */
+	Mirror *logic_mirror, *analog_mirror;
 };
 
-static void send_packet(Bus *bus, uint16_t type, const void *payload)
+/* Each stream has its own packets: the logic channels together, and every analog one. */
+static size_t stream_count(const SampleShape *shape)
 {
-	bus->outlet.deliver(bus->outlet.data, &(struct sr_datafeed_packet){ type, payload });
-}
-
-static void send_header(Bus *bus)
-{
-	struct sr_datafeed_header header = { .feed_version = 1 };
-
-	gettimeofday(&header.starttime, NULL);
-	send_packet(bus, SR_DF_HEADER, &header);
-}
-
-static void send_samplerate(Bus *bus, uint64_t samplerate)
-{
-	g_autoptr(GVariant) value = g_variant_ref_sink(g_variant_new_uint64(samplerate));
-	GSList settings = { .data = &(struct sr_config){ SR_CONF_SAMPLERATE, value } };
-
-	send_packet(bus, SR_DF_META, &(struct sr_datafeed_meta){ &settings });
+	return MAX(1, (shape->logic_channels > 0) + shape->analog_channels);
 }
 
 static float *analog_buffer(const Bus *bus, size_t channel)
@@ -42,43 +46,26 @@ static float *analog_buffer(const Bus *bus, size_t channel)
 	return bus->analog + channel * bus->capacity;
 }
 
-static void send_analog(Bus *bus, size_t index, float *values, size_t count)
-{
-	const AnalogOutlet *outlet = &bus->outlet.analog[index];
-	int8_t digits = (int8_t)outlet->meaning.digits;
-	GSList channels = { .data = outlet->channel };
-	struct sr_analog_encoding encoding = {
-		.unitsize = sizeof(float),
-		.is_signed = TRUE,
-		.is_float = TRUE,
-		.digits = digits,
-		.is_digits_decimal = TRUE,
-		.scale = { 1, 1 },
-		.offset = { 0, 1 },
-	};
-	struct sr_analog_meaning meaning = { outlet->meaning.quantity, outlet->meaning.unit,
-		                             outlet->meaning.flags, &channels };
-	struct sr_datafeed_analog analog = { values, (uint32_t)count, &encoding, &meaning,
-		                             &(struct sr_analog_spec){ digits } };
-
-	if (outlet->channel->enabled)
-		send_packet(bus, SR_DF_ANALOG, &analog);
-}
-
 Bus *bus_open(const SampleShape *shape, const BusOutlet *outlet, uint64_t samplerate)
 {
 	Bus *bus = g_new0(Bus, 1);
+	size_t sample_bytes = MAX(1, shape_sample_bytes(shape));
 
 	bus->shape = *shape;
 	bus->outlet = *outlet;
 	bus->expand = expander_for(shape_unitsize(shape));
-	bus->capacity = MAX(MIN_PACKET_SAMPLES, PACKET_BYTES / MAX(1, shape_sample_bytes(shape)));
+	bus->capacity = MAX(MIN_PACKET_SAMPLES, PACKET_BYTES / sample_bytes);
+	/* For a decoder one more packet can cost two thread switches as well. */
+	bus->long_run = client_is_decoding()
+	                        ? bus->capacity
+	                        : CLAMP(LONG_RUN_BYTES * stream_count(shape) / sample_bytes, 1,
+	                                bus->capacity);
 	bus->logic = g_malloc(bus->capacity * shape_unitsize(shape) + EXPAND_SLACK);
 	bus->analog = g_new(float, bus->capacity * shape->analog_channels);
 	bus->piece = g_new(uint64_t, shape_run_words(shape));
-	send_header(bus);
+	packet_send_header(outlet);
 	if (samplerate)
-		send_samplerate(bus, samplerate);
+		packet_send_samplerate(outlet, samplerate);
 	return bus;
 }
 
@@ -87,30 +74,59 @@ void bus_close(Bus *bus)
 	if (!bus)
 		return;
 	bus_flush(bus);
-	send_packet(bus, SR_DF_END, NULL);
+	packet_send_event(&bus->outlet, SR_DF_END);
+	mirror_free(bus->logic_mirror);
+	mirror_free(bus->analog_mirror);
 	g_free(bus->logic);
 	g_free(bus->analog);
 	g_free(bus->piece);
 	g_free(bus);
 }
 
-static void send_logic(Bus *bus, uint8_t *samples, size_t count)
+/* `note` may be NULL. */
+static void post_note(PacketRuns *note, const void *samples)
 {
-	size_t unitsize = shape_unitsize(&bus->shape);
-	struct sr_datafeed_logic logic = { count * unitsize, (uint16_t)unitsize, samples };
+	if (note)
+		note->samples = samples;
+	packet_runs_post(note);
+}
 
-	if (unitsize)
-		send_packet(bus, SR_DF_LOGIC, &logic);
+static void send_logic(Bus *bus, uint8_t *samples, size_t count, PacketRuns *note)
+{
+	post_note(note, samples);
+	if (bus->shape.logic_channels)
+		packet_send_logic(&bus->outlet, samples, shape_unitsize(&bus->shape), count);
+	packet_runs_post(NULL);
+}
+
+static void send_analog(Bus *bus, size_t channel, float *values, size_t count, PacketRuns *note)
+{
+	post_note(note, values);
+	packet_send_analog(&bus->outlet, channel, values, count);
+	packet_runs_post(NULL);
+}
+
+static void send_gathered(Bus *bus, bool is_followed)
+{
+	size_t stream_bytes =
+		bus->used * shape_sample_bytes(&bus->shape) / stream_count(&bus->shape);
+	PacketRuns runs = { .ends = bus->run_ends,
+		            .count = bus->run_count,
+		            .is_followed = is_followed };
+	bool is_noted = packet_runs_are_allowed() &&
+	                runs.count <= CLAMP(stream_bytes / MIN_NOTED_RUN_BYTES, 1, MAX_NOTED_RUNS);
+
+	if (!bus->used)
+		return;
+	send_logic(bus, bus->logic, bus->used, is_noted ? &runs : NULL);
+	for (size_t i = 0; i < bus->shape.analog_channels; i++)
+		send_analog(bus, i, analog_buffer(bus, i), bus->used, is_noted ? &runs : NULL);
+	bus->used = bus->run_count = 0;
 }
 
 void bus_flush(Bus *bus)
 {
-	if (!bus->used)
-		return;
-	send_logic(bus, bus->logic, bus->used);
-	for (size_t i = 0; i < bus->shape.analog_channels; i++)
-		send_analog(bus, i, analog_buffer(bus, i), bus->used);
-	bus->used = 0;
+	send_gathered(bus, false);
 }
 
 void bus_send_block(Bus *bus, uint8_t *logic, float *const *analog, size_t count)
@@ -118,9 +134,44 @@ void bus_send_block(Bus *bus, uint8_t *logic, float *const *analog, size_t count
 	if (!count)
 		return;
 	bus_flush(bus);
-	send_logic(bus, logic, count);
+	send_logic(bus, logic, count, NULL);
 	for (size_t i = 0; i < bus->shape.analog_channels; i++)
-		send_analog(bus, i, analog[i], count);
+		send_analog(bus, i, analog[i], count, NULL);
+}
+
+/* Sends one packet of each stream, and returns how many of the samples those held. */
+static size_t send_mirrored(Bus *bus, const uint64_t *state, uint64_t length, bool is_followed)
+{
+	uint64_t count = bus->logic_mirror ? mirror_room(bus->logic_mirror, length) : length;
+
+	count = bus->analog_mirror ? mirror_room(bus->analog_mirror, count) : count;
+
+	PacketRuns run = { .ends = &(uint32_t){ (uint32_t)count },
+		           .count = 1,
+		           .is_followed = is_followed || count < length };
+
+	if (bus->logic_mirror) {
+		run.mirrored_bytes = mirror_tile_bytes(bus->logic_mirror);
+		send_logic(bus, mirror_fill(bus->logic_mirror, state, count), count, &run);
+	}
+	for (size_t i = 0; i < bus->shape.analog_channels; i++) {
+		float value = state_analog(state, shape_analog_offset(&bus->shape, i));
+
+		run.mirrored_bytes = mirror_tile_bytes(bus->analog_mirror);
+		send_analog(bus, i, mirror_fill(bus->analog_mirror, &value, count), count, &run);
+	}
+	return count;
+}
+
+static void send_long_run(Bus *bus, const uint64_t *state, uint64_t length, bool is_followed)
+{
+	if (bus->shape.logic_channels && !bus->logic_mirror)
+		bus->logic_mirror = mirror_new(shape_unitsize(&bus->shape));
+	if (bus->shape.analog_channels && !bus->analog_mirror)
+		bus->analog_mirror = mirror_new(sizeof(float));
+	send_gathered(bus, true);
+	while (length)
+		length -= send_mirrored(bus, state, length, is_followed);
 }
 
 static void expand_analog(Bus *bus, size_t channel, const uint64_t *runs, size_t count)
@@ -131,9 +182,12 @@ static void expand_analog(Bus *bus, size_t channel, const uint64_t *runs, size_t
 
 	for (; count; count--, runs += run_words) {
 		float value = state_analog(runs + RUN_STATE, offset);
+		size_t length = runs[RUN_LENGTH], stored = MIN(length, SHORT_ANALOG_RUN);
 
-		for (uint64_t left = runs[RUN_LENGTH]; left; left--)
-			*out++ = value;
+		for (size_t i = 0; i < stored; i++)
+			out[i] = value;
+		repeat_bytes(out, stored * sizeof(value), length * sizeof(value));
+		out += length;
 	}
 }
 
@@ -145,8 +199,21 @@ static void skip_runs_that_fit(Expansion *job)
 	}
 }
 
-/* Returns how many of the runs fitted into the packet. */
-static size_t fill_packet(Bus *bus, const uint64_t *runs, size_t count)
+static void note_run_ends(Bus *bus, const uint64_t *runs, size_t count)
+{
+	if (bus->run_count + count > MAX_NOTED_RUNS) {
+		bus->run_count = MAX_NOTED_RUNS + 1;
+		return;
+	}
+	for (size_t end = bus->used; count; count--, runs += shape_run_words(&bus->shape)) {
+		end += runs[RUN_LENGTH];
+		bus->run_ends[bus->run_count] = (uint32_t)end;
+		bus->run_count += runs[RUN_LENGTH] > 0;
+	}
+}
+
+/* Adds runs to the packet while they fit into `room` samples. Returns how many did. */
+static size_t fill_packet(Bus *bus, const uint64_t *runs, size_t count, size_t room)
 {
 	size_t unitsize = shape_unitsize(&bus->shape);
 	Expansion job = { runs,
@@ -154,39 +221,49 @@ static size_t fill_packet(Bus *bus, const uint64_t *runs, size_t count)
 		          shape_run_words(&bus->shape),
 		          unitsize,
 		          bus->logic + bus->used * unitsize,
-		          bus->capacity - bus->used };
+		          room };
 
 	if (unitsize)
 		bus->expand(&job);
 	else
 		skip_runs_that_fit(&job);
+	count -= job.run_count;
 	for (size_t i = 0; i < bus->shape.analog_channels; i++)
-		expand_analog(bus, i, runs, count - job.run_count);
-	bus->used = bus->capacity - job.room;
-	return count - job.run_count;
+		expand_analog(bus, i, runs, count);
+	note_run_ends(bus, runs, count);
+	bus->used += room - job.room;
+	return count;
+}
+
+static void send_run(Bus *bus, const uint64_t *state, uint64_t length, bool is_followed)
+{
+	if (length > bus->long_run && packet_runs_are_allowed()) {
+		send_long_run(bus, state, length, is_followed);
+		return;
+	}
+	memcpy(bus->piece + RUN_STATE, state, shape_state_words(&bus->shape) * sizeof(*state));
+	while (length) {
+		if (bus->used == bus->capacity)
+			send_gathered(bus, true);
+		bus->piece[RUN_LENGTH] = MIN(length, bus->capacity - bus->used);
+		length -= bus->piece[RUN_LENGTH];
+		fill_packet(bus, bus->piece, 1, bus->piece[RUN_LENGTH]);
+	}
 }
 
 void bus_send_run(Bus *bus, const uint64_t *state, uint64_t length)
 {
-	memcpy(bus->piece + RUN_STATE, state, shape_state_words(&bus->shape) * sizeof(*state));
-	while (length) {
-		if (bus->used == bus->capacity)
-			bus_flush(bus);
-		bus->piece[RUN_LENGTH] = MIN(length, bus->capacity - bus->used);
-		length -= bus->piece[RUN_LENGTH];
-		fill_packet(bus, bus->piece, 1);
-	}
+	send_run(bus, state, length, false);
 }
 
 void bus_send_runs(Bus *bus, const uint64_t *runs, size_t count)
 {
-	size_t run_words = shape_run_words(&bus->shape);
-
-	for (size_t done = fill_packet(bus, runs, count); done < count;) {
-		const uint64_t *too_long = runs + done++ * run_words;
-
-		bus_send_run(bus, too_long + RUN_STATE, too_long[RUN_LENGTH]);
-		done += fill_packet(bus, too_long + run_words, count - done);
+	for (size_t done; count; count -= done, runs += done * shape_run_words(&bus->shape)) {
+		/* With this little room the expander stops at a long run, with no test of its own.
+		 */
+		done = fill_packet(bus, runs, count, MIN(bus->long_run, bus->capacity - bus->used));
+		if (!done)
+			send_run(bus, runs + RUN_STATE, runs[RUN_LENGTH], ++done < count);
 	}
 }
 
@@ -214,6 +291,7 @@ static void gather_samples(Bus *bus, const uint64_t *runs, size_t count)
 		       (const uint8_t *)(runs + RUN_STATE) + shape_analog_offset(&bus->shape, i),
 		       run_words, sizeof(float), count);
 	bus->used += count;
+	bus->run_count = MAX_NOTED_RUNS + 1;
 }
 
 void bus_send_samples(Bus *bus, const uint64_t *runs, size_t count)
@@ -229,17 +307,17 @@ void bus_send_samples(Bus *bus, const uint64_t *runs, size_t count)
 void bus_send_trigger(Bus *bus)
 {
 	bus_flush(bus);
-	send_packet(bus, SR_DF_TRIGGER, NULL);
+	packet_send_event(&bus->outlet, SR_DF_TRIGGER);
 }
 
 void bus_begin_frame(Bus *bus)
 {
 	bus_flush(bus);
-	send_packet(bus, SR_DF_FRAME_BEGIN, NULL);
+	packet_send_event(&bus->outlet, SR_DF_FRAME_BEGIN);
 }
 
 void bus_end_frame(Bus *bus)
 {
 	bus_flush(bus);
-	send_packet(bus, SR_DF_FRAME_END, NULL);
+	packet_send_event(&bus->outlet, SR_DF_FRAME_END);
 }

@@ -2,28 +2,8 @@
 /* The bus: runs in, sigrok's datafeed packets out. */
 #pragma once
 
-#include <libsigrok/libsigrok.h>
-
+#include "bus/packets.h"
 #include "bus/runs.h"
-
-typedef struct {
-	enum sr_mq quantity;
-	enum sr_unit unit;
-	enum sr_mqflag flags;
-	int digits; /* that mean something, after the point */
-} AnalogMeaning;
-
-typedef struct {
-	struct sr_channel *channel;
-	AnalogMeaning meaning;
-} AnalogOutlet;
-
-/* Where packets go. The receiver may change a packet's samples in place. */
-typedef struct {
-	void (*deliver)(void *data, const struct sr_datafeed_packet *packet);
-	void *data;
-	const AnalogOutlet *analog; /* one for each analog channel; outlives the bus */
-} BusOutlet;
 
 typedef struct Bus Bus;
 

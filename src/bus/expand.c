@@ -15,9 +15,7 @@ static void repeat_sample(uint8_t *out, const uint64_t *state, size_t unitsize, 
 		for (size_t at = 0; at < size; at += unitsize)
 			store_word(out + at, *state);
 	} else if (count) {
-		memcpy(out, state, unitsize);
-		for (size_t done = unitsize; done < size; done *= 2)
-			memcpy(out + done, out, MIN(done, size - done));
+		repeat_bytes(memcpy(out, state, unitsize), unitsize, size);
 	}
 }
 

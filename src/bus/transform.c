@@ -3,7 +3,9 @@
 
 #include <stdlib.h>
 
+#include "base/cpu.h"
 #include "base/error.h"
+#include "base/packet-runs.h"
 
 struct Transform {
 	bool inverts;
@@ -39,10 +41,19 @@ void transform_free(Transform *transform)
 
 static void invert_levels(const struct sr_datafeed_logic *logic)
 {
-	uint8_t *end = (uint8_t *)logic->data + logic->length;
+	const PacketRuns *note = packet_runs_of(logic->data);
+	/* In mirrored memory each change shows in every copy, so only the first is inverted. */
+	size_t size = note && note->mirrored_bytes ? MIN(note->mirrored_bytes, logic->length)
+	                                           : logic->length;
+	uint8_t *at = logic->data, *end = at + size;
 
-	for (uint8_t *byte = logic->data; byte < end; byte++)
-		*byte = (uint8_t) ~*byte;
+	for (Vector128 levels; (size_t)(end - at) >= sizeof(levels); at += sizeof(levels)) {
+		memcpy(&levels, at, sizeof(levels));
+		levels = ~levels;
+		memcpy(at, &levels, sizeof(levels));
+	}
+	for (; at < end; at++)
+		*at = (uint8_t) ~*at;
 }
 
 /* For analog samples, sigrok's invert means the reciprocal of their scale. */

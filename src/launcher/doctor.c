@@ -87,6 +87,23 @@ static Verdict examine_client(const char *name, const char *const *list_options,
 	              version ? version : "", path, library ? library : "of an unknown version");
 }
 
+/* The overlay logs its choice when the client sets up a decoder. */
+static void examine_decoding(void)
+{
+	g_autofree char *path = install_find_command("sigrok-cli");
+	bool has_run;
+	g_autofree char *said = output_of(
+		(const char *const[]){ path, "--loglevel=3", "-P", "uart", "--show", NULL },
+		&has_run);
+	g_autofree char *choice = first_group("edgewise: (decoding with .*)", said);
+
+	if (choice)
+		report(strstr(choice, "edgewise's search") ? FINE : ABSENT, "%s", choice);
+	else
+		report(ABSENT, "sigrok-cli has no protocol decoders (on Debian: sudo apt install "
+		               "libsigrokdecode4)");
+}
+
 static void explain_udev_rule(const char *folder)
 {
 	g_autofree char *rule = g_build_filename(folder, UDEV_RULE, NULL);
@@ -140,6 +157,8 @@ bool doctor_examine(const char *overlay_folder)
 	Verdict gui = examine_client("pulseview", (const char *const[]){ "--version", NULL },
 	                             overlay_folder);
 
+	if (cli == FINE)
+		examine_decoding();
 	if (cli == ABSENT && gui == ABSENT)
 		cli = report(BROKEN, "edgewise needs one of these two clients");
 	examine_path(overlay_folder);

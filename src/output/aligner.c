@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "output/aligner.h"
 
-#include "base/spool.h"
+#include "output/sample-queue.h"
 
 enum { MEMORY_BYTES = 16 << 20, MIN_STREAM_MEMORY = 16 << 10, BLOCK_BYTES = 256 << 10 };
 
@@ -11,9 +11,10 @@ struct Aligner {
 	RowsCallback *callback;
 	void *data;
 	size_t stream_count, empty_streams;
-	Spool **spools;
+	SampleQueue *queues;
 	const void **blocks;
 	uint8_t *buffer;
+	size_t buffer_rows;
 	uint64_t rows_given;
 };
 
@@ -22,17 +23,16 @@ Aligner *aligner_new(const Recording *recording, RowsCallback *callback, void *d
 	size_t count = recording->analog->len + (recording->logic->len > 0);
 	Aligner *aligner = g_new(Aligner, 1);
 
-	*aligner = (Aligner){ recording,
-		              callback,
-		              data,
-		              count,
-		              count,
-		              g_new(Spool *, count),
-		              g_new0(const void *, count + 1),
-		              NULL,
-		              0 };
+	*aligner = (Aligner){ .recording = recording,
+		              .callback = callback,
+		              .data = data,
+		              .stream_count = count,
+		              .empty_streams = count,
+		              .queues = g_new(SampleQueue, count),
+		              .blocks = g_new0(const void *, count + 1) };
 	for (size_t i = 0; i < count; i++)
-		aligner->spools[i] = spool_new(MAX(MIN_STREAM_MEMORY, MEMORY_BYTES / count));
+		sample_queue_init(&aligner->queues[i],
+		                  MAX(MIN_STREAM_MEMORY, MEMORY_BYTES / count));
 	return aligner;
 }
 
@@ -41,88 +41,103 @@ void aligner_free(Aligner *aligner)
 	if (!aligner)
 		return;
 	for (size_t i = 0; i < aligner->stream_count; i++)
-		spool_free(aligner->spools[i]);
-	g_free(aligner->spools);
+		sample_queue_clear(&aligner->queues[i]);
+	g_free(aligner->queues);
 	g_free(aligner->blocks);
 	g_free(aligner->buffer);
 	g_free(aligner);
 }
 
-static size_t sample_size(const Aligner *aligner, size_t stream)
-{
-	return stream < aligner->recording->analog->len ? sizeof(float)
-	                                                : aligner->recording->unitsize;
-}
-
-static uint64_t waiting(const Aligner *aligner, size_t stream)
-{
-	return spool_size(aligner->spools[stream])
-	               ? spool_size(aligner->spools[stream]) / sample_size(aligner, stream)
-	               : 0;
-}
-
-static void give_rows(Aligner *aligner, size_t count)
+static void give_rows(Aligner *aligner, size_t count, bool are_equal)
 {
 	Rows rows = { count, aligner->blocks[aligner->recording->analog->len],
-		      (const float *const *)aligner->blocks };
+		      (const float *const *)aligner->blocks, are_equal };
 
 	aligner->callback(aligner->data, &rows);
 	aligner->rows_given += count;
 }
 
-/* Gives one block of rows from the streams that are not empty. */
-static bool give_block(Aligner *aligner, GError **error)
+static void make_buffer(Aligner *aligner)
 {
 	size_t row_bytes =
 		aligner->recording->analog->len * sizeof(float) + aligner->recording->unitsize;
-	size_t count = MAX(1, BLOCK_BYTES / row_bytes), offset = 0;
+
+	aligner->buffer_rows = MAX(1, BLOCK_BYTES / row_bytes);
+	aligner->buffer = g_malloc(aligner->buffer_rows * row_bytes);
+}
+
+/* Gives one block of rows from the streams that are not empty. */
+static bool give_block(Aligner *aligner, GError **error)
+{
+	size_t count = SIZE_MAX;
+	bool are_equal = true;
 
 	if (!aligner->buffer)
-		aligner->buffer = g_malloc(count * row_bytes);
-	for (size_t i = 0; i < aligner->stream_count; i++)
-		count = waiting(aligner, i) ? MIN(count, waiting(aligner, i)) : count;
+		make_buffer(aligner);
 	for (size_t i = 0; i < aligner->stream_count; i++) {
-		size_t size = waiting(aligner, i) ? count * sample_size(aligner, i) : 0;
-
-		aligner->blocks[i] = size ? aligner->buffer + offset : NULL;
-		if (!spool_read(aligner->spools[i], 0, aligner->buffer + offset, size, error))
-			return false;
-		spool_discard(aligner->spools[i], size);
-		aligner->empty_streams += size && !waiting(aligner, i);
-		offset += size;
+		if (aligner->queues[i].count) {
+			count = MIN(count, aligner->queues[i].first.count);
+			are_equal &= aligner->queues[i].first.is_run;
+		}
 	}
-	give_rows(aligner, count);
+	if (!are_equal)
+		count = MIN(count, aligner->buffer_rows);
+
+	size_t wanted = are_equal ? 1 : count;
+	uint8_t *block = aligner->buffer;
+
+	for (size_t i = 0; i < aligner->stream_count; i++) {
+		SampleQueue *queue = &aligner->queues[i];
+
+		aligner->blocks[i] = queue->count ? block : NULL;
+		if (!queue->count)
+			continue;
+		if (!sample_queue_take(queue, count, block, wanted, error))
+			return false;
+		aligner->empty_streams += !queue->count;
+		block += wanted * queue->sample_size;
+	}
+	give_rows(aligner, count, are_equal);
 	return true;
 }
 
-static bool add(Aligner *aligner, size_t stream, const void *samples, size_t count, GError **error)
+static void give_directly(Aligner *aligner, size_t stream, const Samples *samples)
 {
-	bool was_empty = !waiting(aligner, stream);
+	aligner->blocks[stream] = samples->data;
+	if (!samples->run_count)
+		give_rows(aligner, samples->count, false);
+	for (size_t run = 0; run < samples->run_count; run++) {
+		aligner->blocks[stream] = samples_of_run(samples, run);
+		give_rows(aligner, samples_run_length(samples, run), true);
+	}
+}
+
+static bool add(Aligner *aligner, size_t stream, const Samples *samples, GError **error)
+{
+	SampleQueue *queue = &aligner->queues[stream];
 
 	if (aligner->stream_count == 1) {
-		aligner->blocks[stream] = samples;
-		give_rows(aligner, count);
+		give_directly(aligner, stream, samples);
 		return true;
 	}
-	if (!spool_append(aligner->spools[stream], samples, count * sample_size(aligner, stream),
-	                  error))
-		return false;
-	aligner->empty_streams -= was_empty;
-	while (!aligner->empty_streams)
+
+	bool was_empty = !queue->count, is_added = sample_queue_add(queue, samples, error);
+
+	aligner->empty_streams -= was_empty && queue->count;
+	while (is_added && !aligner->empty_streams)
 		if (!give_block(aligner, error))
 			return false;
-	return true;
+	return is_added;
 }
 
-bool aligner_add_logic(Aligner *aligner, const uint8_t *samples, size_t count, GError **error)
+bool aligner_add_logic(Aligner *aligner, const Samples *samples, GError **error)
 {
-	return add(aligner, aligner->recording->analog->len, samples, count, error);
+	return add(aligner, aligner->recording->analog->len, samples, error);
 }
 
-bool aligner_add_analog(Aligner *aligner, size_t channel, const float *values, size_t count,
-                        GError **error)
+bool aligner_add_analog(Aligner *aligner, size_t channel, const Samples *values, GError **error)
 {
-	return add(aligner, channel, values, count, error);
+	return add(aligner, channel, values, error);
 }
 
 bool aligner_drain(Aligner *aligner, GError **error)
@@ -138,6 +153,6 @@ uint64_t aligner_position(const Aligner *aligner)
 	uint64_t most = 0;
 
 	for (size_t i = 0; i < aligner->stream_count; i++)
-		most = MAX(most, waiting(aligner, i));
+		most = MAX(most, aligner->queues[i].count);
 	return aligner->rows_given + most;
 }

@@ -11,6 +11,7 @@ typedef struct {
 	size_t count;
 	const uint8_t *logic;       /* NULL if there are no logic samples for these rows */
 	const float *const *analog; /* for each channel its values, or NULL */
+	bool are_equal;             /* then only the first row may be read */
 } Rows;
 
 typedef void RowsCallback(void *data, const Rows *rows);
@@ -20,9 +21,8 @@ typedef struct Aligner Aligner;
 Aligner *aligner_new(const Recording *recording, RowsCallback *callback, void *data);
 void aligner_free(Aligner *aligner);
 
-bool aligner_add_logic(Aligner *aligner, const uint8_t *samples, size_t count, GError **error);
-bool aligner_add_analog(Aligner *aligner, size_t channel, const float *values, size_t count,
-                        GError **error);
+bool aligner_add_logic(Aligner *aligner, const Samples *samples, GError **error);
+bool aligner_add_analog(Aligner *aligner, size_t channel, const Samples *values, GError **error);
 
 /* Also gives the rows for which some channel has no samples. */
 bool aligner_drain(Aligner *aligner, GError **error);

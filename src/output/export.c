@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "base/packet-runs.h"
 
 /* The driver that replays .sr files, which is no live source. */
 #define SESSION_FILE_DRIVER "virtual-session"
@@ -22,6 +23,7 @@ struct Export {
 	GByteArray *repacked;
 	GArray *values, *one_channel;
 	bool has_samples, has_ended, said_rate_change;
+	bool expects_more; /* packets at once, so the text can wait for them */
 };
 
 static void channel_clear(void *data)
@@ -164,28 +166,45 @@ static void take_meta(Export *export, const struct sr_datafeed_meta *meta)
 	}
 }
 
+static Samples samples_of(Export *export, const void *data, size_t count)
+{
+	const PacketRuns *note = packet_runs_of(data);
+
+	export->expects_more = note && note->is_followed;
+	return (Samples){ data, 0, count, note ? note->ends : NULL, note ? note->count : 0 };
+}
+
+/* How many of them a writer may read. */
+static size_t readable_count(const Samples *samples)
+{
+	return samples->run_count == 1 ? 1 : samples->count;
+}
+
+static const void *repack(Export *export, const struct sr_datafeed_logic *logic, size_t count)
+{
+	size_t unitsize = export->recording.unitsize;
+	uint8_t *repacked =
+		g_byte_array_set_size(export->repacked, (guint)(count * unitsize))->data;
+
+	memset(repacked, 0, count * unitsize);
+	for (size_t i = 0; i < count; i++)
+		memcpy(repacked + i * unitsize, (const uint8_t *)logic->data + i * logic->unitsize,
+		       MIN(unitsize, logic->unitsize));
+	return repacked;
+}
+
 static bool take_logic(Export *export, const struct sr_datafeed_logic *logic, GError **error)
 {
-	size_t count = logic->unitsize ? logic->length / logic->unitsize : 0;
-	const uint8_t *samples = logic->data;
+	Samples samples = samples_of(export, logic->data,
+	                             logic->unitsize ? logic->length / logic->unitsize : 0);
 
-	if (!count || !export->recording.logic->len)
+	if (!samples.count || !export->recording.logic->len)
 		return true;
 	note_samples(export, logic->unitsize);
-
-	size_t unitsize = export->recording.unitsize;
-
-	if (unitsize != logic->unitsize) {
-		uint8_t *repacked = memset(
-			g_byte_array_set_size(export->repacked, (guint)(count * unitsize))->data, 0,
-			count * unitsize);
-
-		for (size_t i = 0; i < count; i++)
-			memcpy(repacked + i * unitsize, samples + i * logic->unitsize,
-			       MIN(unitsize, logic->unitsize));
-		samples = repacked;
-	}
-	return export->format->write_logic(export->writer, samples, count, error);
+	samples.size = export->recording.unitsize;
+	if (samples.size != logic->unitsize)
+		samples.data = repack(export, logic, readable_count(&samples));
+	return export->format->write_logic(export->writer, &samples, error);
 }
 
 /* The channels of one packet are interleaved. */
@@ -205,13 +224,16 @@ static const float *values_of_channel(Export *export, size_t channel, size_t cha
 
 static bool take_analog(Export *export, const struct sr_datafeed_analog *analog, GError **error)
 {
-	size_t channels = g_slist_length(analog->meaning->channels), count = analog->num_samples,
-	       nth = 0;
+	Samples samples = samples_of(export, analog->data, analog->num_samples);
+	size_t channels = g_slist_length(analog->meaning->channels), nth = 0;
+	struct sr_datafeed_analog readable = *analog;
 
-	if (!count || !channels)
+	if (!samples.count || !channels)
 		return true;
-	g_array_set_size(export->values, (guint)(count * channels));
-	if (sr_analog_to_float(analog, (float *)export->values->data) != SR_OK)
+	samples.size = sizeof(float);
+	readable.num_samples = (uint32_t)readable_count(&samples);
+	g_array_set_size(export->values, (guint)(readable.num_samples * channels));
+	if (sr_analog_to_float(&readable, (float *)export->values->data) != SR_OK)
 		return fail(
 			error, ERROR_DATA,
 			"the device's analog samples are in a form that libsigrok cannot convert");
@@ -225,9 +247,8 @@ static bool take_analog(Export *export, const struct sr_datafeed_analog *analog,
 		if (!output_channel(export->recording.analog, position)->unit)
 			sr_analog_unit_to_string(
 				analog, &output_channel(export->recording.analog, position)->unit);
-		if (!export->format->write_analog(export->writer, position,
-		                                  values_of_channel(export, nth, channels, count),
-		                                  count, error))
+		samples.data = values_of_channel(export, nth, channels, readable.num_samples);
+		if (!export->format->write_analog(export->writer, position, &samples, error))
 			return false;
 	}
 	return true;
@@ -235,6 +256,7 @@ static bool take_analog(Export *export, const struct sr_datafeed_analog *analog,
 
 static bool take_packet(Export *export, const struct sr_datafeed_packet *packet, GError **error)
 {
+	export->expects_more = false;
 	switch (packet->type) {
 	case SR_DF_META:
 		take_meta(export, packet->payload);
@@ -266,6 +288,8 @@ static bool write_out(Export *export, GError **error)
 		export->format->note_time(export->writer);
 		export->next_time_note = g_get_monotonic_time() + TIME_NOTE_INTERVAL_US;
 	}
+	if (export->expects_more && !export->next_time_note && !export->recording.text->error)
+		return true;
 	return text_out_flush(export->recording.text, error);
 }
 

@@ -47,7 +47,7 @@ size_t level_watch_step(LevelWatch *watch, const Rows *rows, size_t row)
 		return rows->count;
 
 	const uint8_t *sample = rows->logic + row * watch->unitsize,
-		      *end = rows->logic + rows->count * watch->unitsize;
+		      *end = rows->logic + (rows->are_equal ? 1 : rows->count) * watch->unitsize;
 
 	for (size_t i = 0; i < watch->word_count; i++) {
 		uint64_t levels = load_up_to_word(sample + 8 * i, end) & watch->enabled[i];
@@ -62,6 +62,8 @@ size_t level_watch_step(LevelWatch *watch, const Rows *rows, size_t row)
 		}
 		watch->levels[i] = levels;
 	}
+	if (rows->are_equal)
+		return rows->count;
 	return (size_t)(watch->scan(sample + watch->unitsize, end, watch->unitsize) - rows->logic) /
 	       watch->unitsize;
 }

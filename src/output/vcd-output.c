@@ -205,7 +205,8 @@ static void write_rows(void *data, const Rows *rows)
 			write_time(writer, writer->samples + row);
 		for (size_t i = 0; i < watch->change_count; i++)
 			write_level(writer, watch->changes[i] / 2, watch->changes[i] % 2);
-		for (size_t each = row; writer->recording->analog->len && each < next; each++)
+		for (size_t each = row, end = rows->are_equal ? 1 : next;
+		     writer->recording->analog->len && each < end; each++)
 			write_changed_reals(writer, rows, each);
 	}
 	writer->samples += rows->count;
@@ -234,15 +235,14 @@ static void close_writer(void *data)
 	g_free(writer);
 }
 
-static bool write_logic(void *data, const uint8_t *samples, size_t count, GError **error)
+static bool write_logic(void *data, const Samples *samples, GError **error)
 {
-	return aligner_add_logic(((VcdWriter *)data)->aligner, samples, count, error);
+	return aligner_add_logic(((VcdWriter *)data)->aligner, samples, error);
 }
 
-static bool write_analog(void *data, size_t channel, const float *values, size_t count,
-                         GError **error)
+static bool write_analog(void *data, size_t channel, const Samples *values, GError **error)
 {
-	return aligner_add_analog(((VcdWriter *)data)->aligner, channel, values, count, error);
+	return aligner_add_analog(((VcdWriter *)data)->aligner, channel, values, error);
 }
 
 /* A bare timestamp marks the end of the last sample. */

@@ -5,6 +5,7 @@
 #include <libsigrok/libsigrok.h>
 
 #include "base/options.h"
+#include "output/samples.h"
 #include "output/text-out.h"
 
 typedef struct {
@@ -53,9 +54,8 @@ typedef struct {
 	void *(*open)(const Recording *recording, const Options *options, GError **error);
 	void (*close)(void *writer);
 
-	bool (*write_logic)(void *writer, const uint8_t *samples, size_t count, GError **error);
-	bool (*write_analog)(void *writer, size_t channel, const float *values, size_t count,
-	                     GError **error);
+	bool (*write_logic)(void *writer, const Samples *samples, GError **error);
+	bool (*write_analog)(void *writer, size_t channel, const Samples *values, GError **error);
 	/* SR_DF_TRIGGER, SR_DF_FRAME_BEGIN or SR_DF_FRAME_END. May be NULL. */
 	bool (*write_event)(void *writer, int type, GError **error);
 	/* Notes how far the samples go, if nothing written shows it. May be NULL. */

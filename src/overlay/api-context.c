@@ -3,6 +3,7 @@
 #include "base/client.h"
 #include "base/interrupt.h"
 #include "base/output-file.h"
+#include "base/packet-runs.h"
 #include "overlay/clients/pulseview-settings.h"
 #include "overlay/driver-list.h"
 #include "overlay/failure.h"
@@ -19,6 +20,8 @@ SR_API int sr_init(struct sr_context **ctx)
 		return status;
 	driver_list_add_context(*ctx);
 	pulseview_settings_prepare();
+	/* sigrok-cli changes no packet, and leaves the samples to an output or the decoders. */
+	packet_runs_allow(client_kind() == CLIENT_SIGROK_CLI);
 	/* sigrok-cli does one job, whose outcome is known only at the end. */
 	if (client_kind() == CLIENT_SIGROK_CLI)
 		output_files_await_outcome();

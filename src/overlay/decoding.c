@@ -8,7 +8,10 @@
 #include "overlay/failure.h"
 #include "overlay/session.h"
 
+#define UNNAMED_DECODER "one of the decoders"
+
 static const DecodeEngine *_Atomic engine;
+static srd_log_callback client_log;
 
 /* Not yet a pending failure, which would stop the input: other decoders may go on. */
 static char *_Atomic first_to_raise;
@@ -36,6 +39,32 @@ static void *make_host(G_GNUC_UNUSED void *unused)
 	return &host;
 }
 
+/* The library tells only its log of an exception in a stacked decoder. */
+G_GNUC_PRINTF(3, 0) static int watch_log(void *data, int level, const char *format, va_list args)
+{
+	va_list copy;
+
+	va_copy(copy, args);
+
+	g_autofree char *message = level == SRD_LOG_ERR ? g_strdup_vprintf(format, copy) : NULL;
+
+	va_end(copy);
+	if (message && strstr(message, " decode() failed"))
+		note_exception(UNNAMED_DECODER);
+	return client_log(data, level, format, args);
+}
+
+static void leave_to_library(void)
+{
+	void *data;
+
+	/* It reads every sample, and in a mirrored packet each page would count as used memory. */
+	packet_runs_allow(false);
+	if (client_kind() == CLIENT_SIGROK_CLI && !client_log &&
+	    REAL_DECODE(srd_log_callback_get)(&client_log, &data) == SRD_OK)
+		REAL_DECODE(srd_log_callback_set)(watch_log, data);
+}
+
 void decoding_add_session(struct srd_session *session)
 {
 	static GOnce host = G_ONCE_INIT;
@@ -44,7 +73,7 @@ void decoding_add_session(struct srd_session *session)
 	if (loaded)
 		loaded->add_session(session, g_once(&host, make_host, NULL));
 	else
-		packet_runs_allow(false);
+		leave_to_library();
 	engine = loaded;
 }
 
@@ -66,7 +95,7 @@ static int after_error_in_cli(int status)
 	static GOnce is_saving = G_ONCE_INIT;
 
 	if (status == SRD_ERR_TERM_REQ && !engine)
-		note_exception("one of the decoders");
+		note_exception(UNNAMED_DECODER);
 	if (g_once(&is_saving, find_output_option, NULL))
 		return SRD_OK;
 	if (status == SRD_ERR_TERM_REQ)

@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/output-file.h"
+#include "base/packet-runs.h"
 #include "output/export.h"
 #include "overlay/failure.h"
 #include "overlay/real.h"
@@ -143,6 +144,9 @@ static int write_packet(Output *output, const struct sr_datafeed_packet *packet)
 
 int output_send(Output *output, const struct sr_datafeed_packet *packet, GString **text)
 {
+	/* A stock output turns a whole packet into text at once, so packets have to stay small. */
+	if (output->stock && packet->type == SR_DF_HEADER)
+		packet_runs_allow(false);
 	if (output->stock && !output->stock_file)
 		return stock_output_send(output->stock, packet, text);
 

@@ -111,13 +111,13 @@ static void write_stretch(CsvWriter *writer, const Rows *rows, size_t row, size_
 		uint64_t number = writer->rows + row;
 		bool is_trigger = number == next_trigger(writer);
 
-		if (has_analog)
+		if (has_analog && (!rows->are_equal || !row))
 			has_changed |= update_values(writer, rows, row);
 		if (is_trigger)
 			g_array_remove_index(writer->triggers, 0);
 		if (!writer->style.dedups || has_changed || is_trigger)
 			write_row(writer, number, is_trigger);
-		else if (!has_analog)
+		else if (!has_analog || rows->are_equal)
 			row = MIN(end, next_trigger(writer) - writer->rows) - 1;
 	}
 }
@@ -186,15 +186,14 @@ static void close_writer(void *data)
 	g_free(writer);
 }
 
-static bool write_logic(void *data, const uint8_t *samples, size_t count, GError **error)
+static bool write_logic(void *data, const Samples *samples, GError **error)
 {
-	return aligner_add_logic(((CsvWriter *)data)->aligner, samples, count, error);
+	return aligner_add_logic(((CsvWriter *)data)->aligner, samples, error);
 }
 
-static bool write_analog(void *data, size_t channel, const float *values, size_t count,
-                         GError **error)
+static bool write_analog(void *data, size_t channel, const Samples *values, GError **error)
 {
-	return aligner_add_analog(((CsvWriter *)data)->aligner, channel, values, count, error);
+	return aligner_add_analog(((CsvWriter *)data)->aligner, channel, values, error);
 }
 
 static bool write_event(void *data, int type, GError **error)

@@ -3,10 +3,12 @@
 
 #include <inttypes.h>
 
+#include "output/srzip/chunk.h"
+
 enum { BATCH_BYTES = 4 << 20, MAX_DELAY_US = 250000 };
 
 typedef struct {
-	GByteArray **streams;
+	Chunk *streams;
 	size_t bytes;
 } Batch;
 
@@ -17,6 +19,7 @@ struct ChunkWriter {
 	size_t stream_count;
 	uint64_t *chunk_counts;
 	GThread *thread;
+	Deflater *deflater;
 	Batch writing;
 
 	GMutex lock; /* for all below */
@@ -27,14 +30,13 @@ struct ChunkWriter {
 	GError *error;
 };
 
-static bool write_chunk(ChunkWriter *writer, size_t stream, const GByteArray *samples,
-                        GError **error)
+static bool write_chunk(ChunkWriter *writer, size_t stream, const Chunk *chunk, GError **error)
 {
 	g_autofree char *name = g_strdup_printf("%s-%" PRIu64, writer->prefixes[stream],
 	                                        ++writer->chunk_counts[stream]);
 
-	return zip_file_add(writer->zip, name, samples->len ? samples->data : (const guint8 *)"",
-	                    samples->len, error);
+	return zip_file_add_deflated(writer->zip, name, chunk_deflate(chunk, writer->deflater),
+	                             chunk->size, error);
 }
 
 static GError *write_batch(ChunkWriter *writer)
@@ -42,14 +44,14 @@ static GError *write_batch(ChunkWriter *writer)
 	GError *error = NULL;
 
 	for (size_t i = 0; i < writer->stream_count; i++) {
-		GByteArray *samples = writer->writing.streams[i];
+		Chunk *chunk = &writer->writing.streams[i];
 
-		if (samples->len && !error)
-			write_chunk(writer, i, samples, &error);
+		if (chunk->size && !error)
+			write_chunk(writer, i, chunk, &error);
 		/* Streams may take turns to be large, so only a lone one keeps its memory. */
 		if (writer->stream_count > 1)
-			g_free(g_byte_array_steal(samples, NULL));
-		g_byte_array_set_size(samples, 0);
+			g_free(g_byte_array_steal(chunk->stored, NULL));
+		chunk_truncate(chunk);
 	}
 	writer->writing.bytes = 0;
 	return error;
@@ -97,14 +99,15 @@ ChunkWriter *chunk_writer_new(ZipFile *zip, GStrv prefixes)
 	size_t count = g_strv_length(prefixes);
 
 	writer->zip = zip;
+	writer->deflater = deflater_new();
 	writer->prefixes = prefixes;
 	writer->stream_count = count;
 	writer->chunk_counts = g_new0(uint64_t, count);
-	writer->filling.streams = g_new(GByteArray *, count);
-	writer->writing.streams = g_new(GByteArray *, count);
+	writer->filling.streams = g_new(Chunk, count);
+	writer->writing.streams = g_new(Chunk, count);
 	for (size_t i = 0; i < count; i++) {
-		writer->filling.streams[i] = g_byte_array_new();
-		writer->writing.streams[i] = g_byte_array_new();
+		chunk_init(&writer->filling.streams[i]);
+		chunk_init(&writer->writing.streams[i]);
 	}
 	g_mutex_init(&writer->lock);
 	g_cond_init(&writer->changed);
@@ -131,17 +134,14 @@ static bool unlock_and_report(ChunkWriter *writer, GError **error)
 	return is_fine;
 }
 
-bool chunk_writer_add(ChunkWriter *writer, size_t stream, const void *samples, size_t sample_size,
-                      size_t count, GError **error)
+bool chunk_writer_add(ChunkWriter *writer, size_t stream, const Samples *samples, GError **error)
 {
-	const uint8_t *at = samples, *end = at + count * sample_size;
-
 	g_mutex_lock(&writer->lock);
-	while (at < end && !writer->error) {
-		size_t size = MIN((size_t)(end - at), (BATCH_BYTES - writer->filling.bytes) /
-		                                              sample_size * sample_size);
+	for (size_t done = 0; done < samples->count && !writer->error;) {
+		size_t count = MIN(samples->count - done,
+		                   (BATCH_BYTES - writer->filling.bytes) / samples->size);
 
-		if (!size) {
+		if (!count) {
 			hand_over(writer);
 			continue;
 		}
@@ -149,9 +149,9 @@ bool chunk_writer_add(ChunkWriter *writer, size_t stream, const void *samples, s
 			writer->due = g_get_monotonic_time() + MAX_DELAY_US;
 			g_cond_broadcast(&writer->changed);
 		}
-		g_byte_array_append(writer->filling.streams[stream], at, (guint)size);
-		writer->filling.bytes += size;
-		at += size;
+		chunk_add(&writer->filling.streams[stream], samples, done, count);
+		writer->filling.bytes += count * samples->size;
+		done += count;
 	}
 	return unlock_and_report(writer, error);
 }
@@ -178,13 +178,14 @@ bool chunk_writer_finish(ChunkWriter *writer, GError **error)
 	for (size_t i = 0; i < writer->stream_count; i++) {
 		/* libsigrok stops reading at a channel that has no entry. */
 		if (!writer->chunk_counts[i] && !failure)
-			write_chunk(writer, i, writer->filling.streams[i], &failure);
-		g_byte_array_unref(writer->filling.streams[i]);
-		g_byte_array_unref(writer->writing.streams[i]);
+			write_chunk(writer, i, &writer->filling.streams[i], &failure);
+		chunk_clear(&writer->filling.streams[i]);
+		chunk_clear(&writer->writing.streams[i]);
 	}
 	g_free(writer->filling.streams);
 	g_free(writer->writing.streams);
 	g_free(writer->chunk_counts);
+	deflater_free(writer->deflater);
 	g_strfreev(writer->prefixes);
 	g_cond_clear(&writer->changed);
 	g_mutex_clear(&writer->lock);

@@ -2,6 +2,7 @@
 /* Adds streams of samples to an archive as numbered entries, on a thread of its own. */
 #pragma once
 
+#include "output/samples.h"
 #include "output/srzip/zip-file.h"
 
 typedef struct ChunkWriter ChunkWriter;
@@ -13,8 +14,7 @@ typedef struct ChunkWriter ChunkWriter;
 ChunkWriter *chunk_writer_new(ZipFile *zip, GStrv prefixes);
 
 /* Samples reach the file within a quarter of a second. A failure shows at a later call. */
-bool chunk_writer_add(ChunkWriter *writer, size_t stream, const void *samples, size_t sample_size,
-                      size_t count, GError **error);
+bool chunk_writer_add(ChunkWriter *writer, size_t stream, const Samples *samples, GError **error);
 
 /* Returns once all samples so far are in the file. */
 bool chunk_writer_sync(ChunkWriter *writer, GError **error);

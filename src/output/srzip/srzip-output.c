@@ -111,22 +111,20 @@ static void *open_writer(const Recording *recording, G_GNUC_UNUSED const Options
 	return g_memdup2(&(SrzipWriter){ .recording = recording }, sizeof(SrzipWriter));
 }
 
-static bool write_logic(void *data, const uint8_t *samples, size_t count, GError **error)
+static bool write_logic(void *data, const Samples *samples, GError **error)
 {
 	SrzipWriter *writer = data;
 
-	return begin(writer, error) && chunk_writer_add(writer->chunks, 0, samples,
-	                                                writer->recording->unitsize, count, error);
+	return begin(writer, error) && chunk_writer_add(writer->chunks, 0, samples, error);
 }
 
-static bool write_analog(void *data, size_t channel, const float *values, size_t count,
-                         GError **error)
+static bool write_analog(void *data, size_t channel, const Samples *values, GError **error)
 {
 	SrzipWriter *writer = data;
 
 	return begin(writer, error) &&
 	       chunk_writer_add(writer->chunks, has_logic(writer->recording) + channel, values,
-	                        sizeof(*values), count, error);
+	                        error);
 }
 
 static bool sync_file(void *data, GError **error)

@@ -17,8 +17,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <isa-l/crc.h>
-#include <isa-l/igzip_lib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -47,9 +45,8 @@ struct ZipFile {
 	uint64_t entries_end;
 	ZipDirectory directory;    /* it starts where a page does */
 	GByteArray *first_entries; /* until they are written; their records wait in `records` */
-	GByteArray *records, *deflated;
-	struct isal_zstream deflater;
-	uint8_t level_buffer[ISAL_DEF_LVL1_DEFAULT];
+	GByteArray *records;
+	Deflater *deflater;
 };
 
 static bool fail_writing(const ZipFile *zip, GError **error)
@@ -230,36 +227,23 @@ static bool add_entry(ZipFile *zip, const ZipEntry *entry, const uint8_t *deflat
 	return zip->directory.entries < FIRST_ENTRIES || write_first_entries(zip);
 }
 
-static size_t deflate_into_buffer(ZipFile *zip, const void *data, size_t size)
+bool zip_file_add_deflated(ZipFile *zip, const char *name, const Deflated *deflated, size_t size,
+                           GError **error)
 {
-	struct isal_zstream *deflater = &zip->deflater;
+	ZipEntry entry = { name,           zip->dos_time,        deflated->crc,
+		           (uint32_t)size, deflated->bytes->len, zip->entries_end };
 
-	/* Data that does not shrink is stored, with five bytes for each 64 KiB. */
-	g_byte_array_set_size(zip->deflated, (guint)(size + size / 1024 + 1024));
-	isal_deflate_stateless_init(deflater);
-	deflater->level = 1;
-	deflater->level_buf = zip->level_buffer;
-	deflater->level_buf_size = sizeof(zip->level_buffer);
-	deflater->end_of_stream = 1;
-	deflater->next_in = (uint8_t *)data;
-	deflater->avail_in = (uint32_t)size;
-	deflater->next_out = zip->deflated->data;
-	deflater->avail_out = zip->deflated->len;
-	return isal_deflate_stateless(deflater) == COMP_OK ? deflater->total_out : 0;
+	if (deflated->has_failed)
+		return fail(error, ERROR_IO, "cannot compress %s for %s", name, zip->path);
+	return add_entry(zip, &entry, deflated->bytes->data) || fail_writing(zip, error);
 }
 
 bool zip_file_add(ZipFile *zip, const char *name, const void *data, size_t size, GError **error)
 {
-	ZipEntry entry = { name,
-		           zip->dos_time,
-		           crc32_gzip_refl(0, data, size),
-		           (uint32_t)size,
-		           (uint32_t)deflate_into_buffer(zip, data, size),
-		           zip->entries_end };
+	const Deflated *deflated = deflater_start(zip->deflater);
 
-	if (!entry.deflated_size)
-		return fail(error, ERROR_IO, "cannot compress %s for %s", name, zip->path);
-	return add_entry(zip, &entry, zip->deflated->data) || fail_writing(zip, error);
+	deflater_add_bytes(zip->deflater, data, size, true);
+	return zip_file_add_deflated(zip, name, deflated, size, error);
 }
 
 ZipFile *zip_file_create(const char *path, GError **error)
@@ -278,7 +262,7 @@ ZipFile *zip_file_create(const char *path, GError **error)
 	zip->dos_time = zip_time_now();
 	zip->first_entries = g_byte_array_new();
 	zip->records = g_byte_array_new();
-	zip->deflated = g_byte_array_new();
+	zip->deflater = deflater_new();
 	return zip;
 }
 
@@ -299,7 +283,7 @@ bool zip_file_close(ZipFile *zip, GError **error)
 	if (close(zip->fd) && is_closed)
 		is_closed = fail_writing(zip, error);
 	g_byte_array_unref(zip->records);
-	g_byte_array_unref(zip->deflated);
+	deflater_free(zip->deflater);
 	g_free(zip->path);
 	g_free(zip);
 	return is_closed;

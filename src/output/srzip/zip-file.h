@@ -2,9 +2,7 @@
 /* Writes a ZIP archive that is valid after each write, and that libzip opens after any kill. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
-#include <stdint.h>
+#include "output/srzip/deflater.h"
 
 typedef struct ZipFile ZipFile;
 
@@ -16,6 +14,10 @@ ZipFile *zip_file_create(const char *path, GError **error);
  * both.
  */
 bool zip_file_add(ZipFile *zip, const char *name, const void *data, size_t size, GError **error);
+
+/* The same for `size` bytes that are deflated already. */
+bool zip_file_add_deflated(ZipFile *zip, const char *name, const Deflated *deflated, size_t size,
+                           GError **error);
 
 /* Takes out the room that was kept for more entries, and frees `zip`. */
 bool zip_file_close(ZipFile *zip, GError **error);

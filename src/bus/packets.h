@@ -1,0 +1,34 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Builds sigrok's datafeed packets, and hands them to an outlet. */
+#pragma once
+
+#include <libsigrok/libsigrok.h>
+
+typedef struct {
+	enum sr_mq quantity;
+	enum sr_unit unit;
+	enum sr_mqflag flags;
+	int digits; /* that mean something, after the point */
+} AnalogMeaning;
+
+typedef struct {
+	struct sr_channel *channel;
+	AnalogMeaning meaning;
+} AnalogOutlet;
+
+/* Where packets go. The receiver may change a packet's samples in place. */
+typedef struct {
+	void (*deliver)(void *data, const struct sr_datafeed_packet *packet);
+	void *data;
+	const AnalogOutlet *analog; /* one for each analog channel; outlives the bus */
+} BusOutlet;
+
+/* A packet with no payload. */
+void packet_send_event(const BusOutlet *outlet, uint16_t type);
+
+void packet_send_header(const BusOutlet *outlet);
+void packet_send_samplerate(const BusOutlet *outlet, uint64_t samplerate);
+void packet_send_logic(const BusOutlet *outlet, void *samples, size_t unitsize, size_t count);
+
+/* Sends nothing for a channel that is disabled. */
+void packet_send_analog(const BusOutlet *outlet, size_t channel, float *values, size_t count);

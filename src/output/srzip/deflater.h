@@ -1,0 +1,22 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Makes the content of one ZIP entry, from plain bytes and from runs. */
+#pragma once
+
+#include "output/srzip/run-deflate.h"
+
+typedef struct {
+	GByteArray *bytes;
+	uint32_t crc;
+	bool has_failed;
+} Deflated;
+
+typedef struct Deflater Deflater;
+
+Deflater *deflater_new(void);
+void deflater_free(Deflater *deflater);
+
+/* Starts an entry. The result is complete after the part with `is_last`, until the next start. */
+const Deflated *deflater_start(Deflater *deflater);
+
+void deflater_add_bytes(Deflater *deflater, const void *data, size_t size, bool is_last);
+void deflater_add_runs(Deflater *deflater, const RunRecords *runs, bool is_last);
