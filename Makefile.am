@@ -130,13 +130,14 @@ nobase_dist_doc_DATA = \
 	README.md \
 	docs/architecture.md \
 	docs/csv.md \
+	docs/inputs.md \
 	docs/install.md \
 	docs/outputs.md \
 	docs/performance.md \
 	docs/pulseview.png \
 	docs/scanaplus.md \
 	docs/troubleshooting.md \
-	docs/vcd.md \
+	docs/simulations.md \
 	examples/count-edges.c
 
 ## Tests. Each prints TAP, so that automake counts their cases.
