@@ -51,7 +51,9 @@ static void catch_signal(int number)
 
 static void *start_watching(G_GNUC_UNUSED void *unused)
 {
-	if (client_kind() == CLIENT_SIGROK_CLI && (wakeup_fd = eventfd(0, EFD_CLOEXEC)) >= 0) {
+	if (client_kind() == CLIENT_SIGROK_CLI)
+		wakeup_fd = eventfd(0, EFD_CLOEXEC);
+	if (wakeup_fd >= 0) {
 		catch_signal(SIGINT);
 		catch_signal(SIGTERM);
 	}

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/fst/fst-values.h"
 
+#include <stdatomic.h>
+
 #include "base/error.h"
 #include "base/si.h"
 
@@ -228,7 +230,7 @@ static uint32_t owner_of(const FstValues *values, uint32_t handle)
 
 typedef struct {
 	FstValues *values;
-	_Atomic uint32_t handles_taken;
+	_Atomic uint32_t next_handle;
 } Unpacking;
 
 static void *unpack_wanted(void *data)
@@ -237,7 +239,8 @@ static void *unpack_wanted(void *data)
 	FstValues *values = unpacking->values;
 	g_autoptr(GByteArray) scratch = g_byte_array_new();
 
-	for (uint32_t handle; (handle = ++unpacking->handles_taken) <= values->handles;)
+	for (uint32_t handle;
+	     (handle = atomic_fetch_add(&unpacking->next_handle, 1)) <= values->handles;)
 		if (values->chains[handle].is_wanted)
 			unpack_chain(values, &values->chains[handle], scratch, NULL);
 	return NULL;
@@ -245,7 +248,7 @@ static void *unpack_wanted(void *data)
 
 void fst_values_unpack_ahead(FstValues *values, const uint32_t *handles, size_t count)
 {
-	Unpacking unpacking = { values, 0 };
+	Unpacking unpacking = { values, 1 };
 	uint64_t packed_bytes = 0;
 
 	for (size_t i = 0; i < count; i++) {
