@@ -212,3 +212,17 @@ bool packed_read(PackedReader *reader, void *bytes, size_t size, GError **error)
 	               : seekable_file_read(reader->archive->file, reader->member->place + offset,
 	                                    bytes, size, error);
 }
+
+uint8_t *archive_read_packed(Archive *archive, const Member *member, size_t spare)
+{
+	g_auto(PackedReader) reader = packed_reader_begin(archive, member);
+
+	if (!member->packed_size || member->packed_size > archive->file->size)
+		return NULL;
+
+	g_autofree uint8_t *packed = g_malloc(member->packed_size + spare);
+
+	memset(packed + member->packed_size, 0, spare);
+	return packed_read(&reader, packed, member->packed_size, NULL) ? g_steal_pointer(&packed)
+	                                                               : NULL;
+}

@@ -31,6 +31,9 @@ const Member *archive_find(const Archive *archive, const char *name, GError **er
 GPtrArray *archive_find_series(Archive *archive, const char *prefix, unsigned first, uint64_t least,
                                GError **error);
 
+/* All of a member's packed bytes, and `spare` zeros after them; NULL if they cannot be read. */
+uint8_t *archive_read_packed(Archive *archive, const Member *member, size_t spare);
+
 /* A place in a member's packed bytes. Several may be in use at once, on any threads. */
 typedef struct {
 	Archive *archive;

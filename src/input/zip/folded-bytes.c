@@ -102,7 +102,7 @@ void folded_bytes_add(FoldedBytes *folded, size_t size)
 
 	folded->unfolded_size += size;
 	/* Starting a sample back lets a repeat that goes on lengthen its fold. */
-	for (size_t at = MAX(from, 2 * unit) - unit; at < end; at += PROBE_BYTES) {
+	for (size_t at = MAX(from, 2 * unit) - unit; at < end; at += LEAST_FOLDED_BYTES / 2) {
 		size_t repeat_end = end_of_repeat(folded, at, end), cut = at + unit;
 
 		if (repeat_end >= cut + MAX(unit, LEAST_FOLDED_BYTES)) {
@@ -115,4 +115,10 @@ void folded_bytes_add(FoldedBytes *folded, size_t size)
 		at = repeat_end;
 	}
 	keep(folded, from, end);
+}
+
+void folded_bytes_repeat(FoldedBytes *folded, uint64_t count)
+{
+	add_fold(folded, count);
+	folded->unfolded_size += count * folded->unit;
 }

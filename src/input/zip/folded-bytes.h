@@ -37,3 +37,6 @@ void folded_bytes_empty(FoldedBytes *folded);
 /* Where up to `size` further bytes may be written. Then add those that were. */
 uint8_t *folded_bytes_room(FoldedBytes *folded, size_t size);
 void folded_bytes_add(FoldedBytes *folded, size_t size);
+
+/* Adds `count` more of the sample that the bytes end with twice. */
+void folded_bytes_repeat(FoldedBytes *folded, uint64_t count);

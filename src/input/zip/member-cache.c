@@ -53,23 +53,13 @@ void member_cache_free(MemberCache *cache)
 	g_free(cache);
 }
 
-static uint8_t *read_packed(MemberCache *cache, const Member *member)
-{
-	g_auto(PackedReader) reader = packed_reader_begin(cache->archive, member);
-	g_autofree uint8_t *packed = g_malloc(member->packed_size);
-
-	return packed && packed_read(&reader, packed, member->packed_size, NULL)
-	               ? g_steal_pointer(&packed)
-	               : NULL;
-}
-
 void member_cache_offer(MemberCache *cache, const Member *member, const FoldedBytes *content)
 {
 	if (member->packed_size > MOST_ENTRY_BYTES || content->size > MOST_ENTRY_BYTES ||
 	    g_hash_table_contains(cache->entries, member))
 		return;
 
-	Entry entry = { .packed = read_packed(cache, member) };
+	Entry entry = { .packed = archive_read_packed(cache->archive, member, 0) };
 
 	if (!entry.packed)
 		return;
@@ -91,7 +81,7 @@ FoldedBytes *member_cache_find(MemberCache *cache, const Member *member, size_t 
 	if (!entry || entry->content->unit != unit)
 		return NULL;
 
-	g_autofree uint8_t *packed = read_packed(cache, member);
+	g_autofree uint8_t *packed = archive_read_packed(cache->archive, member, 0);
 
 	return packed && !memcmp(packed, entry->packed, member->packed_size)
 	               ? folded_bytes_ref(entry->content)

@@ -5,6 +5,7 @@
 
 #include "input/zip/member-cache.h"
 #include "input/zip/member-reader.h"
+#include "input/zip/quiet-member.h"
 
 enum {
 	MOST_THREADS = 4,
@@ -57,6 +58,9 @@ static void fill_piece(Unpacker *unpacker, Piece *piece)
 	const Member *member = piece->member;
 	bool is_first = !piece->reader;
 
+	if (is_first &&
+	    quiet_member_unpack(unpacker->archive, member, unpacker->piece_bytes, content))
+		return;
 	if (is_first)
 		piece->reader = member_reader_new(unpacker->archive, member);
 	while (!member_reader_has_ended(piece->reader) && content->size < unpacker->piece_bytes &&
