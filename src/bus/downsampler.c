@@ -57,6 +57,7 @@ Downsampled downsampler_take(Downsampler *downsampler, const uint64_t *runs, siz
 	uint64_t size = downsampler->group_samples;
 	Group group = downsampler->group;
 
+	g_assert(size);
 	for (; count; count--, runs += NARROW_RUN_WORDS) {
 		uint64_t length = runs[RUN_LENGTH];
 		uint64_t change = length ? runs[RUN_STATE] ^ group.levels : 0;
