@@ -15,8 +15,9 @@ def wide_vcd(wires):
     def levels(level):
         return "".join(f"{level}c{wire}\n" for wire in range(wires))
 
-    return ("$timescale 1 us $end\n" + "".join(f"$var wire 1 c{wire} w{wire} $end\n" for wire in range(wires))
-            + f"$enddefinitions $end\n#0\n{levels(0)}#{PULSE[0]}\n{levels(1)}#{PULSE[1]}\n{levels(0)}#{SAMPLES}\n")
+    variables = "".join(f"$var wire 1 c{wire} w{wire} $end\n" for wire in range(wires))
+    return (f"$timescale 1 us $end\n{variables}$enddefinitions $end\n"
+            f"#0\n{levels(0)}#{PULSE[0]}\n{levels(1)}#{PULSE[1]}\n{levels(0)}#{SAMPLES}\n")
 
 
 @needs("pulseview", "Xvfb", "xdotool")

@@ -10,25 +10,25 @@ VCD = ("$timescale 1 us $end\n$var wire 1 ! a $end\n$var wire 1 % b $end\n$endde
        "#0\n1!\n0%\n#2\n0!\n#3\n1%\n#5\n")
 CSV = "a,b\n1,0\n1,0\n0,0\n0,1\n0,1\n"
 
-# A tab as edgewise 0.1.0 saved it, with some of its options.
-RELEASED_SETTINGS = r"""[General]
-sessions=1
+# What the dialogs of edgewise 0.1.0 saved, with Signals set to b.
+RELEASED_OPTIONS = {
+    "vcd": dict(signals="b", numchannels=0, skip="", stop="", downsample=0, compress="",
+                samplerate_overwrite="", names="short", integers="logic"),
+    "csv": dict(signals="b", column_formats="", single_column=0, first_column=0, logic_channels=0,
+                single_format="bin", start_line=1, header="auto", samplerate="", column_separator="auto",
+                comment_leader="auto", decimal_mark="auto", time_unit="", date_order="auto", threshold="",
+                hysteresis="", downsample=0),
+}
 
-[Session0]
-device\filename=in.vcd
-device\format=vcd
-device\option0\name=numchannels
-device\option0\type=t
-device\option0\value=@ByteArray(\0\0\0\0\0\0\0\0)
-device\option1\name=signals
-device\option1\type=s
-device\option1\value=@ByteArray(b\0)
-device\option2\name=skip
-device\option2\type=s
-device\option2\value=@ByteArray(\0)
-device\options=3
-device_type=inputfile
-"""
+
+def saved_tab(number, kind, options):
+    """A tab of PulseView's settings. Its values are GVariants, of text or of 64 bits."""
+    lines = [f"filename=in.{kind}", f"format={kind}", f"options={len(options)}"]
+    for nth, (name, value) in enumerate(options.items()):
+        letter, data = ("s", value + r"\0") if isinstance(value, str) else ("t", rf"\x{value:x}" + r"\0" * 7)
+        lines += [rf"option{nth}\name={name}", rf"option{nth}\type={letter}",
+                  rf"option{nth}\value=@ByteArray({data})"]
+    return f"[Session{number}]\ndevice_type=inputfile\n" + "".join(f"device\\{line}\n" for line in lines)
 
 
 @needs("pulseview", "Xvfb", "xdotool")
@@ -38,10 +38,10 @@ class SavedTabs(Case):
         self.write("in.vcd", VCD)
         self.write("in.csv", CSV)
 
-    def save_settings(self, text):
+    def save_tabs(self, tabs):
         (self.folder / "home").mkdir(mode=0o700)
         (self.folder / "home/.config/sigrok").mkdir(parents=True)
-        self.write("home/.config/sigrok/PulseView.conf", text)
+        self.write("home/.config/sigrok/PulseView.conf", f"[General]\nsessions={len(tabs)}\n" + "".join(tabs))
 
     def use(self, *arguments, **options):
         view = PulseView(self, *arguments, **options)
@@ -109,13 +109,12 @@ class SavedTabs(Case):
 
     def test_every_format_is_hidden(self):
         def formats(listed):
-            return set(re.findall(r"^  (\S+)", re.search(r"(?s)input formats:\n(.*?)\n\n", listed.text)[1], re.M))
+            section = re.search(r"(?s)input formats:\n(.*?)\n\n", listed.text)[1]
+            return set(re.findall(r"^  (\S+)", section, re.M))
 
         ours = sorted(formats(self.cli("-L")) - formats(self.stock("-L")))
-        self.assertLessEqual({"sal", "dsl"}, set(ours))
-        tab = RELEASED_SETTINGS.partition("[Session0]")[2]
-        self.save_settings(f"[General]\nsessions={len(ours)}\n" + "".join(
-            f"[Session{nth}]" + tab.replace("format=vcd", f"format={name}") for nth, name in enumerate(ours)))
+        self.assertLessEqual({"dsl", "fst", "sal", "srzip"}, set(ours))
+        self.save_tabs([saved_tab(nth, kind, {"skip": "1"}) for nth, kind in enumerate(ours)])
         view = PulseView(self)
         view.focus()
         view.kill()
@@ -148,7 +147,13 @@ class SavedTabs(Case):
         self.import_through_dialog("csv", stock=True)
         self.assertEqual(self.restored(), {"a": "11000", "b": "00011"})
 
-    def test_what_the_first_release_saved_loads_and_is_made_safe(self):
-        self.save_settings(RELEASED_SETTINGS)
+    def assert_released_tab_loads_and_is_hidden(self, kind):
+        self.save_tabs([saved_tab(0, kind, RELEASED_OPTIONS[kind])])
         self.assertEqual(self.restored(), {"b": "00011"})
         self.assert_stock_starts()
+
+    def test_a_vcd_that_the_first_release_saved(self):
+        self.assert_released_tab_loads_and_is_hidden("vcd")
+
+    def test_a_csv_that_the_first_release_saved(self):
+        self.assert_released_tab_loads_and_is_hidden("csv")

@@ -63,6 +63,13 @@ class OutputIsInput(SavingCase):
         self.run_command("sh", "-c", '"$@" -I csv -i - -o in.csv < in.csv', "-", *CLI, status=1)
         self.assert_same(path.read_text(), self.ROWS)
 
+    def test_a_damaged_session_file_is_left(self):
+        self.cli(*SIMULATED, "--time", "100ms", "-o", "in.sr")
+        whole = (self.folder / "in.sr").read_bytes()
+        path = self.write("in.sr", whole[:len(whole) // 2])
+        self.assertIn("left as it was", self.cli("-i", "in.sr", "-o", "in.sr", status=1).said)
+        self.assert_same(path.read_bytes(), whole[:len(whole) // 2])
+
     def test_a_stock_input_and_output_replace_it_whole(self):
         noise = random.Random(1).randbytes(9 << 20)
         path = self.write("in.bin", noise)
@@ -85,7 +92,8 @@ class OutputIsInput(SavingCase):
         path = self.write("in.csv", rows)
         for number in signal.SIGINT, signal.SIGTERM, signal.SIGKILL:
             with self.subTest(number.name):
-                process = self.start(*CLI, "-i", "in.csv", "-P", "counter:data=a", "-o", "in.csv", stdout=subprocess.PIPE)
+                process = self.start(*CLI, "-i", "in.csv", "-P", "counter:data=a", "-o", "in.csv",
+                                     stdout=subprocess.PIPE)
                 process.stdout.readline()
                 process.send_signal(number)
                 said = process.communicate()[1]
@@ -266,14 +274,16 @@ class StockOutputs(SavingCase):
                 self.assertEqual((done.stdout, done.said), (bytes([99, 0, 0, 0, 0, 1, 0]), ""))
 
     def test_chronovu_says_when_it_has_no_such_rate(self):
-        done = self.cli("-I", "csv:samplerate=1k", "-i", self.write("in.csv", "a\n1\n0\n"), "-O", "chronovu-la8")
+        self.write("in.csv", "a\n1\n0\n")
+        done = self.cli("-I", "csv:samplerate=1k", "-i", "in.csv", "-O", "chronovu-la8")
         self.assertEqual(done.stdout[0], 0xff)
         self.assertIn("cannot state a rate of 1 kHz", done.said)
 
 
 class WidestSample(SavingCase):
     def show(self, width, **options):
-        self.write("in.vcd", f"$timescale 1 us $end $var wire {width} ! v $end $enddefinitions $end #0 b1 ! #3\n")
+        self.write("in.vcd", f"$timescale 1 us $end $var wire {width} ! v $end $enddefinitions $end\n"
+                             "#0 b1 ! #3\n")
         return self.cli("-i", "in.vcd", "--show", **options)
 
     def test_the_limit_is_what_a_packet_can_hold(self):
