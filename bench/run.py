@@ -14,6 +14,7 @@ from pathlib import Path
 import capture
 import growth
 import launcher
+import reopening
 import speed
 import waiting
 from harness import Failure, Harness
@@ -21,13 +22,14 @@ from report import Section, describe_machine, print_head, print_row
 
 SECTIONS = {
     "speed": speed.SECTION,
+    "reopening": reopening.SECTION,
     "growth": growth.SECTION,
     "capture": capture.SECTION,
     "waiting": waiting.SECTION,
     "launcher": launcher.SECTION,
     "soak": capture.SOAK_SECTION,
 }
-DEFAULT_SECTIONS = ["speed", "growth", "capture", "waiting", "launcher"]
+DEFAULT_SECTIONS = ["speed", "reopening", "growth", "capture", "waiting", "launcher"]
 
 
 def parse_arguments() -> argparse.Namespace:

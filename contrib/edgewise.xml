@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- The type names are those that libsigrok and GTKWave register. -->
+<!-- The vnd. names are those that libsigrok and GTKWave register. -->
 <mime-info xmlns="http://www.freedesktop.org/standards/shared-mime-info">
   <mime-type type="application/vnd.sigrok.session">
     <comment>sigrok session</comment>
@@ -8,5 +8,20 @@
   <mime-type type="application/vnd.gtkwave-vcd">
     <comment>Value change dump</comment>
     <glob pattern="*.vcd"/>
+  </mime-type>
+  <mime-type type="application/vnd.gtkwave-fst">
+    <comment>Fast signal trace</comment>
+    <glob pattern="*.fst"/>
+  </mime-type>
+  <mime-type type="application/x-saleae-capture">
+    <comment>Saleae Logic 2 capture</comment>
+    <sub-class-of type="application/zip"/>
+    <glob pattern="*.sal"/>
+  </mime-type>
+  <!-- DSSSL style sheets end with .dsl too; the content tells them apart. -->
+  <mime-type type="application/x-dsview-capture">
+    <comment>DSView capture</comment>
+    <sub-class-of type="application/zip"/>
+    <glob pattern="*.dsl"/>
   </mime-type>
 </mime-info>

@@ -27,7 +27,7 @@ CHANNEL_9_LABEL = (46, 543)
 CHANNEL_9_FALLING_EDGE = (333, 590)
 
 # The menus are sorted by the formats' ids, and Up starts at the bottom.
-IMPORT_KEYS = {"vcd": ["Up"] * 2, "csv": ["Down"] * 5}
+IMPORT_KEYS = {"vcd": ["Up"] * 2, "sal": ["Up"] * 5, "csv": ["Down"] * 5}
 EXPORT_VCD_KEYS = ["Up"] * 3
 
 HIGH_COLOUR = "00c000"
