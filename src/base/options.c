@@ -29,22 +29,28 @@ static char *text_of(GVariant *value)
 	return g_variant_print(value, FALSE);
 }
 
-/* sigrok-cli takes yes and no for a flag, so a choice that once was a flag must too. */
-static const char *as_choice(const char *text)
+/* The choice that the text means, in any letter case; or else the text. */
+static const char *as_choice(const char *text, const char *const *choices)
 {
-	if (g_str_equal(text, "yes"))
+	/* sigrok-cli takes yes and no for a flag, so a choice that once was a flag must too. */
+	if (!g_ascii_strcasecmp(text, "yes"))
 		return "true";
-	return g_str_equal(text, "no") ? "false" : text;
+	if (!g_ascii_strcasecmp(text, "no"))
+		return "false";
+	while (*choices && g_ascii_strcasecmp(text, *choices))
+		choices++;
+	return *choices ? *choices : text;
 }
 
 static bool set_value(Options *options, const OptionSpec *spec, const char *text, GError **error)
 {
 	static const char *const flag_choices[] = { "true", "false", NULL };
 	const char *const *choices = spec->type == OPTION_FLAG ? flag_choices : spec->choices;
+	bool is_closed = choices && spec->type != OPTION_OPEN_CHOICE;
 
-	if (choices)
-		text = as_choice(text);
-	if (choices && !g_strv_contains(choices, text) && spec->type != OPTION_OPEN_CHOICE) {
+	if (is_closed)
+		text = as_choice(text, choices);
+	if (is_closed && !g_strv_contains(choices, text)) {
 		g_autofree char *listed = g_strjoinv(", ", (char **)choices);
 
 		return fail(error, ERROR_ARGUMENT, "%s=%s is not one of: %s", spec->id,

@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "base/interrupt.h"
 #include "input/source/text-decoder.h"
+#include "input/stages/pipeline-control.h"
 
 /* What follows the declaration in its slice must wait, and gzip can swell that a thousandfold. */
 enum { HEAD_SLICE_BYTES = 4 << 10, BODY_SLICE_BYTES = 4 << 20 };

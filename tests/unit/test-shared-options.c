@@ -33,7 +33,7 @@ static const ImportCase vcd_cases[] = {
 	  "1000 Hz; sda=000; bus[0]=000; bus[1]=000; bus[2]=000", "'sda' and 'bus'", NULL },
 	{ "floating-pulled-up", "z_level=high", BUS "#0 z! bz \" #1 0! bz0 \" #2 Z! b0z \" #3",
 	  "1000 Hz; sda=101; bus[0]=101; bus[1]=110; bus[2]=110", NULL, NULL },
-	{ "unknown-stays-low", "z_level=high", BUS "#0 x! bxz \" #1",
+	{ "unknown-stays-low", "z_level=HIGH", BUS "#0 x! bxz \" #1",
 	  "1000 Hz; sda=0; bus[0]=1; bus[1]=0; bus[2]=0", "read as low", NULL },
 	{ "floating-port", "z_level=high",
 	  HEAD "$var port 1 <0 p $end " BODY "#0 pZ 0 0 <0 #1 pD 6 0 <0 #2 pT 0 0 <0 #3",

@@ -7,6 +7,7 @@
 #include "base/log.h"
 #include "base/si.h"
 #include "input/stages/channel-plan.h"
+#include "input/stages/thinning.h"
 #include "input/stages/window.h"
 #include "input/timebase/sampling.h"
 
@@ -31,12 +32,7 @@ struct Feed {
 	uint64_t room; /* samples left below the limit */
 	uint64_t marks_sent;
 	GHashTable *ended; /* of analog channels, and NULL for the logic */
-
-	/* For downsampling. */
-	uint64_t phase, samples_in;
-	uint64_t *latest; /* the latest run */
-	uint64_t *moved;  /* the logic channels that have changed since the last sample */
-	bool has_latest, said_swallowed;
+	Thinning thinning;
 };
 
 Feed *feed_new(const FeedTarget *target, const SharedOptions *late_window)
@@ -52,8 +48,6 @@ Feed *feed_new(const FeedTarget *target, const SharedOptions *late_window)
 	feed->window = OPEN_WINDOW;
 	feed->ended = g_hash_table_new(NULL, NULL);
 	feed->room = target->limits.sample_bytes / shape_sample_bytes(shape);
-	feed->latest = g_new0(uint64_t, shape_run_words(shape));
-	feed->moved = g_new0(uint64_t, shape_run_words(shape));
 	return feed;
 }
 
@@ -63,8 +57,7 @@ void feed_free(Feed *feed)
 		return;
 	bus_close(feed->bus);
 	g_hash_table_unref(feed->ended);
-	g_free(feed->latest);
-	g_free(feed->moved);
+	thinning_clear(&feed->thinning);
 	g_free(feed);
 }
 
@@ -98,54 +91,10 @@ bool feed_set_timing(Feed *feed, const FeedTiming *timing, GError **error)
 		return false;
 	feed->timing = *timing;
 	feed->timing.downsample = MAX(1, timing->downsample);
-	feed->timing.start += feed->window.start;
-	feed->phase = feed->timing.start % feed->timing.downsample;
+	thinning_init(&feed->thinning, &feed->shape, feed->timing.downsample,
+	              timing->start + feed->window.start);
 	set_samplerate(feed);
 	return true;
-}
-
-static void say_swallowed(Feed *feed)
-{
-	if (feed->said_swallowed)
-		return;
-	feed->said_swallowed = true;
-	log_notice(
-		"%s swallows pulses that are shorter than a sample, the first near sample %" PRIu64,
-		feed->timing.downsample > 1 ? "downsample" : "this samplerate",
-		feed->samples_in / feed->timing.downsample);
-}
-
-/* A pulse is lost when a channel changes twice with no sample in between. */
-static void watch_pulses(Feed *feed, const uint64_t *run, bool gives_sample)
-{
-	uint64_t twice = 0;
-
-	for (size_t i = RUN_STATE; i < RUN_STATE + shape_logic_words(&feed->shape); i++) {
-		uint64_t changed = feed->has_latest ? run[i] ^ feed->latest[i] : 0;
-
-		twice |= feed->moved[i] & changed;
-		feed->moved[i] = gives_sample ? 0 : feed->moved[i] | changed;
-	}
-	if (twice)
-		say_swallowed(feed);
-}
-
-/* The last state within each group of samples wins, as in stock sigrok. */
-static void downsample(Feed *feed, uint64_t *runs, size_t count)
-{
-	size_t run_words = shape_run_words(&feed->shape);
-	uint64_t factor = feed->timing.downsample;
-
-	for (; count; count--, runs += run_words) {
-		uint64_t length = runs[RUN_LENGTH], partial = feed->phase + length % factor;
-
-		runs[RUN_LENGTH] = length / factor + partial / factor;
-		feed->phase = partial % factor;
-		watch_pulses(feed, runs, runs[RUN_LENGTH]);
-		memcpy(feed->latest, runs, run_words * sizeof(*runs));
-		feed->has_latest = true;
-		feed->samples_in += length;
-	}
 }
 
 /* Returns how many of the runs stay within the limit. */
@@ -260,7 +209,7 @@ static bool pass_on(Feed *feed, uint64_t *runs, size_t count, GError **error)
 	if (!count || is_cancelled(feed->cancellation))
 		return true;
 	if (feed->timing.downsample > 1 || feed->timing.has_empty_runs)
-		downsample(feed, runs, count);
+		thinning_apply(&feed->thinning, runs, count);
 	return send_runs(feed, runs, count, error);
 }
 
@@ -291,7 +240,7 @@ static bool send_one_sample(Feed *feed, const uint64_t *state, GError **error)
 {
 	g_autofree uint64_t *run = g_new(uint64_t, shape_run_words(&feed->shape));
 
-	run[RUN_LENGTH] = feed->timing.downsample - feed->phase;
+	run[RUN_LENGTH] = feed->timing.downsample - feed->thinning.phase;
 	memcpy(run + RUN_STATE, state, shape_state_words(&feed->shape) * sizeof(*state));
 	return pass_on(feed, run, 1, error);
 }
@@ -322,17 +271,9 @@ void feed_flush(Feed *feed)
 void feed_end(Feed *feed)
 {
 	/* Input shorter than one downsampled sample still gives one. */
-	if (feed->has_latest &&
-	    feed->samples_in == feed->phase - feed->timing.start % feed->timing.downsample)
-		send_one_sample(feed, feed->latest + RUN_STATE, NULL);
-
-	uint64_t moved = 0;
-
-	for (size_t i = 0; i < shape_run_words(&feed->shape); i++)
-		moved |= feed->moved[i];
-	if (moved && !feed->said_swallowed)
-		log_notice("downsample drops the last changes, which come after the last whole "
-		           "sample");
+	if (feed->thinning.has_latest && !feed->thinning.samples_out)
+		send_one_sample(feed, feed->thinning.latest + RUN_STATE, NULL);
+	thinning_end(&feed->thinning);
 	bus_close(g_steal_pointer(&feed->bus));
 }
 

@@ -6,6 +6,7 @@
 #include "base/log.h"
 #include "input/stages/block-runs.h"
 #include "input/stages/delivery.h"
+#include "input/stages/pipeline-control.h"
 #include "input/stages/threshold-option.h"
 #include "input/stages/threshold.h"
 #include "input/stages/window.h"

@@ -8,9 +8,8 @@
 #include "base/log.h"
 #include "base/si.h"
 #include "base/words.h"
-#include "input/numbers/units.h"
 #include "input/timebase/clock-search.h"
-#include "input/timebase/crowding.h"
+#include "input/timebase/rounding.h"
 
 /* A rate this close to whole hertz is taken as whole. */
 #define RATE_TOLERANCE 5e-7
@@ -206,61 +205,11 @@ static void say_reduced(const Choice *choice, const Sampling *chosen)
 				.text);
 }
 
-static void say_approximate(const Choice *choice, uint64_t hertz, const Crowding *crowding)
+static bool round_times(const Choice *choice, double most_samples, Sampling *chosen)
 {
-	g_autoptr(GString) message = g_string_new(NULL);
-
-	g_string_printf(message, "sampled at %s, ", si((double)hertz, "Hz").text);
-	if (choice->limits->keeps_samples)
-		g_string_append_printf(message, "the finest rate that fits in %s of memory",
-		                       si_bytes((double)choice->limits->sample_bytes).text);
-	else
-		g_string_append(message, "as the changes lie on no grid that is coarse enough");
-	g_string_append_printf(
-		message, ": no change is lost or out of order, but each may be off by up to %s",
-		si((0.5 + (double)crowding->longest_delay) / (double)hertz, "s").text);
-	if (crowding->widened_pulses)
-		g_string_append_printf(
-			message, ", and short pulses are widened to a sample (%" PRIu64 " in all)",
-			crowding->widened_pulses);
-	log_notice("%s. For exact times use %s", message->str, choice->facts->remedies);
-}
-
-static bool try_approximate_rate(const Choice *choice, double rate, Sampling *chosen)
-{
-	uint64_t hertz = (uint64_t)fmin(rate, MAX_RATE);
-	Sampling sampling = { .samples_per_step = 1, .keeps_apart = true };
-	Crowding crowding;
-
-	if (hertz)
-		sampling.steps_per_tick =
-			clock_steps_per_tick(hertz, choice->facts->ticks_per_second);
-	if (!sampling.steps_per_tick.numerator ||
-	    !crowding_is_harmless(choice->log, &sampling, &crowding))
-		return false;
-	say_approximate(choice, hertz, &crowding);
-	*chosen = sampling;
-	return true;
-}
-
-/*
- * Rounds the times. A client that holds its samples gets the finest rate that fits. One that
- * streams them pays for each, so it gets the first power of ten that does no harm.
- */
-static bool approximate(const Choice *choice, double most_samples, Sampling *chosen)
-{
-	double duration = seconds(choice, (double)choice->figures->duration);
-	double finest = (most_samples - MOST_DELAY_SAMPLES) / duration;
-	double least_samples =
-		fmax(choice->comfortable / 10, SAMPLES_PER_STEP * (double)choice->figures->changes);
-
-	if (finest < 1)
-		return false;
-	for (int power = (int)fmax(0, ceil(log10(least_samples / duration)));
-	     !choice->limits->keeps_samples && pow(10, power) < finest; power++)
-		if (try_approximate_rate(choice, pow(10, power), chosen))
-			return true;
-	return try_approximate_rate(choice, finest, chosen);
+	return rounding_choose(&(Rounding){ choice->facts, choice->log, choice->limits,
+	                                    choice->comfortable, most_samples },
+	                       chosen);
 }
 
 /* Whether the exact samples, though the client could take them, are too many to be of use. */
@@ -293,7 +242,7 @@ static bool reduce(const Choice *choice, Sampling *chosen, GError **error)
 
 	if (pick_grid(choice, grids, count, chosen)) {
 		if (is_needlessly_fine(choice, chosen) &&
-		    approximate(choice, (double)MOST_EXACT_BYTES / (double)choice->sample_bytes,
+		    round_times(choice, (double)MOST_EXACT_BYTES / (double)choice->sample_bytes,
 		                chosen))
 			return true;
 		if (choice->facts->meaning == TICKS_ARE_DIGITS || sampling_per_tick(chosen) < 1)
@@ -310,7 +259,7 @@ static bool reduce(const Choice *choice, Sampling *chosen, GError **error)
 	Sampling refused =
 		choice->facts->meaning == TICKS_ARE_DIGITS ? *chosen : rate_of_ticks(choice->facts);
 
-	return approximate(choice, choice->capacity, chosen) ||
+	return round_times(choice, choice->capacity, chosen) ||
 	       within_limit(choice, &refused, error);
 }
 
