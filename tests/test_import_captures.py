@@ -76,6 +76,13 @@ class Sessions(Case):
                 self.cli("-i", "in.sr", *arguments, "-o", "out.sr")
                 self.assertEqual(levels_of(self.session()), {"a": "10001"})
 
+    def test_logic_that_was_off_needs_no_chunks(self):
+        members = sr_members([], probes=[], total=8)
+        members["metadata"] += "total analog=1\nanalog9=v\n"
+        self.write("in.sr", pack({**members, "analog-1-9-1": struct.pack("<2f", 1, 2)}))
+        self.cli("-i", "in.sr", "-o", "out.sr")
+        self.assertEqual(self.session().values("v"), [1, 2])
+
     def test_saved_over_itself(self):
         self.write("out.sr", SMALL_FILES["sr"])
         self.cli("-i", "out.sr", "-C", "b", "-o", "out.sr")
@@ -218,9 +225,9 @@ class ForeignFiles(Case):
                 self.assert_explained(kind, "-i", self.write(f"in.{extension}", bytes(range(256))))
 
     def test_nothing_is_taken_from_a_format_that_reads_it(self):
-        self.write("in.raw", b"AG10")
-        self.assertEqual(self.cli("-I", "binary", "-i", "in.raw", "-O", "binary").stdout, b"AG10")
-        self.write("in.trc", "time,a\n0,1\n1,0\n")
+        self.write("in.raw", b"AG10\0")
+        self.assertEqual(self.cli("-I", "binary", "-i", "in.raw", "-O", "binary").stdout, b"AG10\0")
+        self.write("in.trc", "AG10,a\n0,1\n1,0\n")
         self.assertIn("- a: logic", self.cli("-i", "in.trc", "--show").text)
         self.stock("-d", "demo:logic_channels=0:analog_channels=1", "--samples", 50,
                    "-O", "wav", "-o", "in.wfm")

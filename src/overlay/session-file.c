@@ -57,10 +57,20 @@ static void name_file_in(const SessionFile *file, GError **error)
 	g_prefix_error(error, "%s: ", name);
 }
 
+/* libsigrok streams a session of any length, and the file's own size bounds the work. */
+static ClientLimits limits_for_session(void)
+{
+	ClientLimits limits = client_limits(client_kind());
+
+	if (!limits.keeps_samples)
+		limits.sample_bytes = UINT64_MAX;
+	return limits;
+}
+
 /* By name each time, as in libsigrok, so that PulseView's Reload shows a file that was replaced. */
 static Import *begin_import(SessionFile *file, GError **error)
 {
-	ClientLimits limits = client_limits(client_kind());
+	ClientLimits limits = limits_for_session();
 	g_autoptr(Import) import = import_new(&srzip_input, NULL, &limits, error);
 	int fd = open(file->path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
 	bool has_begun = (fd >= 0 || fail_errno(error, "cannot open it")) &&

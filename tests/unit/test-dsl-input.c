@@ -31,6 +31,8 @@ static const DslCase cases[] = {
 	{ "skip-past-the-end", "skip=13", TWO, BLOCKS, "nothing", NULL, "end at sample 12" },
 	{ "between-cursors", NULL, TWO "total samples = 5000\ntrigger pos = 9\n", BLOCKS,
 	  "2500 Hz; a0=1111000010100000; b1=1000000101111111", "trigger mark is left out", NULL },
+	{ "more-blocks-than-stated", NULL, TWO "total blocks = 1\n", BLOCKS " L-0/3=00",
+	  "2500 Hz; a0=11110000; b1=10000001", NULL, NULL },
 	{ "no-rate", NULL, HEAD "probe0 = a\n", "L-0/0=01", "0 Hz; a=10000000", "no sample rate",
 	  NULL },
 	{ "missing-block", NULL, TWO, "L-0/0=0f L-0/1=05 L-1/0=81",

@@ -72,7 +72,6 @@ bool dsl_header_read(DslHeader *header, Archive *archive, GError **error)
 	g_auto(KeyMember) keys = { 0 };
 
 	*header = (DslHeader){ .samples = UINT64_MAX,
-		               .blocks = 1,
 		               .names = g_ptr_array_new_with_free_func(g_free) };
 	if (!key_member_read(&keys, archive, "header", "header", MOST_HEADER_BYTES, error) ||
 	    !check_kind(&keys, archive, error) || !key_member_rate(&keys, &header->rate, error) ||

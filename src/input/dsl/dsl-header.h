@@ -8,7 +8,7 @@
 typedef struct {
 	uint64_t rate;    /* 0: unknown */
 	uint64_t samples; /* at most; UINT64_MAX if it is not stated */
-	uint64_t blocks;  /* of each channel */
+	uint64_t blocks;  /* of each channel; 0 if it is not stated */
 	uint64_t trigger; /* or NO_TRIGGER */
 	GPtrArray *names; /* by the number of the input, with NULL for one that was not captured */
 } DslHeader;

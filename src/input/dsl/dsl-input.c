@@ -71,6 +71,11 @@ static void add_channel(DslReader *reader, size_t number)
 	                                                  MAX(1, reader->header.blocks), &gap);
 	char *name = reader->header.names->pdata[number];
 
+	/* Saving between cursors can leave further blocks, which do not join on to these. */
+	if (reader->header.blocks && blocks->len >= reader->header.blocks) {
+		g_ptr_array_set_size(blocks, (int)reader->header.blocks);
+		g_clear_error(&gap);
+	}
 	if (gap && !blocks->len) {
 		g_prefix_error(&gap, "channel %s is left out: ", excerpt_of(name).text);
 		damage_report(gap, first_damage(&reader->loss));

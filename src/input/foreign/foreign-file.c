@@ -7,7 +7,10 @@
 
 #define SAVE_AS_CSV "On the oscilloscope, save the waveform as CSV, and open that"
 
-enum { ANYWHERE = -1, SEARCHED_BYTES = 64 << 10 };
+/* In place of an offset. BINARY asks for a zero byte early on: "AG10" may also head a table's
+ * column. */
+enum { ANYWHERE = -1, BINARY = -2 };
+enum { SEARCHED_BYTES = 64 << 10, BINARY_HEADER_BYTES = 16 };
 
 typedef struct {
 	const char *text; /* NULL: no condition */
@@ -37,9 +40,12 @@ static const ForeignKind kinds[] = {
 	  "In ScanaStudio, export the samples as CSV, and open that",
 	  "scana",
 	  { { "[", 0 }, { "[workspace]", ANYWHERE } } },
-	{ "a Keysight or Agilent binary waveform", SAVE_AS_CSV, NULL, { { "AG10", 0 } } },
-	{ "a Rigol binary waveform", SAVE_AS_CSV, NULL, { { "RG01", 0 } } },
-	{ "a Rigol binary waveform", SAVE_AS_CSV, NULL, { { "RG03", 0 } } },
+	{ "a Keysight or Agilent binary waveform",
+	  SAVE_AS_CSV,
+	  NULL,
+	  { { "AG10", 0 }, { "", BINARY } } },
+	{ "a Rigol binary waveform", SAVE_AS_CSV, NULL, { { "RG01", 0 }, { "", BINARY } } },
+	{ "a Rigol binary waveform", SAVE_AS_CSV, NULL, { { "RG03", 0 }, { "", BINARY } } },
 	{ "a GHDL waveform (GHW)",
 	  "Run the simulation with --fst=FILE or --vcd=FILE, and open that",
 	  "ghw",
@@ -59,6 +65,8 @@ static bool has_mark(const char *start, size_t size, const Mark *mark)
 {
 	size_t length = mark->text ? strlen(mark->text) : 0, offset = (size_t)mark->offset;
 
+	if (mark->offset == BINARY)
+		return memchr(start, 0, MIN(size, BINARY_HEADER_BYTES));
 	if (mark->offset == ANYWHERE)
 		return memmem(start, MIN(size, SEARCHED_BYTES), mark->text, length);
 	return !length || (offset + length <= size && !memcmp(start + offset, mark->text, length));

@@ -5,13 +5,19 @@
 #include <string.h>
 
 #include "base/error.h"
+#include "base/si.h"
 #include "input/numbers/units.h"
 #include "input/zip/damage.h"
 
 #define MAGIC "<SALEAE>"
 
 enum { NEWEST_VERSION = 3, TYPE_DIGITAL = 100 };
-enum { MOST_CHUNK_BYTES = 64 << 20, STEP_BYTES = 256 << 10, MOST_RUN_BYTES = 9 };
+enum {
+	ALL_CHUNKS_BYTES = 512 << 20,
+	MOST_CHUNK_BYTES = 64 << 20,
+	STEP_BYTES = 256 << 10,
+	MOST_RUN_BYTES = 9
+};
 
 typedef struct __attribute__((packed)) {
 	char magic[8];
@@ -109,8 +115,11 @@ static bool read_chunk_head(SalChannel *channel, Chunk *chunk)
 		return fail_here(channel, "a chunk's span is not valid");
 	if (channel->chunk_end && chunk->begin != channel->chunk_end)
 		return fail_here(channel, "a chunk does not begin where the last one ended");
-	return chunk->size <= MOST_CHUNK_BYTES ||
-	       fail_here(channel, "a chunk is larger than the limit of 64 MiB");
+	return chunk->size <= channel->most_chunk_bytes ||
+	       fail(first_damage(&channel->damage), ERROR_DATA,
+	            "%s has a chunk that is larger than the limit of %s",
+	            excerpt_of(channel->member->name).text,
+	            si_bytes((double)channel->most_chunk_bytes).text);
 }
 
 /* The buffer grows with the bytes that are really there. */
@@ -238,12 +247,13 @@ bool sal_channel_seek(SalChannel *channel, uint64_t sample)
 	return true;
 }
 
-SalChannel *sal_channel_new(Archive *archive, const Member *member)
+SalChannel *sal_channel_new(Archive *archive, const Member *member, size_t channel_count)
 {
 	SalChannel *channel = g_new0(SalChannel, 1);
 
 	channel->last = UINT64_MAX;
 	channel->member = member;
+	channel->most_chunk_bytes = MIN(MOST_CHUNK_BYTES, ALL_CHUNKS_BYTES / channel_count);
 	channel->reader = member_reader_new(archive, member);
 	channel->runs = g_byte_array_new();
 	if (!(member_is_held_back(member) && !member_check(archive, member, &channel->damage)) &&

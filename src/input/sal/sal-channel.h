@@ -19,13 +19,16 @@ typedef struct {
 	MemberReader *reader;
 	const Member *member;
 	uint32_t version;
-	uint64_t offset, chunks_left, chunk_end;
+	uint64_t offset, chunks_left, chunk_end, most_chunk_bytes;
 	GByteArray *runs; /* of the present chunk */
 	const uint8_t *next, *end;
 } SalChannel;
 
-/* Reads the header and the first run. If that fails, `damage` is set. */
-SalChannel *sal_channel_new(Archive *archive, const Member *member);
+/*
+ * Reads the header and the first run; if that fails, `run_end` is 0 and `damage` is set. Each holds
+ * a chunk, so the limit on a chunk's size goes by how many channels are read together.
+ */
+SalChannel *sal_channel_new(Archive *archive, const Member *member, size_t channel_count);
 void sal_channel_free(void *channel);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SalChannel, sal_channel_free)
 

@@ -65,11 +65,12 @@ static void close_reader(void *data)
 }
 
 /* A channel that has not one sound sample is left out, so that the others are not lost with it. */
-static bool add_channel(SalReader *reader, const SalEntry *entry, GError **error)
+static bool add_channel(SalReader *reader, const SalEntry *entry, size_t count, GError **error)
 {
 	g_autoptr(GError) damage = NULL;
 	const Member *member = archive_find(reader->archive, entry->member, &damage);
-	g_autoptr(SalChannel) channel = member ? sal_channel_new(reader->archive, member) : NULL;
+	g_autoptr(SalChannel) channel =
+		member ? sal_channel_new(reader->archive, member, count) : NULL;
 
 	if (channel && channel->is_of_unknown_version)
 		return damage_report(channel->damage, error);
@@ -104,7 +105,7 @@ static bool add_chosen_channels(SalReader *reader, GError **error)
 
 	for (guint i = 0; picks && i < picks->len; i++)
 		if (!add_channel(reader, &g_array_index(entries, SalEntry, picked_signal(picks, i)),
-		                 error))
+		                 picks->len, error))
 			return false;
 	return picks && (reader->channels->len || damage_report(reader->loss, error));
 }
@@ -118,7 +119,8 @@ static uint64_t count_samples(const SalReader *reader)
 		if (channel_at(reader, i)->member->size < smallest->size)
 			smallest = channel_at(reader, i)->member;
 
-	g_autoptr(SalChannel) channel = sal_channel_new(reader->archive, smallest);
+	g_autoptr(SalChannel) channel =
+		sal_channel_new(reader->archive, smallest, reader->channels->len);
 
 	sal_channel_seek(channel, MIN(reader->last, INT64_MAX));
 

@@ -102,6 +102,37 @@ static bool read_keys(SrMetadata *metadata, const KeyMember *keys, GError **erro
 	return read_names(metadata, keys, error);
 }
 
+static bool has_chunks(const Archive *archive, const char *member)
+{
+	g_autofree char *first = g_strconcat(member, "-1", NULL);
+
+	return archive_find(archive, member, NULL) || archive_find(archive, first, NULL);
+}
+
+/* Some writers count channels that were switched off, and store nothing for them. */
+static void settle_unnamed_channels(SrMetadata *metadata, const Archive *archive)
+{
+	char **names = (char **)metadata->names->pdata;
+	size_t first_named = 0;
+
+	while (first_named < metadata->logic_count && !names[first_named])
+		first_named++;
+	if (first_named == metadata->logic_count && metadata->logic_member &&
+	    !has_chunks(archive, metadata->logic_member))
+		metadata->unitsize = 0;
+	for (size_t i = metadata->logic_count; i < metadata->names->len; i++) {
+		g_autofree char *member = sr_analog_member(i);
+
+		if (!names[i] && has_chunks(archive, member))
+			names[i] = g_strdup_printf("%zu", i);
+	}
+}
+
+char *sr_analog_member(size_t channel)
+{
+	return g_strdup_printf("analog-1-%zu", channel + 1);
+}
+
 bool sr_metadata_read(SrMetadata *metadata, Archive *archive, GError **error)
 {
 	g_auto(KeyMember) keys = { 0 };
@@ -113,10 +144,7 @@ bool sr_metadata_read(SrMetadata *metadata, Archive *archive, GError **error)
 		return false;
 	mention_other_devices(&keys);
 	drop_names_without_bits(metadata);
-	/* sigrok stores an analog channel only if it is on, so it is on even without a name. */
-	for (size_t i = metadata->logic_count; i < metadata->names->len; i++)
-		if (!metadata->names->pdata[i])
-			metadata->names->pdata[i] = g_strdup_printf("%zu", i);
+	settle_unnamed_channels(metadata, archive);
 	return true;
 }
 

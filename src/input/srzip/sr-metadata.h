@@ -6,8 +6,8 @@
 
 typedef struct {
 	uint64_t rate;      /* 0: unknown */
-	char *logic_member; /* "logic-1", or NULL if there are no logic samples */
-	size_t unitsize;    /* 0 then; it may be too small for the last channels */
+	char *logic_member; /* the name of its chunks without their numbers: "logic-1" */
+	size_t unitsize; /* 0 if there are no logic samples; it may leave out the last channels */
 	size_t logic_count;
 	/* The logic channels', then the analog ones'. NULL for a channel that was switched off. */
 	GPtrArray *names;
@@ -15,3 +15,6 @@ typedef struct {
 
 bool sr_metadata_read(SrMetadata *metadata, Archive *archive, GError **error);
 void sr_metadata_clear(SrMetadata *metadata);
+
+/* The same as `logic_member`, for the analog channel at this place in `names`. */
+char *sr_analog_member(size_t channel);

@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "input/srzip/sr-metadata.h"
 #include "input/srzip/sr-sender.h"
 #include "input/zip/damage.h"
 
@@ -81,9 +82,9 @@ void sr_streams_add_logic(SrStreams *streams, const char *member, size_t unitsiz
 	add_stream(streams, member, unitsize, NULL);
 }
 
-void sr_streams_add_analog(SrStreams *streams, size_t number, const char *name)
+void sr_streams_add_analog(SrStreams *streams, size_t channel, const char *name)
 {
-	g_autofree char *member = g_strdup_printf("analog-1-%zu", number);
+	g_autofree char *member = sr_analog_member(channel);
 
 	add_stream(streams, member, sizeof(float), name);
 }

@@ -17,8 +17,8 @@ void sr_streams_free(SrStreams *streams);
 void sr_streams_add_logic(SrStreams *streams, const char *member, size_t unitsize,
                           const GArray *bits);
 
-/* `number` counts all of the file's channels, from 1. The name outlives the streams. */
-void sr_streams_add_analog(SrStreams *streams, size_t number, const char *name);
+/* `channel` is its place among all of the file's. The name outlives the streams. */
+void sr_streams_add_analog(SrStreams *streams, size_t channel, const char *name);
 
 /* That of the longest, as stated. */
 uint64_t sr_streams_length(const SrStreams *streams);

@@ -124,8 +124,7 @@ static bool declare(SrzipReader *reader, const GArray *picks, GError **error)
 		if (channel < metadata->logic_count)
 			continue;
 		channel_plan_add_analog(plan, metadata->names->pdata[channel], analog_meaning);
-		sr_streams_add_analog(reader->streams, channel + 1,
-		                      metadata->names->pdata[channel]);
+		sr_streams_add_analog(reader->streams, channel, metadata->names->pdata[channel]);
 	}
 	if (!shape_sample_bytes(&plan->shape))
 		return fail(error, ERROR_DATA, "'metadata' names no channel that has samples");

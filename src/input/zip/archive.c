@@ -3,10 +3,9 @@
 
 #include <inttypes.h>
 #include <string.h>
-#include <zip.h>
 
 #include "base/error.h"
-#include "base/file-io.h"
+#include "input/zip/libzip-source.h"
 #include "input/zip/local-headers.h"
 
 struct Archive {
@@ -40,13 +39,11 @@ static void list_directory(Archive *archive)
 
 static bool list_members(Archive *archive, const char *kind, GError **error)
 {
-	/* Opened anew, since libzip moves the file's position, which may be the client's. */
-	g_autofree char *path = g_strdup_printf(OWN_FILES "/%d", archive->file->fd);
 	char start[4];
 
 	if (!seekable_file_read(archive->file, 0, start, sizeof(start), error))
 		return false;
-	archive->directory = zip_open(path, ZIP_RDONLY, NULL);
+	archive->directory = libzip_open(archive->file);
 	if (archive->directory)
 		list_directory(archive);
 	else if (starts_like_zip(start, sizeof(start)))

@@ -55,7 +55,7 @@ bool key_member_rate(const KeyMember *keys, uint64_t *rate, GError **error)
 {
 	g_autofree char *text = g_key_file_get_value(keys->file, keys->group, "samplerate", NULL);
 
-	return !text ||
+	return !text || !*text ||
 	       (g_ascii_isdigit(*text) && sr_parse_sizestring(g_strstrip(text), rate) == SR_OK &&
 	        *rate <= MAX_RATE) ||
 	       fail(error, ERROR_DATA, "in '%s', samplerate is %s, not a rate such as 20 MHz",
