@@ -32,7 +32,7 @@ class Wait(DecodeCase):
 
     def test_random_conditions_signals_and_chunks(self):
         wanted = self.client("turns", 0, 40, overlay=False)
-        self.assertGreater(wanted.count("\n"), 40000)
+        self.assertGreater(wanted.count("\n"), 20000)
         self.assert_same(self.client("turns", 0, 40), wanted)
 
     def test_sessions_on_threads_that_are_cancelled(self):

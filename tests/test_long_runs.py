@@ -109,3 +109,24 @@ class LongRuns(Case):
         signal = Signal(2, 9, 0, 21, 6 << 20)
         self.convert(signal, "-o", "out.sr")
         self.assert_same(self.stock("-i", "out.sr", "-O", "binary").stdout, signal.logic())
+
+
+class Limit(Case):
+    def convert(self, seconds, *arguments, status=0):
+        changes = "".join(f"#{time} {level}!\n" for time, level in ((0, 0), (1, 1), (seconds * 10**9 - 1, 0)))
+        self.write("in.vcd", f"{HEAD.format('$var wire 1 ! a $end ')}{changes}#{seconds * 10**9}\n")
+        return self.cli("-I", "vcd:downsample=1", "-i", "in.vcd", *arguments, status=status)
+
+    def test_an_hour_at_1_ghz_passes_where_only_edges_count(self):
+        for arguments, wanted in ((["--show"], "count: 3600000000000\n"), (["-O", "vcd"], "#3599999999999\n0!"),
+                                  (["-O", "csv:dedup=true"], "\n3599999999999,0\n"),
+                                  (["-P", "counter:data=a", "--protocol-decoder-samplenum"],
+                                   "-3599999999999 counter-1: 2\n")):
+            with self.subTest(arguments=arguments):
+                self.assertIn(wanted, self.convert(3600, *arguments).text)
+                self.assertIn("limit is 256 TiB", self.convert(300000, *arguments, status=1).said)
+
+    def test_it_is_refused_where_the_samples_would_fill_the_disk(self):
+        for arguments in ["-o", "out.sr"], ["-O", "csv"], ["-O", "bits"], ["-P", "counter:data=a", "-o", "out.sr"]:
+            with self.subTest(arguments=arguments):
+                self.assertIn("limit is 256 GiB", self.convert(3600, *arguments, status=1).said)

@@ -7,7 +7,13 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
+#include "base/client-job.h"
+
+/* A .sr file of this many samples has 256 MiB or more, and stock sigrok reads it for ten minutes.
+ */
 #define MAX_STREAMED_BYTES (UINT64_C(256) << 30)
+/* Where only edges are paid for, this is half a million of the largest packets. */
+#define MAX_SKIPPED_BYTES (UINT64_C(256) << 40)
 
 enum {
 	MAX_CHANNELS = 8 * UINT16_MAX, /* a packet's unit size has 16 bits */
@@ -79,7 +85,10 @@ ClientLimits client_limits(ClientKind kind)
 	static GOnce channels = G_ONCE_INIT;
 
 	if (kind != CLIENT_PULSEVIEW)
-		return (ClientLimits){ MAX_CHANNELS, MAX_STREAMED_BYTES, false };
+		return (ClientLimits){ MAX_CHANNELS,
+			               client_job_follows_edges() ? MAX_SKIPPED_BYTES
+			                                          : MAX_STREAMED_BYTES,
+			               false };
 
 	uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 

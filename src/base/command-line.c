@@ -13,14 +13,9 @@ static GStrv read_words(void)
 	return g_strv_builder_end(words);
 }
 
-GStrv command_line_values(char short_name, const char *long_name)
+static void parse_option(GOptionEntry option)
 {
-	GStrv values = NULL;
-	/* As file names, the values keep their bytes in any locale. */
-	const GOptionEntry entries[] = {
-		{ long_name, short_name, 0, G_OPTION_ARG_FILENAME_ARRAY, &values, NULL, NULL },
-		G_OPTION_ENTRY_NULL,
-	};
+	const GOptionEntry entries[] = { option, G_OPTION_ENTRY_NULL };
 	g_autoptr(GOptionContext) context = g_option_context_new(NULL);
 	g_auto(GStrv) words = read_words();
 
@@ -28,5 +23,24 @@ GStrv command_line_values(char short_name, const char *long_name)
 	g_option_context_set_ignore_unknown_options(context, TRUE);
 	g_option_context_add_main_entries(context, entries, NULL);
 	g_option_context_parse_strv(context, &words, NULL);
+}
+
+GStrv command_line_values(char short_name, const char *long_name)
+{
+	GStrv values = NULL;
+
+	/* As file names, the values keep their bytes in any locale. */
+	parse_option((GOptionEntry){ .long_name = long_name,
+	                             .short_name = short_name,
+	                             .arg = G_OPTION_ARG_FILENAME_ARRAY,
+	                             .arg_data = &values });
 	return values ? values : g_new0(char *, 1);
+}
+
+bool command_line_has_flag(const char *long_name)
+{
+	gboolean is_given = FALSE;
+
+	parse_option((GOptionEntry){ .long_name = long_name, .arg_data = &is_given });
+	return is_given;
 }

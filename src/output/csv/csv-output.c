@@ -96,6 +96,18 @@ static bool update_values(CsvWriter *writer, const Rows *rows, size_t row)
 	return !g_string_equal(writer->values, writer->new_values);
 }
 
+/* Comparing the numbers costs a hundredth of writing them out. */
+static bool repeats_values(const CsvWriter *writer, const Rows *rows, size_t row)
+{
+	for (guint i = 0; row && !rows->are_equal && i < writer->recording->analog->len; i++) {
+		const void *value = rows->analog[i] ? rows->analog[i] + row : NULL;
+
+		if (value && memcmp(value, (const float *)value - 1, sizeof(float)) != 0)
+			return false;
+	}
+	return row;
+}
+
 static uint64_t next_trigger(const CsvWriter *writer)
 {
 	return writer->triggers->len ? g_array_index(writer->triggers, uint64_t, 0) : UINT64_MAX;
@@ -111,7 +123,7 @@ static void write_stretch(CsvWriter *writer, const Rows *rows, size_t row, size_
 		uint64_t number = writer->rows + row;
 		bool is_trigger = number == next_trigger(writer);
 
-		if (has_analog && (!rows->are_equal || !row))
+		if (has_analog && !repeats_values(writer, rows, row))
 			has_changed |= update_values(writer, rows, row);
 		if (is_trigger)
 			g_array_remove_index(writer->triggers, 0);
