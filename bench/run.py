@@ -12,6 +12,7 @@ import tempfile
 from pathlib import Path
 
 import capture
+import decoding
 import growth
 import launcher
 import reopening
@@ -23,13 +24,16 @@ from report import Section, describe_machine, print_head, print_row
 SECTIONS = {
     "speed": speed.SECTION,
     "reopening": reopening.SECTION,
+    "decoding": decoding.SECTION,
+    "long-runs": decoding.LONG_RUNS_SECTION,
+    "live-decoding": decoding.LIVE_SECTION,
     "growth": growth.SECTION,
     "capture": capture.SECTION,
     "waiting": waiting.SECTION,
     "launcher": launcher.SECTION,
     "soak": capture.SOAK_SECTION,
 }
-DEFAULT_SECTIONS = ["speed", "reopening", "growth", "capture", "waiting", "launcher"]
+DEFAULT_SECTIONS = [name for name in SECTIONS if name != "soak"]
 
 
 def parse_arguments() -> argparse.Namespace:

@@ -3,7 +3,7 @@
 import random
 import shutil
 
-from support import BUILD, CLI, LAUNCHER, SOURCE, Case
+from support import BUILD, CLI, LAUNCHER, SOURCE, STOCK_CLI, Case
 
 CLIENT = BUILD / "tests/clients/decoding"
 LATER_LIBRARY = BUILD / "tests/clients/later-libsigrokdecode.so"
@@ -104,6 +104,13 @@ class Faults(DecodeCase):
                 self.assertEqual(ours, f"{stock}edgewise: {name} raised an exception, so the decoding is "
                                  "not complete\n")
 
+    def test_a_message_keeps_its_place_among_the_annotations(self):
+        self.write_edges()
+        stock, ours = (self.run_command("sh", "-c", '"$@" 2>&1 || true', "sh", *client, *EDGES, "-P",
+                                        "faulty,faulty:mistake=raise").text for client in (STOCK_CLI, CLI))
+        self.assertIn("ZeroDivisionError", stock)
+        self.assertEqual(ours[:len(stock)], stock)
+
     def test_calls_that_the_library_refuses(self):
         for mistake in ("wait for a number", "wait for a list of lists", "wait for a level", "wait twice",
                         "wait for half a sample", "put at no time", "put nowhere"):
@@ -199,4 +206,5 @@ class Loading(DecodeCase):
 
         self.assertRegex(finding({}), "^ok .*edgewise's search")
         if CLI[0] == LAUNCHER:
-            self.assertRegex(finding({"LD_PRELOAD": f"{BUILD}/libedgewise.so:{LATER_LIBRARY}"}), "^note .*0.6.0-git")
+            self.assertRegex(finding({"LD_PRELOAD": f"{BUILD}/libedgewise.so:{LATER_LIBRARY}"}),
+                             "^note .*0.6.0-git")

@@ -47,7 +47,8 @@ class Signal:
         return "\n".join(lines) + f"\n#{self.length}\n"
 
     def logic(self, flip=0):
-        return b"".join(bytes(byte ^ flip for byte in levels.to_bytes((self.wires + 7) // 8, "little")) * length
+        size = (self.wires + 7) // 8
+        return b"".join(bytes(byte ^ flip for byte in levels.to_bytes(size, "little")) * length
                         for length, levels, _ in self.runs)
 
     def analog(self, channel):
@@ -86,7 +87,8 @@ class LongRuns(Case):
         records = b"".join(bytes([2 * 127, levels]) * (length // 127) + bytes([2 * (length % 127), levels])
                            for length, levels, _ in signal.runs)
         self.write("stream", bytes(WARM_UP_BYTES) + records)
-        self.cli("-d", "scanaplus:conn=file/stream", "--samples", signal.length, "-T", "invert", "-o", "out.sr")
+        self.cli("-d", "scanaplus:conn=file/stream", "--samples", signal.length, "-T", "invert",
+                 "-o", "out.sr")
         self.assert_same(self.session().samples[::2], signal.logic(flip=0xff))
 
     def test_lists_of_changes(self):
@@ -118,7 +120,8 @@ class Limit(Case):
         return self.cli("-I", "vcd:downsample=1", "-i", "in.vcd", *arguments, status=status)
 
     def test_an_hour_at_1_ghz_passes_where_only_edges_count(self):
-        for arguments, wanted in ((["--show"], "count: 3600000000000\n"), (["-O", "vcd"], "#3599999999999\n0!"),
+        for arguments, wanted in ((["--show"], "count: 3600000000000\n"),
+                                  (["-O", "vcd"], "#3599999999999\n0!"),
                                   (["-O", "csv:dedup=true"], "\n3599999999999,0\n"),
                                   (["-P", "counter:data=a", "--protocol-decoder-samplenum"],
                                    "-3599999999999 counter-1: 2\n")):
@@ -127,6 +130,7 @@ class Limit(Case):
                 self.assertIn("limit is 256 TiB", self.convert(300000, *arguments, status=1).said)
 
     def test_it_is_refused_where_the_samples_would_fill_the_disk(self):
-        for arguments in ["-o", "out.sr"], ["-O", "csv"], ["-O", "bits"], ["-P", "counter:data=a", "-o", "out.sr"]:
+        for arguments in (["-o", "out.sr"], ["-O", "csv"], ["-O", "bits"],
+                          ["-P", "counter:data=a", "-o", "out.sr"]):
             with self.subTest(arguments=arguments):
                 self.assertIn("limit is 256 GiB", self.convert(3600, *arguments, status=1).said)

@@ -4,6 +4,7 @@
 #include "base/client.h"
 #include "base/command-line.h"
 #include "base/error.h"
+#include "overlay/annotation-buffer.h"
 #include "overlay/decode-library.h"
 #include "overlay/failure.h"
 #include "overlay/session.h"
@@ -39,27 +40,26 @@ static void *make_host(G_GNUC_UNUSED void *unused)
 	return &host;
 }
 
-/* The library tells only its log of an exception in a stacked decoder. */
 G_GNUC_PRINTF(3, 0) static int watch_log(void *data, int level, const char *format, va_list args)
 {
 	va_list copy;
 
 	va_copy(copy, args);
 
-	g_autofree char *message = level == SRD_LOG_ERR ? g_strdup_vprintf(format, copy) : NULL;
+	g_autofree char *message = g_strdup_vprintf(format, copy);
 
 	va_end(copy);
-	if (message && strstr(message, " decode() failed"))
+	/* The library's own put() tells only the log of an exception in a stacked decoder. */
+	if (!engine && level == SRD_LOG_ERR && strstr(message, " decode() failed"))
 		note_exception(UNNAMED_DECODER);
+	annotation_buffer_flush();
 	return client_log(data, level, format, args);
 }
 
-static void leave_to_library(void)
+static void watch_log_of_cli(void)
 {
 	void *data;
 
-	/* It reads every sample, and in a mirrored packet each page would count as used memory. */
-	packet_runs_allow(false);
 	if (client_kind() == CLIENT_SIGROK_CLI && !client_log &&
 	    REAL_DECODE(srd_log_callback_get)(&client_log, &data) == SRD_OK)
 		REAL_DECODE(srd_log_callback_set)(watch_log, data);
@@ -72,9 +72,10 @@ void decoding_add_session(struct srd_session *session)
 
 	if (loaded)
 		loaded->add_session(session, g_once(&host, make_host, NULL));
-	else
-		leave_to_library();
+	else /* The library reads every sample, and each page of a mirror would count as memory. */
+		packet_runs_allow(false);
 	engine = loaded;
+	watch_log_of_cli();
 }
 
 const DecodeEngine *decoding_engine(void)
@@ -106,11 +107,16 @@ static int after_error_in_cli(int status)
 int decoding_send(struct srd_session *session, uint64_t start, uint64_t end, const uint8_t *samples,
                   uint64_t size, uint64_t unitsize)
 {
-	int status = (engine ? engine->send : REAL_DECODE(srd_session_send))(
-		session, start, end, samples, size, unitsize);
+	__typeof__(srd_session_send) *send = engine ? engine->send : REAL_DECODE(srd_session_send);
 
-	return status != SRD_OK && client_kind() == CLIENT_SIGROK_CLI ? after_error_in_cli(status)
-	                                                              : status;
+	if (client_kind() != CLIENT_SIGROK_CLI)
+		return send(session, start, end, samples, size, unitsize);
+	annotation_buffer_begin();
+
+	int status = send(session, start, end, samples, size, unitsize);
+
+	annotation_buffer_end();
+	return status == SRD_OK ? status : after_error_in_cli(status);
 }
 
 void decoding_end(void)

@@ -1,0 +1,12 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * sigrok-cli flushes its standard output after every annotation, which can take as long as the
+ * decoding. While a packet is decoded those flushes are held back, and one follows at its end.
+ */
+#pragma once
+
+void annotation_buffer_begin(void);
+void annotation_buffer_end(void);
+
+/* Before a message on standard error, so that it comes after the annotations before it. */
+void annotation_buffer_flush(void);
