@@ -116,7 +116,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	if (!first->error && !memmem(text, size, "!", 1) && !capture_equal(first, second))
 		abort();
 	if (hash % 2)
-		file->str[hash / 512 % file->len] ^= (char)(hash / 2);
+		((uint8_t *)file->str)[hash / 512 % file->len] ^= (uint8_t)(hash / 2);
 	else
 		g_string_truncate(file, hash / 2 % file->len);
 	setup.format->recognises(file->str, file->len);

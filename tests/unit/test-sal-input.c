@@ -209,6 +209,16 @@ static void test_channels_of_different_lengths(void)
 	assert_imports_as(zip, &sal_input, NULL, "1000 Hz; a0=011; b1=101", "'a0' goes on", NULL);
 }
 
+static void test_channel_that_ends_before_the_trimmed_range(void)
+{
+	Layout layout = { 2, FIRST_BEGIN + 6, 0, CHUNK_SAMPLES };
+	g_autoptr(ZipWriter) zip =
+		make_file(PLAIN_ZIP, META(TWO, ROWS), make_member(layout, A, strlen(A)),
+	                  make_member(layout, B, 3));
+
+	assert_imports_as(zip, &sal_input, NULL, "nothing", "'a0' goes on", NULL);
+}
+
 static void test_damage_at_every_byte(void)
 {
 	for (uint32_t i = 0; i < ZIP_STYLE_COUNT; i++) {
@@ -256,6 +266,8 @@ int main(int argc, char **argv)
 	}
 	g_test_add_func("/sal/members-that-make-no-sense", test_members_that_make_no_sense);
 	g_test_add_func("/sal/different-lengths", test_channels_of_different_lengths);
+	g_test_add_func("/sal/ends-before-the-range",
+	                test_channel_that_ends_before_the_trimmed_range);
 	g_test_add_func("/sal/damage-at-every-byte", test_damage_at_every_byte);
 	g_test_add_func("/sal/random-files", test_random_files);
 	return g_test_run();

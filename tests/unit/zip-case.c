@@ -32,7 +32,7 @@ static void assert_is_true_part(const Capture *part, const Capture *whole)
 	g_assert_cmpuint(samples, <=, capture_samples(whole));
 	if (samples)
 		g_assert_cmpuint(part->rate, ==, whole->rate);
-	for (size_t i = 0; part->unitsize && i < part->plan->logic_names->len; i++)
+	for (size_t i = 0; part->plan && part->unitsize && i < part->plan->logic_names->len; i++)
 		for (size_t sample = 0; sample < samples; sample++)
 			g_assert_cmpint(capture_level(part, sample, i), ==,
 			                capture_level(whole, sample, true_channel(part, i)));

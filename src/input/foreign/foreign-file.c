@@ -63,13 +63,16 @@ static const ForeignKind kinds[] = {
 
 static bool has_mark(const char *start, size_t size, const Mark *mark)
 {
-	size_t length = mark->text ? strlen(mark->text) : 0, offset = (size_t)mark->offset;
+	if (!mark->text)
+		return true;
+
+	size_t length = strlen(mark->text), offset = (size_t)mark->offset;
 
 	if (mark->offset == BINARY)
 		return memchr(start, 0, MIN(size, BINARY_HEADER_BYTES));
 	if (mark->offset == ANYWHERE)
 		return memmem(start, MIN(size, SEARCHED_BYTES), mark->text, length);
-	return !length || (offset + length <= size && !memcmp(start + offset, mark->text, length));
+	return offset + length <= size && !memcmp(start + offset, mark->text, length);
 }
 
 bool foreign_check_content(const char *start, size_t size, GError **error)

@@ -44,9 +44,10 @@ typedef struct {
 
 static bool fail_here(SalChannel *channel, const char *cause)
 {
-	return fail(first_damage(&channel->damage), ERROR_DATA,
-	            "%s is damaged near its byte %" PRIu64 ": %s",
-	            excerpt_of(channel->member->name).text, channel->offset, cause);
+	fail(first_damage(&channel->damage), ERROR_DATA,
+	     "%s is damaged near its byte %" PRIu64 ": %s", excerpt_of(channel->member->name).text,
+	     channel->offset, cause);
+	return false;
 }
 
 static size_t take_some(SalChannel *channel, void *bytes, size_t size)
@@ -180,7 +181,12 @@ static const uint8_t *end_of_sound_runs(const uint8_t *at, const uint8_t *end, u
 /* Of a chunk in which the member ends, the runs so far are kept if their first level is known. */
 static bool check_runs(SalChannel *channel, const Chunk *chunk)
 {
-	const uint8_t *start = channel->runs->data, *end = start + channel->runs->len;
+	const uint8_t *start = channel->runs->data;
+
+	if (!start || !channel->runs->len)
+		return fail_here(channel, "a chunk has no runs");
+
+	const uint8_t *end = start + channel->runs->len;
 	uint64_t samples = chunk->end - chunk->begin;
 	const uint8_t *sound_end = end_of_sound_runs(start, end, &samples);
 
@@ -202,33 +208,39 @@ static void check_end(SalChannel *channel)
 		fail_here(channel, "more follows its last chunk");
 }
 
+/* Version 1 needs the whole chunk. The others can go on with the runs that are there. */
+static bool read_chunk(SalChannel *channel, Chunk *chunk)
+{
+	if (!read_chunk_head(channel, chunk))
+		return false;
+	channel->next = channel->end = NULL;
+
+	bool is_whole = read_run_bytes(channel, chunk->size);
+
+	if (channel->version == 1 && !(is_whole && read_index(channel, chunk)))
+		return false;
+	if (!channel->chunk_end)
+		channel->first = MAX(channel->first, chunk->begin);
+	channel->chunk_end = chunk->end;
+	channel->chunks_left--;
+	return true;
+}
+
 /* Goes to the first run of the next chunk that reaches beyond the sample `after`. */
 static bool enter_chunk(SalChannel *channel, uint64_t after)
 {
-	for (Chunk chunk; !channel->damage && channel->chunks_left; channel->chunks_left--) {
-		if (!read_chunk_head(channel, &chunk))
-			return false;
-		channel->next = channel->end = NULL;
-		if ((!read_run_bytes(channel, chunk.size) && channel->version == 1) ||
-		    (channel->version == 1 && !read_index(channel, &chunk)))
-			return false;
-		if (!channel->chunk_end)
-			channel->first = MAX(channel->first, chunk.begin);
-		channel->chunk_end = chunk.end;
-		if (chunk.end > MAX(after, chunk.begin)) {
-			if (!channel->runs->len)
-				return fail_here(channel, "a chunk has no runs");
-			if (!check_runs(channel, &chunk))
-				return false;
-			channel->chunks_left--;
+	for (Chunk chunk;
+	     !channel->damage && channel->chunks_left && read_chunk(channel, &chunk);) {
+		if (chunk.end <= MAX(after, chunk.begin)) {
+			channel->run_end = channel->damage ? channel->run_end : chunk.end;
+		} else if (check_runs(channel, &chunk)) {
 			channel->level = chunk.level;
 			channel->run_end = chunk.begin + sal_take_run(&channel->next);
 			return true;
 		}
-		if (!channel->damage)
-			channel->run_end = chunk.end;
 	}
-	check_end(channel);
+	if (!channel->damage)
+		check_end(channel);
 	return false;
 }
 

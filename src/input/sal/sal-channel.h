@@ -29,7 +29,7 @@ typedef struct {
  * a chunk, so the limit on a chunk's size goes by how many channels are read together.
  */
 SalChannel *sal_channel_new(Archive *archive, const Member *member, size_t channel_count);
-void sal_channel_free(void *channel);
+void sal_channel_free(void *data);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(SalChannel, sal_channel_free)
 
 /* Goes to the run that holds the sample. Returns false if the runs end before it. */

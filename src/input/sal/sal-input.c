@@ -188,7 +188,7 @@ static size_t find_earliest(const uint64_t *ends, size_t count, uint64_t *others
 /* Hands on changes up to `*end`, which it lowers if a channel ends first, or no more is wanted. */
 static bool merge_channels(SalReader *reader, LevelRuns *runs, uint64_t *end, GError **error)
 {
-	uint64_t ends[MOST_LEVEL_CHANNELS], others_end, changes = 0;
+	uint64_t ends[MOST_LEVEL_CHANNELS] = { 0 }, others_end, changes = 0;
 	size_t count = reader->channels->len;
 
 	for (size_t i = 0; i < count; i++) {
@@ -249,7 +249,7 @@ static bool read_body(void *data, GError **error)
 		if (!sal_channel_seek(channel_at(reader, i), start))
 			start = end = MAX(reader->first, MIN(end, channel_at(reader, i)->run_end));
 	level_runs_init(&runs, reader->pipeline, start - reader->first, reader->trigger);
-	return merge_channels(reader, &runs, &end, error) &&
+	return (start == end || merge_channels(reader, &runs, &end, error)) &&
 	       level_runs_finish(&runs, end - reader->first, error) &&
 	       (!pipeline_wants_more(reader->pipeline) || report_damage(reader, end, error));
 }

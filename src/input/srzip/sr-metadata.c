@@ -11,6 +11,7 @@ enum {
 	MOST_VERSION_BYTES = 256,
 	MOST_METADATA_BYTES = 64 << 20,
 	MOST_UNITSIZE = UINT16_MAX, /* all that a packet can state */
+	MOST_PROBES = 8 * MOST_UNITSIZE,
 	MOST_ANALOG_CHANNELS = 16384,
 };
 
@@ -83,7 +84,7 @@ static bool read_keys(SrMetadata *metadata, const KeyMember *keys, GError **erro
 	uint64_t probes = 0, analog = 0;
 
 	if (!key_member_rate(keys, &metadata->rate, error) ||
-	    !key_member_count(keys, "total probes", 8 * MOST_UNITSIZE, &probes, error) ||
+	    !key_member_count(keys, "total probes", MOST_PROBES, &probes, error) ||
 	    !key_member_count(keys, "total analog", MOST_ANALOG_CHANNELS, &analog, error))
 		return false;
 

@@ -181,7 +181,7 @@ void packed_reader_clear(PackedReader *reader)
 
 static bool read_through_directory(PackedReader *reader, void *bytes, size_t size, GError **error)
 {
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&reader->archive->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&reader->archive->lock);
 	zip_t *directory = reader->archive->directory;
 	const Member *member = reader->member;
 

@@ -52,7 +52,7 @@ static unsigned take_symbol(DeflateTokens *tokens, const PrefixCode *code)
 	unsigned number = 0;
 
 	for (unsigned length = 1; length <= DEFLATE_LONGEST_CODE; length++, bits >>= 1) {
-		number = 2 * number + (bits & 1);
+		number = 2 * number + (unsigned)(bits & 1);
 
 		unsigned rank = number - code->first_code[length];
 

@@ -57,7 +57,7 @@ bool key_member_rate(const KeyMember *keys, uint64_t *rate, GError **error)
 
 	return !text || !*text ||
 	       (g_ascii_isdigit(*text) && sr_parse_sizestring(g_strstrip(text), rate) == SR_OK &&
-	        *rate <= MAX_RATE) ||
+	        (double)*rate <= MAX_RATE) ||
 	       fail(error, ERROR_DATA, "in '%s', samplerate is %s, not a rate such as 20 MHz",
 	            keys->name, excerpt_of(text).text);
 }

@@ -14,6 +14,7 @@ enum {
 	MOST_UNIT = 256,
 	/* A shorter repeat is sooner written out and checksummed than calculated. */
 	LEAST_COUNTED_BYTES = DEFLATE_WINDOW_BYTES + 4 * MOST_UNIT,
+	ROOM_BYTES = 2 * LEAST_COUNTED_BYTES,
 	BUFFER_BYTES = 6 * DEFLATE_WINDOW_BYTES,
 };
 
@@ -43,7 +44,7 @@ static void pass_on(Output *output)
 /* Makes room for one token, and for all that is written of a repeat before it. */
 static void make_room(Output *output)
 {
-	if (output->size + 2 * LEAST_COUNTED_BYTES <= BUFFER_BYTES)
+	if (output->size + ROOM_BYTES <= BUFFER_BYTES)
 		return;
 	pass_on(output);
 	memcpy(output->buffer, output->buffer + output->size - DEFLATE_WINDOW_BYTES,

@@ -24,7 +24,7 @@ uint64_t series_size(const GPtrArray *series);
  */
 SampleStream *sample_stream_new(Unpacker *unpacker, const GPtrArray *series, size_t unit,
                                 Span window);
-void sample_stream_free(void *stream);
+void sample_stream_free(void *data);
 
 /* What comes next. It is valid until the stream's next call. */
 Stretch sample_stream_peek(SampleStream *stream);
