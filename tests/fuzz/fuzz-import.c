@@ -52,7 +52,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 	ImportSetup setup = { target->format, target->options[size % OPTION_SETS], &limits, 0, 0 };
 	g_autoptr(Capture) whole = capture_import(&setup, (const char *)data, size);
 
-	setup.chunk = 1 + size % 37;
+	/* A reader of whole files never sees the chunks, and each costs a write to its copy. */
+	setup.chunk = target->format->need == READS_FILE ? 0 : 1 + size % 37;
 
 	g_autoptr(Capture) pieces = capture_import(&setup, (const char *)data, size);
 
