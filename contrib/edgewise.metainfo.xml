@@ -3,7 +3,7 @@
 <component>
   <id>org.example.edgewise</id>
   <name>edgewise</name>
-  <summary>ScanaPLUS driver, VCD and CSV import and fast writers for sigrok</summary>
+  <summary>ScanaPLUS driver, more file formats and faster decoding for sigrok</summary>
   <metadata_license>CC0-1.0</metadata_license>
   <project_license>GPL-3.0-or-later</project_license>
   <provides>
