@@ -10,7 +10,7 @@
 
 static void assert_reads_like_strtof(const char *text)
 {
-	char padded[256] = "";
+
 	float expected = strtof(text, NULL), value;
 	Decimal number;
 
@@ -19,9 +19,7 @@ static void assert_reads_like_strtof(const char *text)
 	value = decimal_to_float(&number, 0, text, strlen(text));
 	g_assert_cmpmem(&value, sizeof(value), &expected, sizeof(expected));
 
-	g_strlcpy(padded, text, sizeof(padded));
-	if (decimal_scan(padded, '.', &number) == padded + strlen(text) &&
-	    decimal_to_float_fast(&number, 0, &value))
+	if (!number.dropped && decimal_to_float_fast(&number, 0, &value))
 		g_assert_cmpmem(&value, sizeof(value), &expected, sizeof(expected));
 }
 

@@ -4,7 +4,7 @@
 
 #include "bus/expand.h"
 #include "bus/runs.h"
-#include "input/csv/number-shape.h"
+#include "input/csv/rows/form.h"
 #include "input/variables/bit-scan.h"
 #include "output/edge-scan.h"
 
@@ -87,54 +87,32 @@ static void test_edge_scanners(void)
 	}
 }
 
-/* Returns how many rows it converted, all of them rightly. */
-static size_t check_shape_code(const ShapeCode *code, const GString *text)
+static void test_digit_gathering(void)
 {
-	NumberShape shapes[2];
-	RowShape shape = { .numbers = shapes, .width = 2 };
-	ScannedNumber numbers[2 * SCAN_ROWS];
-	ScannedRows rows = { .starts = { text->str }, .numbers = numbers };
-	float values[SCAN_ROWS];
-
-	if (!row_shape_learn(&shape, text->str, ',', '.'))
-		return 0;
-
-	size_t count = code->scan(&shape, strrchr(text->str, '\n'), SCAN_ROWS, &rows);
-
-	count = code->to_floats(numbers + SCAN_ROWS, count, -shapes[1].decimals, (char *)values,
-	                        sizeof(*values));
-	for (size_t i = 0; i < count; i++) {
-		float expected = strtof(strchr(rows.starts[i], ',') + 1, NULL);
-
-		g_assert_cmpmem(&values[i], sizeof(*values), &expected, sizeof(expected));
-	}
-	return count;
-}
-
-static void test_shape_code(void)
-{
+	static const unsigned radixes[] = { 2, 8, 10, 16 };
 	g_autoptr(GRand) random = g_rand_new_with_seed(4);
-	size_t converted = 0;
 
-	for (int round = 0; round < ROUNDS; round++) {
-		g_autoptr(GString) text = g_string_new(NULL);
+	for (size_t round = 0; round < ROUNDS; round++) {
+		size_t vectors = 1 + round % FORM_VECTORS, first = round % (sizeof(Bytes) + 1);
+		unsigned radix = radixes[round % G_N_ELEMENTS(radixes)];
+		Bytes values[FORM_VECTORS];
+		uint8_t *digits = (uint8_t *)values, places[sizeof(Bytes)];
+		uint64_t number = 0;
 
-		for (int row = 0; row < SCAN_ROWS; row++)
-			g_string_append_printf(
-				text, round % 2 ? "%d,%.*e\r\n" : "%d, %+.*f,\n", row % 10,
-				round / 2 % 10,
-				g_rand_double_range(random, -9, 9) *
-					(round % 2 ? 1e-20 * g_rand_int(random) : 1));
-		text->str[g_rand_int_range(random, 20, (int)text->len - 2)] = ",.e-+x 7"[round % 8];
-		g_string_append(text, "padding to be read past the end");
-
-		size_t count = check_shape_code(&shape_code_portable, text);
-
-		if (shape_code())
-			g_assert_cmpuint(check_shape_code(shape_code(), text), ==, count);
-		converted += count;
+		for (size_t i = 0; i < sizeof(values); i++)
+			digits[i] = (uint8_t)g_rand_int_range(random, 0, (int)radix);
+		memset(places, NO_DIGIT, first);
+		for (size_t i = first; i < sizeof(places); i++) {
+			places[i] = (uint8_t)(g_rand_int(random) % (vectors * sizeof(Bytes)));
+			number = number * radix + digits[places[i]];
+		}
+		g_assert_cmpuint(gather_portably(values, vectors, places, radix), ==, number);
+#ifdef HAVE_AVX2_CODE
+		if (cpu_has_avx2())
+			g_assert_cmpuint(gather_with_avx2(values, vectors, places, radix), ==,
+			                 number);
+#endif
 	}
-	g_assert_cmpuint(converted, >, ROUNDS * SCAN_ROWS / 4);
 }
 
 int main(int argc, char **argv)
@@ -143,6 +121,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/vector/expanders", test_expanders);
 	g_test_add_func("/vector/bit-scanners", test_bit_scanners);
 	g_test_add_func("/vector/edge-scanners", test_edge_scanners);
-	g_test_add_func("/vector/shape-code", test_shape_code);
+	g_test_add_func("/vector/digit-gathering", test_digit_gathering);
 	return g_test_run();
 }

@@ -8,7 +8,7 @@
 
 #define AUTO "auto"
 
-enum { DEFAULT_ANALOG_DIGITS = 3 };
+enum { DEFAULT_ANALOG_DIGITS = 3, MAX_MARK_BYTES = 15 };
 
 const OptionSpec csv_option_specs[] = {
 	{ "column_formats", "Column formats",
@@ -138,13 +138,12 @@ static bool read_marks(const Options *options, CsvOptions *read, GError **error)
 	const char *separator = options_text(options, "column_separator");
 	const char *leader = options_text(options, "comment_leader");
 
-	if (!*separator || strlen(separator) > CSV_MAX_MARK_BYTES ||
-	    strlen(leader) > CSV_MAX_MARK_BYTES || strpbrk(separator, "\r\n") ||
-	    strpbrk(leader, "\r\n"))
+	if (!*separator || strlen(separator) > MAX_MARK_BYTES || strlen(leader) > MAX_MARK_BYTES ||
+	    strpbrk(separator, "\r\n") || strpbrk(leader, "\r\n"))
 		return fail(error, ERROR_ARGUMENT,
 		            "column_separator must have 1 to %d bytes and comment_leader no more, "
 		            "without line ends",
-		            CSV_MAX_MARK_BYTES);
+		            MAX_MARK_BYTES);
 	read->separator = separator;
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
 		if (g_str_equal(separator, names[i][0]))

@@ -3,13 +3,13 @@
 #pragma once
 
 #include "base/options.h"
+#include "input/csv/cells/time-of-day.h"
 
 extern const OptionSpec csv_option_specs[];
 
-enum { CSV_MAX_MARK_BYTES = 15, CSV_MAX_BUS_WIDTH = 1 << 16 };
+enum { CSV_MAX_BUS_WIDTH = 1 << 16 };
 
 typedef enum { HEADER_AUTO, HEADER_PRESENT, HEADER_ABSENT } HeaderChoice;
-typedef enum { DATES_UNKNOWN, DATES_DAY_FIRST, DATES_MONTH_FIRST } DateOrder;
 
 /* One item of column_formats. */
 typedef struct {
@@ -26,7 +26,6 @@ typedef struct {
 	HeaderChoice header;
 	DateOrder date_order;
 	uint64_t start_line, samplerate;
-	bool thresholds_all;
 } CsvOptions;
 
 bool csv_options_read(const Options *options, CsvOptions *read, GError **error);

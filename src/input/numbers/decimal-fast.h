@@ -4,9 +4,6 @@
 
 #include "input/numbers/decimal.h"
 
-/* decimal_scan() may read this many bytes past the end of a number. */
-enum { DECIMAL_SCAN_SLACK = 16 };
-
 /* Within these, any number of digits but 0 gives a float that is neither infinite nor subnormal. */
 enum { FAST_POWER_MIN = -37, FAST_POWER_MAX = 19 };
 
@@ -19,52 +16,6 @@ extern const double decimal_powers[FAST_POWER_MAX - FAST_POWER_MIN + 1];
 static inline bool is_digit(char letter)
 {
 	return (unsigned char)(letter - '0') < 10;
-}
-
-/* Returns the end of the number, or NULL if it has no digits or more than nineteen. */
-static inline __attribute__((always_inline)) const char *
-decimal_scan(const char *at, char decimal_mark, Decimal *number)
-{
-	bool is_negative = *at == '-';
-	const char *start = at += is_negative | (*at == '+');
-	uint64_t digits = 0;
-	long exponent = 0;
-
-	for (; is_digit(*at); at++)
-		digits = digits * 10 + (uint64_t)(*at - '0');
-
-	long count = at - start;
-
-	if (*at == decimal_mark) {
-		unsigned found;
-
-		start = ++at;
-		do {
-			uint64_t word = load_word(at);
-
-			found = leading_digits(word);
-			if (found)
-				digits = digits * power_of_ten(found) + digits_value(word, found);
-			at += found;
-		} while (found == sizeof(uint64_t));
-		exponent = start - at;
-	}
-	if ((unsigned long)(count - exponent - 1) >= MAX_POWER_OF_TEN)
-		return NULL;
-	if ((*at | 0x20) == 'e') {
-		long sign = at[1] == '-' ? -1 : 1, power = 0;
-
-		start = at += 1 + ((at[1] == '-') | (at[1] == '+'));
-		for (; is_digit(*at) && at - start < 3; at++)
-			power = power * 10 + (*at - '0');
-		if (at == start)
-			return NULL;
-		exponent += sign * power;
-	}
-	*number = (Decimal){ .digits = digits,
-		             .exponent = (int)exponent,
-		             .is_negative = is_negative };
-	return at;
 }
 
 /*

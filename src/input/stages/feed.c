@@ -12,6 +12,7 @@
 #include "input/timebase/sampling.h"
 
 #define NOTEWORTHY_RATE_ERROR 1e-3
+#define MOST_RATE_ERROR 1e-2
 #define SLOW_RATE_TOLERANCE 2e-5
 
 /* A longer run is sent in parts, so that a cancellation is seen in between. */
@@ -27,7 +28,7 @@ struct Feed {
 	Bus *bus;
 	FeedTiming timing;
 	uint64_t samplerate;
-	/* sigrok has no rate below 1 Hz, so slower samples are sent several times. */
+	/* sigrok's rates are whole hertz, so slow samples may be sent several times. */
 	uint64_t repeat;
 	uint64_t room; /* samples left below the limit */
 	uint64_t marks_sent;
@@ -65,17 +66,22 @@ static void set_samplerate(Feed *feed)
 {
 	uint64_t downsample = feed->timing.downsample;
 	double rate = feed->timing.rate / (double)downsample;
+	bool is_slow = rate > 0 && rate < 1;
 
-	feed->repeat = rate > 0 && rate < 1 ? whole_rate_factor(rate, 1, SLOW_RATE_TOLERANCE) : 1;
+	feed->repeat = 1;
+	if (is_slow || fabs(round(rate) - rate) > rate * MOST_RATE_ERROR)
+		feed->repeat = whole_rate_factor(
+			rate, 1, is_slow ? SLOW_RATE_TOLERANCE : NOTEWORTHY_RATE_ERROR);
 	rate *= (double)feed->repeat;
 	/* Stock sigrok rounds a downsampled rate down. */
 	feed->samplerate =
 		(uint64_t)(downsample > 1 && rate > 1 / NOTEWORTHY_RATE_ERROR ? rate + 1e-3
 	                                                                      : round(rate));
 	if (feed->repeat > 1)
-		log_notice("sigrok has no rate below 1 Hz: each sample is repeated %" PRIu64
+		log_notice("sigrok has %s: each sample is repeated %" PRIu64
 		           " times at %s, which keeps the true duration",
-		           feed->repeat, si((double)feed->samplerate, "Hz").text);
+		           is_slow ? "no rate below 1 Hz" : "only whole rates", feed->repeat,
+		           si((double)feed->samplerate, "Hz").text);
 	else if (fabs((double)feed->samplerate - rate) > rate * NOTEWORTHY_RATE_ERROR)
 		log_notice("the rate of %s is rounded to %" PRIu64
 		           " Hz, as sigrok needs whole hertz; "

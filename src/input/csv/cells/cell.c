@@ -1,0 +1,169 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/csv/cells/cell.h"
+
+#include "input/csv/cells/time-of-day.h"
+#include "input/numbers/units.h"
+#include "input/source/charset.h"
+
+#define HEX_DIGITS "0123456789abcdefABCDEF"
+#define UNKNOWN_DIGITS "xXzZuU"
+#define NO_BREAK_SPACE "\xc2\xa0"
+
+enum { MAX_LABEL_BYTES = 64 };
+
+static bool is_blank(const char *text, size_t size)
+{
+	return size == 1 ? *text == ' ' || *text == '\t' : !memcmp(text, NO_BREAK_SPACE, size);
+}
+
+Cell cell_trimmed(Cell cell)
+{
+	for (size_t size = 1; size <= strlen(NO_BREAK_SPACE) && size <= cell.size; size++) {
+		bool is_in_front = is_blank(cell.text, size);
+
+		if (is_in_front || is_blank(cell_end(cell) - size, size)) {
+			cell.text += is_in_front ? size : 0;
+			cell.size -= size;
+			size = 0;
+		}
+	}
+	return cell;
+}
+
+Cell cell_after(Cell cell, size_t skipped)
+{
+	return cell_trimmed((Cell){ cell.text + skipped, cell.size - skipped, cell.is_quoted });
+}
+
+bool cell_starts_with(Cell cell, const char *prefix)
+{
+	return cell.size >= strlen(prefix) &&
+	       !g_ascii_strncasecmp(cell.text, prefix, strlen(prefix));
+}
+
+bool cell_is(Cell cell, const char *word)
+{
+	return cell.size == strlen(word) && cell_starts_with(cell, word);
+}
+
+char *cell_to_text(Cell cell)
+{
+	g_autofree char *valid = text_to_utf8(cell.text, cell.size);
+	GString *text = g_string_new(valid);
+
+	if (cell.is_quoted)
+		g_string_replace(text, "\"\"", "\"", 0);
+	return g_string_free(text, FALSE);
+}
+
+static bool consists_of(Cell cell, const char *letters)
+{
+	for (size_t i = 0; i < cell.size; i++)
+		if (!cell.text[i] || !strchr(letters, cell.text[i]))
+			return false;
+	return cell.size;
+}
+
+size_t cell_label_size(Cell cell)
+{
+	if (!cell.size || !g_ascii_isalpha(*cell.text))
+		return 0;
+	for (size_t i = 1; i + 1 < cell.size && i < MAX_LABEL_BYTES; i++)
+		if (cell.text[i] == ':' || cell.text[i] == '=')
+			return i + 1;
+	return 0;
+}
+
+bool cell_has_radix_suffix(Cell cell, unsigned radix)
+{
+	int suffix = cell.size > 1 ? cell.text[--cell.size] | 0x20 : 0;
+
+	return (radix == 16 && suffix == 'h' && consists_of(cell, HEX_DIGITS UNKNOWN_DIGITS)) ||
+	       (radix == 2 && suffix == 'b' && consists_of(cell, "01" UNKNOWN_DIGITS));
+}
+
+Level cell_level(Cell cell, NumberStyle style)
+{
+	/* Low, then high. Spreadsheets write truth values in their user's language. */
+	static const char *const words[] = {
+		"false", "true", "l",    "h",     "low",  "high",   "off",  "on",    "falsch",
+		"wahr",  "faux", "vrai", "falso", "vero", "onwaar", "waar", "falso", "verdadero"
+	};
+
+	if (cell.size > 2 && cell.text[1] == style.decimal_mark &&
+	    consists_of(cell_between(cell.text + 2, cell_end(cell)), "0") &&
+	    g_ascii_isdigit(*cell.text))
+		cell.size = 1;
+	if (cell.size == 1 && (*cell.text | 1) == '1')
+		return *cell.text == '1' ? LEVEL_HIGH : LEVEL_LOW;
+	if (cell.size == 1 && consists_of(cell, UNKNOWN_DIGITS))
+		return LEVEL_UNKNOWN;
+	for (size_t i = 0; cell.size && g_ascii_isalpha(*cell.text) && i < G_N_ELEMENTS(words); i++)
+		if (cell_is(cell, words[i]))
+			return i % 2 ? LEVEL_HIGH : LEVEL_LOW;
+	return NO_LEVEL;
+}
+
+static unsigned digit_string_traits(Cell cell)
+{
+	Cell magnitude = cell_after(cell, *cell.text == '-' || *cell.text == '+');
+	unsigned traits = consists_of(magnitude, "0123456789") ? TRAIT_INTEGER : 0;
+
+	if (cell_starts_with(cell, "0x") && consists_of(cell_after(cell, 2), HEX_DIGITS))
+		return TRAIT_PREFIXED;
+	if (consists_of(cell, "01" UNKNOWN_DIGITS))
+		traits |= consists_of(cell, "01") ? TRAIT_BINARY : TRAIT_UNKNOWN;
+	return traits | (consists_of(cell, HEX_DIGITS) ? TRAIT_HEX : 0);
+}
+
+static bool is_word(Cell cell)
+{
+	for (size_t i = 0; i < cell.size; i++)
+		if (g_ascii_isdigit(cell.text[i]))
+			return false;
+	return !cell_is(cell, "true") && !cell_is(cell, "false");
+}
+
+static unsigned unlabelled_traits(Cell cell, NumberStyle style)
+{
+	Quantity quantity;
+	TimeOfDay time;
+	float value;
+
+	if (!cell.size)
+		return TRAIT_EMPTY;
+	if (cell.size == 1 && (*cell.text | 1) == '1')
+		return TRAIT_LEVEL | TRAIT_NUMBER | TRAIT_INTEGER | TRAIT_BINARY | TRAIT_HEX;
+
+	Level level = cell_level(cell, style);
+	unsigned traits = level == LEVEL_LOW || level == LEVEL_HIGH ? TRAIT_LEVEL : 0;
+
+	if (!memchr(cell.text, style.decimal_mark, cell.size))
+		traits |= digit_string_traits(cell);
+	/* "1a" is taken for hex, and not for one ampere. */
+	if (traits & TRAIT_HEX)
+		traits |= decimal_read(cell.text, cell.size, style, &quantity.number) == cell.size
+		                  ? TRAIT_NUMBER
+		                  : 0;
+	else if (quantity_read(cell.text, cell.size, style, &quantity))
+		return traits | TRAIT_NUMBER |
+		       (quantity.number_size < cell.size ? TRAIT_HAS_UNIT : 0);
+	else if (time_of_day_read(cell.text, cell.size, &time))
+		return TRAIT_TIME_OF_DAY;
+	else if (read_non_finite(cell.text, cell.size, &value))
+		return TRAIT_NON_FINITE;
+	return traits | (is_word(cell) ? TRAIT_WORD : 0);
+}
+
+unsigned cell_traits(Cell cell, NumberStyle style)
+{
+	size_t label = cell_label_size(cell);
+	Quantity quantity;
+
+	if (!label)
+		return unlabelled_traits(cell, style);
+	cell = cell_after(cell, label);
+	return quantity_read(cell.text, cell.size, style, &quantity)
+	               ? unlabelled_traits(cell, style) | TRAIT_LABELLED
+	               : 0;
+}

@@ -1,0 +1,208 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/csv/cells/heading.h"
+
+#include "base/name-escape.h"
+
+#define SURE_TIME_NAMES                                                                            \
+	"(?:(?:elapsed|relative|rel|absolute|abs|date|sample|unix|local)[ _.]?)?"                  \
+	"(?:time[ _]?stamps?|time unit|times?)|x-axis|zeit|temps|tiempo|tijd|czas|"                \
+	"\u0432\u0440\u0435\u043c\u044f|\u65f6\u95f4|\u6642\u9593"
+#define LIKELY_TIME_NAMES                                                                          \
+	"(?:ch ?\\d+[ _])time|(?:time|x_value)[ _.]?(?:ch ?)?\\d+|"                                \
+	"tempo|tid|ts|t|elapsed|epoch|uptime|date|x_value"
+#define INDEX_NAMES                                                                                \
+	"samples?|sample in buffer|sample[ _]?(?:number|index|no\\.?|#)|"                          \
+	"index|idx|row|#|no\\.|unnamed: 0"
+
+typedef enum {
+	BRACKETED,
+	IN_UNIT,
+	BUS_RANGE,
+	CHANNEL_RANGE,
+	GLUED_UNIT,
+	PROBE,
+	TIME_NAME,
+	INDEX_NAME,
+	PATTERN_COUNT
+} PatternId;
+
+static void *compile_patterns(G_GNUC_UNUSED void *unused)
+{
+	static const char *const sources[PATTERN_COUNT] = {
+		[BRACKETED] = "^(.*?)\\s*[(\\[\uff08](?:unit: *)?([^()\\[\\]]+)[)\\]\uff09]$",
+		[IN_UNIT] = "^(.*?)\\s*\\bin (\\S\\S+|(?-i)[sV])$",
+		[BUS_RANGE] = "^(.*?)\\s*\\[(\\d{1,9})(?::|\\.\\.)(\\d{1,9})\\]$",
+		[CHANNEL_RANGE] = "^(D)(\\d{1,3}) ?(?:-|\\.\\.) ?D?(\\d{1,3})$",
+		[GLUED_UNIT] = "^(?:CH|MATH)\\d+([mu]?[VA])$",
+		[PROBE] = "^(?:(V)|(?-i)I[xbcdegs]?)\\(([^()]+)\\)$",
+		/* The first group is a name that can mean nothing else, the second a unit. */
+		[TIME_NAME] = "^(?|(" SURE_TIME_NAMES ")[ _/:.]*(\\D*)|()(?:" LIKELY_TIME_NAMES
+			      ")[ _/:.]*(\\S*))$",
+		[INDEX_NAME] = "^(?:" INDEX_NAMES ")$",
+	};
+	static GRegex *patterns[PATTERN_COUNT];
+
+	for (size_t i = 0; i < PATTERN_COUNT; i++)
+		patterns[i] = g_regex_new(sources[i], G_REGEX_CASELESS, 0, NULL);
+	return patterns;
+}
+
+/* The whole match, then three groups; NULL if the pattern does not match. */
+static GStrv match(PatternId id, const char *text)
+{
+	enum { PARTS = 4 };
+	static GOnce once = G_ONCE_INIT;
+	GRegex **patterns = g_once(&once, compile_patterns, NULL);
+	g_autoptr(GMatchInfo) info = NULL;
+
+	if (!g_regex_match(patterns[id], text, 0, &info))
+		return NULL;
+
+	GStrv parts = g_new0(char *, PARTS + 1);
+
+	for (int i = 0; i < PARTS; i++)
+		parts[i] = i < g_match_info_get_match_count(info) ? g_match_info_fetch(info, i)
+		                                                  : g_strdup("");
+	return parts;
+}
+
+static bool read_unit(const char *text, Unit *unit)
+{
+	return unit_read(text, strlen(text), unit);
+}
+
+unsigned heading_radix_of(Cell word)
+{
+	if (cell_is(word, "hex") || cell_is(word, "hexadecimal"))
+		return 16;
+	if (cell_is(word, "bin") || cell_is(word, "binary"))
+		return 2;
+	if (cell_is(word, "oct") || cell_is(word, "octal"))
+		return 8;
+	return 10 * (cell_is(word, "dec") || cell_is(word, "decimal") || cell_is(word, "signed") ||
+	             cell_is(word, "unsigned"));
+}
+
+static bool read_range(Heading *heading, PatternId id)
+{
+	g_auto(GStrv) parts = match(id, heading->full_name);
+
+	if (!parts)
+		return false;
+
+	int64_t left = g_ascii_strtoll(parts[2], NULL, 10);
+	int64_t right = g_ascii_strtoll(parts[3], NULL, 10);
+
+	heading->lists_bit_0_first = id == CHANNEL_RANGE && left < right;
+	heading->numbering = heading->lists_bit_0_first
+	                             ? (BitNumbering){ left, 1 }
+	                             : (BitNumbering){ right, left >= right ? 1 : -1 };
+	heading->width = (unsigned)llabs(left - right) + 1;
+	heading->name = g_strdup(parts[1]);
+	return true;
+}
+
+/* SPICE's V(node) and I(part), where the node may well be called "a" or "s". */
+static bool read_probe(Heading *heading)
+{
+	g_auto(GStrv) parts = match(PROBE, heading->full_name);
+	Unit stated;
+
+	return parts && read_unit(*parts[1] ? "V" : "A", &heading->unit) &&
+	       (!read_unit(parts[2], &stated) ||
+	        stated.meaning.quantity != heading->unit.meaning.quantity);
+}
+
+/* Returns the name without a unit or a base that follows it; NULL if none does. */
+static char *read_suffix(Heading *heading)
+{
+	const char *name = heading->full_name, *slash = strrchr(name, '/');
+	g_auto(GStrv) bracketed = match(BRACKETED, name);
+	g_auto(GStrv) worded = match(IN_UNIT, name);
+	g_auto(GStrv) glued = match(GLUED_UNIT, name);
+	Unit unit;
+
+	if (worded && read_unit(worded[2], &heading->unit) && *worded[1])
+		return g_strdup(worded[1]);
+	if ((glued && read_unit(glued[1], &heading->unit)) || read_probe(heading))
+		return NULL;
+	if (bracketed && *bracketed[1] &&
+	    ((heading->radix = heading_radix_of(cell_of(bracketed[2]))) ||
+	     read_unit(bracketed[2], &heading->unit))) {
+		heading->unit_is_doubtful = strlen(bracketed[2]) == 1 &&
+		                            heading->unit.meaning.quantity != SR_MQ_VOLTAGE;
+		return g_strdup(bracketed[1]);
+	}
+	/* As in "U/mV". But "R/W" may be a wire, and "km/h" is no time. */
+	if (!slash || slash == name || !read_unit(slash + 1, &unit) || unit_is_time(&unit))
+		return NULL;
+	heading->unit = unit;
+	heading->unit_is_doubtful = unit.meaning.quantity != SR_MQ_VOLTAGE;
+	return g_strchomp(g_strndup(name, (size_t)(slash - name)));
+}
+
+/* A word that is nothing but a unit: "Second", "microseconds", or Arduino's "millis". */
+static bool read_time_unit(const char *word, Unit *unit)
+{
+	Unit read;
+
+	if (cell_is(cell_of(word), "millis") || cell_is(cell_of(word), "millis()"))
+		word = "ms";
+	else if (cell_is(cell_of(word), "micros") || cell_is(cell_of(word), "micros()"))
+		word = "us";
+	if (!read_unit(word, &read) || !unit_is_time(&read))
+		return false;
+	*unit = read;
+	return true;
+}
+
+static ColumnHint read_hint(Heading *heading)
+{
+	g_auto(GStrv) time = match(TIME_NAME, heading->name);
+	g_auto(GStrv) index = match(INDEX_NAME, heading->name);
+	const char *suffix = strrchr(heading->name, '_');
+
+	if (index)
+		return HINT_INDEX;
+	if (time && (!*time[2] || read_time_unit(time[2], &heading->unit)))
+		return *time[1] ? HINT_TIME : HINT_MAYBE_TIME;
+	if (read_time_unit(heading->name, &heading->unit)) {
+		heading->unit_is_doubtful = true;
+		return HINT_MAYBE_TIME;
+	}
+	if (suffix && !heading->unit.meaning.quantity && read_time_unit(suffix + 1, &heading->unit))
+		return HINT_TIME_SUFFIX;
+	return cell_is(cell_of(heading->name), "trigger") ? HINT_TRIGGER : HINT_NONE;
+}
+
+Heading heading_read(Cell cell)
+{
+	Heading heading = { .unit = NO_UNIT };
+	size_t marks = 0;
+
+	/* A leading apostrophe keeps a spreadsheet from running a name as a formula. */
+	while (marks < cell.size && cell.text[marks] == '\'')
+		marks++;
+	if (marks && marks < cell.size && starts_formula(cell.text[marks]))
+		cell = cell_after(cell, 1);
+	heading.full_name = cell.size ? cell_to_text(cell) : NULL;
+	if (!cell.size || read_range(&heading, BUS_RANGE) || read_range(&heading, CHANNEL_RANGE))
+		return heading;
+	heading.name = read_suffix(&heading);
+	heading.name = heading.name ? heading.name : g_strdup(heading.full_name);
+	heading.hint = read_hint(&heading);
+	return heading;
+}
+
+void heading_clear(Heading *heading)
+{
+	g_clear_pointer(&heading->full_name, g_free);
+	g_clear_pointer(&heading->name, g_free);
+}
+
+void heading_take_unit(Heading *heading, Cell value)
+{
+	value = cell_after(value, cell_label_size(value));
+	if (!heading->unit.meaning.quantity)
+		unit_read(value.text, value.size, &heading->unit);
+}

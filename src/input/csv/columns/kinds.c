@@ -1,0 +1,299 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/csv/columns/steps.h"
+
+#include <math.h>
+
+#include "input/csv/layout/settings.h"
+
+enum { MAX_ANALOG_DIGITS = 12, MOST_LIKELY_VOLTS = 50 };
+
+/* What the rest of the file shows, for a column whose own cells leave room for doubt. */
+typedef struct {
+	uint64_t hex_lengths; /* bit n: some column has n hex digits in each cell, letters among
+	                         them */
+	bool states_scale;
+} Evidence;
+
+/* Its cells that are digits with no X among them. */
+static size_t count_known(const Profile *profile)
+{
+	return profile->digit_strings - profile_count(profile, TRAIT_UNKNOWN);
+}
+
+static bool has_only_digits(const Profile *profile)
+{
+	return profile->digit_strings && profile->digit_strings + profile->text == profile->filled;
+}
+
+/* The number of hex digits that every cell has; 0 if they differ, or have just one. */
+static size_t common_length(const Profile *profile)
+{
+	return has_only_digits(profile) &&
+	                       profile_count(profile, TRAIT_HEX) == count_known(profile) &&
+	                       profile->shortest == profile->longest && profile->longest > 1
+	               ? profile->longest
+	               : 0;
+}
+
+static bool is_text(const Column *column)
+{
+	const Profile *profile = &column->profile;
+	/* Decoders write letters such as 'b' and 'x' among their text. */
+	size_t doubtful = profile_count(profile, column->heading.width || column->heading.radix
+	                                                 ? TRAIT_UNKNOWN
+	                                                 : TRAIT_WORD);
+
+	return column->heading.hint == HINT_TEXT || profile_is(profile, TRAIT_TIME_OF_DAY) ||
+	       2 * profile->text + doubtful > profile->filled ||
+	       (profile->hex_only && doubtful == profile->filled && !column->heading.width);
+}
+
+static bool is_logic(const Column *column)
+{
+	const Heading *heading = &column->heading;
+	const Profile *profile = &column->profile;
+	size_t levels = profile_count(profile, TRAIT_LEVEL);
+
+	if (heading->hint == HINT_LOGIC)
+		return true;
+	if (levels + profile_count(profile, TRAIT_UNKNOWN) + profile->text < profile->filled ||
+	    (profile->longest > 1 && !levels))
+		return false;
+	/* Words and X can be nothing else. */
+	if (profile_count(profile, TRAIT_NUMBER) + profile->text < profile->filled)
+		return true;
+	if (heading->hint == HINT_ANALOG ||
+	    (heading->unit.meaning.quantity && !heading->unit_is_doubtful))
+		return false;
+	/* A flat 0.000 is taken for an idle analog channel. */
+	return profile->finest_exponent >= 0 || (profile->highs && profile->highs < levels);
+}
+
+/* Whether the column's own cells are hex, and neither decimal numbers nor words. */
+static bool shows_hex(const Profile *profile)
+{
+	size_t known = count_known(profile);
+
+	if (!has_only_digits(profile) || profile_count(profile, TRAIT_HEX) != known)
+		return false;
+	if (!common_length(profile))
+		return profile->hex_only > 1 && 8 * profile->hex_only > profile->filled;
+	/* Floats such as 12E3 are not padded, and are not mixed with integers of the same length.
+	 */
+	return profile->hex_only ||
+	       (profile->hex_floats && (profile->is_padded || profile->hex_floats < known));
+}
+
+static bool is_as_long_as_hex(const Profile *profile, const Evidence *evidence)
+{
+	return common_length(profile) && evidence->hex_lengths >> common_length(profile) % 64 & 1;
+}
+
+/* The base of a column whose heading has no range; 0 if it is no bus. */
+static unsigned radix_without_range(const Column *column, const Evidence *evidence)
+{
+	const Heading *heading = &column->heading;
+	const Profile *profile = &column->profile;
+	bool are_bits = common_length(profile) &&
+	                profile_count(profile, TRAIT_BINARY) == count_known(profile);
+
+	if (!has_only_digits(profile) ||
+	    profile_count(profile, TRAIT_LEVEL) == count_known(profile))
+		return 0;
+	if (heading->radix)
+		return heading->radix == 10 ? 0 : heading->radix;
+	if (profile_is(profile, TRAIT_PREFIXED) || shows_hex(profile))
+		return 16;
+	if (heading->hint == HINT_BUS)
+		return profile_count(profile, TRAIT_INTEGER) < count_known(profile) ? 16
+		       : !profile->is_padded                                        ? 10
+		       : are_bits && profile->longest > 2                           ? 2
+		                                                                    : 16;
+	if (heading->unit.meaning.quantity || heading->hint == HINT_ANALOG)
+		return 0;
+	if (is_as_long_as_hex(profile, evidence) && (profile->is_padded || !heading->full_name))
+		return 16;
+	if (profile->is_padded && are_bits)
+		return 2;
+	return profile->is_padded && common_length(profile) && evidence->hex_lengths ? 16 : 0;
+}
+
+/* Tools pad binary and hex to the width of the bus, and do not pad decimals. */
+static unsigned radix_with_range(const Schema *schema, const Column *column,
+                                 const Evidence *evidence)
+{
+	const Profile *profile = &column->profile;
+	size_t known = profile->filled - profile_count(profile, TRAIT_UNKNOWN);
+	size_t length = profile->shortest == profile->longest ? profile->longest : 0;
+	unsigned width = column->heading.width;
+	bool are_bits = profile_count(profile, TRAIT_BINARY) == count_known(profile);
+	/* The first digit of hex has room only for the bits that are left over. */
+	bool fits_as_hex = profile->greatest < exp2(width % 4) * pow(10, floor(width / 4.0));
+
+	if (known && profile->ending_in_h == known)
+		return 16;
+	if (known && profile->ending_in_b == known && profile->longest == width + 1 && width > 1)
+		return 2;
+	if (is_text(column) || !has_only_digits(profile))
+		return 0;
+	if (profile_count(profile, TRAIT_INTEGER) < count_known(profile))
+		return 16;
+	if (are_bits && (length == width || !count_known(profile) ||
+	                 (profile->longest <= width && profile->greatest >= exp2(width))))
+		return 2;
+	if (profile->least < 0 || !fits_as_hex)
+		return 10;
+
+	bool is_hex = length == (width + 3) / 4;
+
+	if (profile->greatest >= 10 && !(is_hex && (profile->is_padded || evidence->hex_lengths)))
+		column_notice(schema, column,
+		              "could be hex or decimal, and is read as %s (%c%u in column_formats "
+		              "reads it as %s)",
+		              is_hex ? "hex" : "decimal", is_hex ? 'd' : 'x', width,
+		              is_hex ? "decimal" : "hex");
+	return is_hex ? 16 : 10;
+}
+
+static void guess_width(const Schema *schema, Column *column)
+{
+	Heading *heading = &column->heading;
+	const Profile *profile = &column->profile;
+	size_t digits = profile->longest - (profile_is(profile, TRAIT_PREFIXED) ? strlen("0x") : 0);
+
+	heading->numbering = (BitNumbering){ 0, 1 };
+	heading->width =
+		(unsigned)MIN(CSV_MAX_BUS_WIDTH + 1, digits * g_bit_storage(heading->radix - 1));
+	/* Decimal words say nothing of their width but how large they get. */
+	if (heading->radix == 10)
+		heading->width = profile->greatest <= UINT16_MAX   ? 16
+		                 : profile->greatest <= UINT32_MAX ? 32
+		                                                   : 64;
+	/* Digits that are not padded do not show the width, so there is room up to a whole byte. */
+	if (profile->shortest != profile->longest)
+		heading->width = (heading->width + 7) / 8 * 8;
+	column_notice(schema, column,
+	              "is read as a bus of %u bits in base %u (column_formats can say otherwise)",
+	              heading->width, heading->radix);
+}
+
+static void make_analog(Column *column)
+{
+	const Profile *profile = &column->profile;
+	Unit *unit = &column->heading.unit;
+
+	column->kind = COLUMN_ANALOG;
+	if (!unit->meaning.quantity)
+		unit->meaning =
+			profile->cell_unit.meaning.quantity ? profile->cell_unit.meaning : UNITLESS;
+	/* Only powers of ten can be applied exactly, so minutes and hours stay plain numbers. */
+	if (unit->multiple != 1)
+		*unit = (Unit){ UNITLESS, 0, 1 };
+	unit->meaning.digits = CLAMP(-profile->finest_exponent - unit->scale, 0, MAX_ANALOG_DIGITS);
+}
+
+static void tell_analog_doubts(const Schema *schema, const Column *column, const Evidence *evidence)
+{
+	const Profile *profile = &column->profile;
+	const Unit *unit = &column->heading.unit;
+	bool may_be_bits = profile_is(profile, TRAIT_BINARY) && common_length(profile) > 3 &&
+	                   profile->least < profile->greatest;
+
+	if (!profile_is(profile, TRAIT_INTEGER) || column->heading.radix)
+		return;
+	if (unit->meaning.quantity == SR_MQ_VOLTAGE && !unit->scale &&
+	    fmax(profile->greatest, -profile->least) >
+	            (evidence->states_scale ? 1 : MOST_LIKELY_VOLTS))
+		column_notice(schema, column,
+		              "is in volts, but holds whole numbers that may be a converter's "
+		              "counts; they are shown as they are, not scaled");
+	else if (unit->meaning.unit == SR_UNIT_UNITLESS && common_length(profile) &&
+	         (profile->is_padded || may_be_bits || is_as_long_as_hex(profile, evidence)))
+		column_notice(schema, column,
+		              "could be in another base, and is read as decimal (x or b in "
+		              "column_formats reads it as a bus in hex or binary)");
+}
+
+static void decide_as_given(Column *column, ColumnFormat format)
+{
+	Heading *heading = &column->heading;
+
+	column->kind = format.kind == 'l' ? COLUMN_LOGIC : COLUMN_IGNORED;
+	if (format.kind == 'a') {
+		make_analog(column);
+		heading->unit.meaning.digits =
+			(int)MIN(format.size, INT8_MAX - MAX_POWER_OF_TEN) - heading->unit.scale;
+	} else if (strchr("bodx", format.kind)) {
+		column->kind = COLUMN_BUS;
+		heading->radix = format.kind == 'b'   ? 2
+		                 : format.kind == 'o' ? 8
+		                 : format.kind == 'd' ? 10
+		                                      : 16;
+		heading->lists_bit_0_first &= heading->width == format.size;
+		if (heading->width != format.size)
+			heading->numbering = (BitNumbering){ 0, format.size > 1 };
+		heading->width = format.size;
+	}
+}
+
+static void decide(Schema *schema, Column *column, const Evidence *evidence)
+{
+	Heading *heading = &column->heading;
+	const Profile *profile = &column->profile;
+	unsigned radix = 0;
+
+	if (heading->width && heading->radix)
+		radix = !is_text(column) || profile->ending_in_h ? heading->radix : 0;
+	else if (heading->width || !is_text(column))
+		radix = heading->width ? radix_with_range(schema, column, evidence)
+		                       : radix_without_range(column, evidence);
+	if (!profile->filled) {
+		column->kind = COLUMN_EMPTY;
+		if (heading->full_name)
+			column_notice(schema, column, "is empty, and is skipped");
+	} else if (radix) {
+		column->kind = COLUMN_BUS;
+		heading->radix = radix;
+		if (!heading->width)
+			guess_width(schema, column);
+	} else if (is_text(column)) {
+		column->kind = COLUMN_IGNORED;
+		column_notice(schema, column, "holds text such as %s, and is skipped",
+		              cell_excerpt(profile->first).text);
+	} else if (!is_logic(column)) {
+		make_analog(column);
+		tell_analog_doubts(schema, column, evidence);
+	} else {
+		column->kind = heading->hint == HINT_MARK ? COLUMN_MARK : COLUMN_LOGIC;
+		if (heading->hint == HINT_MARK ||
+		    (heading->hint == HINT_TRIGGER && profile->highs == 1))
+			schema->trigger = column;
+	}
+}
+
+bool columns_decide_kinds(Schema *schema, GError **error)
+{
+	const CsvOptions *options = schema->options;
+	const Outline *outline = schema->outline;
+	Column *end = schema->columns + schema->width;
+	Evidence evidence = { 0, settings_find(outline->table, outline->settings_end, 0,
+		                               SETTING_SCALE) };
+
+	for (Column *column = schema->columns; column < end; column++)
+		if (!column->kind && !is_text(column) && shows_hex(&column->profile))
+			evidence.hex_lengths |= UINT64_C(1) << common_length(&column->profile) % 64;
+	for (Column *column = schema->columns; column < end; column++) {
+		if (options->formats && column->kind != COLUMN_TIME && column->kind != COLUMN_DATE)
+			decide_as_given(
+				column,
+				csv_options_format(options, (size_t)(column - schema->columns)));
+		else if (!column->kind)
+			decide(schema, column, &evidence);
+		column->heading.lists_bit_0_first &= column->heading.radix == 2;
+		if (column->kind == COLUMN_BUS && column->heading.width > CSV_MAX_BUS_WIDTH)
+			return fail(error, ERROR_DATA, "%s is wider than the limit of %d bits",
+			            column_title(schema, column, column->heading.full_name).text,
+			            CSV_MAX_BUS_WIDTH);
+	}
+	return true;
+}

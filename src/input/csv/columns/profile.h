@@ -1,0 +1,48 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* What a column's cells are like, as far as the head of the file shows. */
+#pragma once
+
+#include "input/csv/cells/time-of-day.h"
+#include "input/csv/layout/outline.h"
+#include "input/numbers/units.h"
+
+typedef struct {
+	size_t filled, text; /* cells that are not empty, and those among them with no value */
+	size_t with_trait[TRAIT_COUNT];
+	size_t highs;
+	Cell first, label; /* the first cell, and the "temp:" of "temp:21" */
+	DateOrder date_order;
+
+	size_t digit_strings; /* cells that are digits in some base */
+	size_t hex_only,
+		hex_floats; /* hex such as 3F, which is no decimal number, and such as 12E3 */
+	size_t ending_in_h, ending_in_b; /* after digits of that base */
+	size_t shortest, longest;
+	bool is_padded; /* with leading zeros */
+
+	/* Of its numbers, in base units where the cells have a unit. */
+	Unit cell_unit;
+	double least, greatest, first_number, last_number;
+	int finest_exponent;
+	size_t rises, falls, steps_of_one;
+} Profile;
+
+Profile profile_of(const Outline *outline, size_t column);
+
+static inline size_t profile_count(const Profile *profile, Trait trait)
+{
+	return profile->with_trait[__builtin_ctz(trait)];
+}
+
+/* Whether all cells have the trait, apart from damaged ones. */
+static inline bool profile_is(const Profile *profile, Trait trait)
+{
+	size_t count = profile_count(profile, trait);
+
+	return count && count + profile->text == profile->filled;
+}
+
+static inline bool profile_always_rises(const Profile *profile)
+{
+	return profile->rises + 1 == profile_count(profile, TRAIT_NUMBER);
+}

@@ -1,0 +1,83 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/csv/columns/schema.h"
+
+#include <math.h>
+
+#include "base/log.h"
+#include "base/si.h"
+
+void schema_free(Schema *schema)
+{
+	if (!schema)
+		return;
+	for (size_t i = 0; i < schema->width; i++)
+		heading_clear(&schema->columns[i].heading);
+	g_clear_pointer(&schema->picks, g_array_unref);
+	g_free(schema->columns);
+	g_free(schema->axis.clocks);
+	g_free(schema);
+}
+
+const char *column_name(const Column *column)
+{
+	const Heading *heading = &column->heading;
+
+	return column->kind == COLUMN_LOGIC ||
+	                       (column->kind != COLUMN_BUS && (heading->width || heading->radix))
+	               ? heading->full_name
+	               : heading->name;
+}
+
+ColumnTitle column_title(const Schema *schema, const Column *column, const char *name)
+{
+	ColumnTitle title;
+
+	g_snprintf(title.text, sizeof(title.text), "column %td%s%s", column - schema->columns + 1,
+	           name ? " " : "", name ? excerpt_of(name).text : "");
+	return title;
+}
+
+void column_notice(const Schema *schema, const Column *column, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+
+	va_end(arguments);
+	log_notice("%s %s", column_title(schema, column, column->heading.full_name).text, text);
+}
+
+static char *describe(const Schema *schema, const Column *column)
+{
+	const Heading *heading = &column->heading;
+	const CsvClock *clock =
+		column->kind == COLUMN_TIME ? &schema->axis.clocks[column->position] : NULL;
+
+	if (clock && clock->kind == CLOCK_OF_NUMBERS)
+		return g_strdup_printf(
+			"time, in units of %s",
+			si(clock->unit.multiple * pow(10, clock->unit.scale), "s").text);
+	if (clock)
+		return g_strdup(clock->kind == CLOCK_OF_DAY ? "time of day" : "sample index");
+	if (column->kind == COLUMN_BUS)
+		return g_strdup_printf("bus of %u bits in base %u", heading->width, heading->radix);
+	if (column->kind == COLUMN_ANALOG)
+		return g_strdup_printf("analog, scaled by 1e%d", heading->unit.scale);
+	return g_strdup(column->kind == COLUMN_LOGIC  ? "logic"
+	                : column->kind == COLUMN_MARK ? "trigger mark"
+	                : column->kind == COLUMN_DATE ? "date"
+	                                              : "ignored");
+}
+
+void schema_log_columns(const Schema *schema)
+{
+	for (const Column *column = schema->columns; column < schema->columns + schema->width;
+	     column++) {
+		g_autofree char *description = describe(schema, column);
+
+		log_info("CSV %s: %s", column_title(schema, column, column_name(column)).text,
+		         description);
+	}
+}

@@ -1,0 +1,68 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* All that is needed to read a file's rows. Detection fills it in, step by step. */
+#pragma once
+
+#include "input/csv/cells/heading.h"
+#include "input/csv/columns/profile.h"
+#include "input/csv/time/timed-rows.h"
+
+typedef enum {
+	COLUMN_UNDECIDED,
+	COLUMN_IGNORED,
+	COLUMN_EMPTY, /* in the head; a value further on is an error */
+	COLUMN_DATE,  /* of the time of day in the next column */
+	COLUMN_TIME,
+	COLUMN_LOGIC,
+	COLUMN_MARK, /* the trigger's, and no channel */
+	COLUMN_BUS,
+	COLUMN_ANALOG,
+} ColumnKind;
+
+typedef struct {
+	Heading heading; /* its unit, radix and width become those that the column is read with */
+	Profile profile; /* its cells are in the head's text */
+	ColumnKind kind;
+	size_t position;   /* a bit of the state, an analog value's byte in it, or a time's clock */
+	const Pick *picks; /* the bits of a bus that become channels, from `position` on */
+	size_t pick_count;
+} Column;
+
+typedef struct {
+	const CsvOptions *options;
+	const Outline *outline; /* only during detection */
+	CsvDialect dialect;
+	Column *columns;
+	size_t width;
+	GArray *picks;
+	TimeAxis axis;
+	const Column *trigger; /* marks the trigger where it rises; or NULL */
+
+	bool is_our_export;   /* its names stay as they are, and a missing level is low */
+	const char *next_run; /* what a line starts with that begins another run; or NULL */
+
+	const char *data; /* in the head's text, after the last heading */
+	uint64_t data_line;
+	size_t rows_in_head;
+	char line_end; /* the last byte of one */
+} Schema;
+
+void schema_free(Schema *schema);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schema, schema_free)
+
+/* NULL if it has none. What looked like a unit or a range, and is not used as one, is part of it.
+ */
+const char *column_name(const Column *column);
+
+/* For a message: "column 2 'CH1 (mV)'". */
+typedef struct {
+	char text[sizeof(Excerpt) + 32];
+} ColumnTitle;
+
+ColumnTitle column_title(const Schema *schema, const Column *column, const char *name);
+
+/* A notice that starts with the column's title. */
+void column_notice(const Schema *schema, const Column *column, const char *format, ...)
+	G_GNUC_PRINTF(3, 4);
+
+/* Describes the columns at log level 3. */
+void schema_log_columns(const Schema *schema);

@@ -1,0 +1,295 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/csv/columns/steps.h"
+
+#include <math.h>
+
+/* Ticks are mostly picoseconds, which hide the noise of printed doubles and last 106 days. */
+enum { PICOSECONDS = -12, FEMTOSECONDS = -15, NANOSECONDS = -9 };
+#define FINEST_RATE_IN_PICOSECONDS 1e10
+
+enum { ROWS_THAT_SHOW_A_TREND = 3, MAX_TIME_COLUMNS = 1024 };
+
+static bool is_mostly(const Profile *profile, Trait trait)
+{
+	return 2 * profile_count(profile, trait) > profile->filled;
+}
+
+static bool rises(const Profile *profile)
+{
+	return profile->rises && !profile->falls &&
+	       (profile_always_rises(profile) || !profile_is(profile, TRAIT_LEVEL));
+}
+
+static bool falls(const Profile *profile)
+{
+	return profile->falls && !profile->rises;
+}
+
+static bool counts_by_one(const Profile *profile)
+{
+	return profile->steps_of_one + 1 == profile_count(profile, TRAIT_NUMBER);
+}
+
+static bool has_time_unit(const Column *column)
+{
+	return unit_is_time(&column->heading.unit) || unit_is_time(&column->profile.cell_unit);
+}
+
+static bool is_index(const Column *column, bool is_first)
+{
+	const Profile *profile = &column->profile;
+	const char *name = column->heading.full_name;
+
+	if (!is_mostly(profile, TRAIT_INTEGER) || column->heading.unit.meaning.quantity)
+		return false;
+	/* "Sample" may hold a converter's values, and "Index" an encoder's pulse. */
+	if (column->heading.hint == HINT_INDEX)
+		return profile_always_rises(profile) ||
+		       (is_first &&
+		        (rises(profile) || 2 * profile->steps_of_one > profile->filled));
+	return is_first && (!name || cell_is(cell_of(name), "x")) && counts_by_one(profile) &&
+	       profile->filled >= ROWS_THAT_SHOW_A_TREND && !profile->hex_only;
+}
+
+/* A name like "time" decides. A unit of time or a name like "t" does if the column rises. */
+static bool is_named_time(const Column *column, bool is_first, bool has_index)
+{
+	const Heading *heading = &column->heading;
+	const Profile *profile = &column->profile;
+	bool has_trend = rises(profile) || (has_index && falls(profile) && has_time_unit(column));
+
+	if (!is_mostly(profile, TRAIT_NUMBER))
+		return is_mostly(profile, TRAIT_TIME_OF_DAY);
+	if (heading->hint == HINT_TIME)
+		return is_first || has_trend;
+	if (heading->unit.meaning.quantity && !has_time_unit(column))
+		return false;
+	if (is_first && has_time_unit(column))
+		return has_trend || !heading->unit_is_doubtful;
+	return heading->hint == HINT_MAYBE_TIME && has_trend &&
+	       (is_first || profile->filled >= ROWS_THAT_SHOW_A_TREND);
+}
+
+/* Whether names differ in nothing but a number, as "Time", "Time.1" and "Time 2" do. */
+static bool have_same_letters(const char *name, const char *other)
+{
+	for (;; name++, other++) {
+		name += strspn(name, "0123456789 ._#");
+		other += strspn(other, "0123456789 ._#");
+		if (!*name || g_ascii_tolower(*name) != g_ascii_tolower(*other))
+			return !*name && !*other;
+	}
+}
+
+/* Whether a later column holds times too: the same ones, or those of the channels after it. */
+static bool is_another_time(const Schema *schema, const Column *time, const Column *column)
+{
+	const Profile *first = &time->profile, *own = &column->profile;
+	const char *name = column->heading.full_name, *time_name = time->heading.full_name;
+	bool has_channels =
+		column + 1 < schema->columns + schema->width && column[-1].kind != COLUMN_TIME;
+	bool is_named_time =
+		column->heading.hint == HINT_TIME || column->heading.hint == HINT_MAYBE_TIME;
+	bool is_copy = own->first_number == first->first_number &&
+	               own->last_number == first->last_number && own->rises == first->rises &&
+	               own->falls == first->falls;
+
+	if (column->heading.hint == HINT_TIME && !name)
+		return true;
+	if (!own->filled ||
+	    is_mostly(own, TRAIT_TIME_OF_DAY) != is_mostly(first, TRAIT_TIME_OF_DAY))
+		return false;
+	if (is_mostly(own, TRAIT_NUMBER) && is_copy &&
+	    (column->heading.hint == HINT_TIME || (!name && has_channels && rises(own))))
+		return true;
+	if (name && time_name)
+		return has_channels && (!own->falls || is_copy) &&
+		       (is_named_time ? have_same_letters(column->heading.name, time->heading.name)
+		                      : !column->heading.hint && rises(own) &&
+		                                g_str_equal(name, time_name));
+	/* Unnamed times that differ must at least cover much the same span. */
+	double overlap = fmin(own->greatest, first->greatest) - fmax(own->least, first->least);
+
+	return !name && has_channels && rises(own) && own->filled >= ROWS_THAT_SHOW_A_TREND &&
+	       schema->width % 2 == 0 && (column - time) % 2 == 0 &&
+	       !profile_is(own, TRAIT_INTEGER) &&
+	       2 * overlap > fmax(own->greatest - own->least, first->greatest - first->least);
+}
+
+/* A first column that rises, and has no name or shares it with other such columns. */
+static bool starts_with_unnamed_time(const Schema *schema)
+{
+	const Column *first = schema->columns;
+	const Profile *profile = &first->profile;
+	bool has_fractions = !profile_is(profile, TRAIT_INTEGER), is_repeated = false;
+
+	if (schema->width < 2 || first->kind || !is_mostly(profile, TRAIT_NUMBER) ||
+	    profile->falls || profile->hex_only || (profile->is_padded && profile->hex_floats) ||
+	    (profile->filled < ROWS_THAT_SHOW_A_TREND && !has_fractions))
+		return false;
+	for (size_t i = 2; i < schema->width && rises(profile); i++)
+		is_repeated |= is_another_time(schema, first, first + i);
+	/* Simulators write a few times twice, and peak detection writes all of them twice. */
+	return is_repeated || (!first->heading.full_name &&
+	                       (profile_always_rises(profile) ||
+	                        (has_fractions && 10 * profile->rises >= 9 * profile->filled) ||
+	                        (has_fractions && profile->rises > 1 &&
+	                         2 * profile->rises + 2 == profile->filled)));
+}
+
+/* Returns the first time column, and sets the first index column. Either may be NULL. */
+static Column *find_time(Schema *schema, Column **index)
+{
+	Column *time = NULL;
+	bool is_first = true;
+
+	for (Column *column = schema->columns; column < schema->columns + schema->width; column++) {
+		if (column->kind || column->profile.text == column->profile.filled)
+			continue;
+		if (is_index(column, column == schema->columns) && schema->width > 1) {
+			*index = *index ? *index : column;
+			column->kind = COLUMN_IGNORED;
+			continue;
+		}
+		time = !time && is_named_time(column, is_first, *index) ? column : time;
+		is_first = false;
+	}
+	return time || *index || !starts_with_unnamed_time(schema) ? time : schema->columns;
+}
+
+static int choose_tick(const Profile *profile, const Unit *unit, double stated_rate)
+{
+	double span =
+		fabs(profile->last_number - profile->first_number) *
+		(profile->cell_unit.meaning.quantity ? 1 : pow(10, unit->scale) * unit->multiple);
+	double step = span / fmax(1, (double)profile->filled - 1);
+
+	if (stated_rate > FINEST_RATE_IN_PICOSECONDS || (step > 0 && step < 2e-9))
+		return FEMTOSECONDS;
+	return step >= 1 ? NANOSECONDS : PICOSECONDS;
+}
+
+/* Times since 1970 show their unit by their size. */
+static const char *guess_unit(double first)
+{
+	static const char *const units[] = { "ms", "us", "ns" };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
+		if (first >= 1e12 * pow(1000, (double)i) && first < 4e12 * pow(1000, (double)i))
+			return units[i];
+	return "seconds";
+}
+
+static void tell_guessed_unit(const Schema *schema, const Column *time, const char *unit)
+{
+	/* A spreadsheet counts the days since 1900. */
+	enum { YEAR_2000 = 36526, YEAR_2100 = 73051 };
+	const Profile *profile = &time->profile;
+	bool has_fractions = !profile_is(profile, TRAIT_INTEGER);
+
+	if (has_fractions && profile->first_number >= YEAR_2000 && profile->last_number < YEAR_2100)
+		column_notice(schema, time,
+		              "is read as the time in seconds; if it holds a spreadsheet's dates, "
+		              "use time_unit=days");
+	/* Fractions under a heading that says "time" are seconds by every convention. */
+	else if (time->heading.hint != HINT_TIME || !has_fractions || *unit != 's')
+		column_notice(schema, time,
+		              "is read as the time in %s (time_unit= sets another unit, and "
+		              "column_formats= another meaning)",
+		              unit);
+}
+
+static CsvClock clock_of(const Schema *schema, Column *time, const CsvOptions *options)
+{
+	const Profile *profile = &time->profile;
+	const char *unit =
+		options->time_unit ? options->time_unit : guess_unit(profile->first_number);
+	CsvClock clock = { CLOCK_OF_DAY, time->heading.unit, NANOSECONDS,
+		           .date_order = options->date_order ? options->date_order
+		                                             : profile->date_order };
+
+	if (is_mostly(profile, TRAIT_TIME_OF_DAY))
+		return clock;
+	if (options->time_unit || !unit_is_time(&clock.unit))
+		unit_read(unit, strlen(unit), &clock.unit);
+	if (!has_time_unit(time) && !options->time_unit && !options->formats)
+		tell_guessed_unit(schema, time, unit);
+	clock.kind = CLOCK_OF_NUMBERS;
+	clock.tick_exponent = choose_tick(profile, &clock.unit, schema->axis.stated_rate);
+	return clock;
+}
+
+/* A date in a column of its own belongs to the time of day that follows it. */
+static void add_clock(Schema *schema, Column *time, CsvClock clock)
+{
+	TimeAxis *axis = &schema->axis;
+	const Profile *before = time > schema->columns ? &time[-1].profile : NULL;
+	TimeOfDay date;
+
+	if (clock.kind == CLOCK_OF_DAY && before &&
+	    time_of_day_read_date(before->first.text, before->first.size, &date)) {
+		time[-1].kind = COLUMN_DATE;
+		clock.date_order = clock.date_order ? clock.date_order : before->date_order;
+	}
+	time->kind = COLUMN_TIME;
+	time->position = axis->clock_count++;
+	axis->clocks = g_renew(CsvClock, axis->clocks, axis->clock_count);
+	axis->clocks[time->position] = clock;
+}
+
+static bool add_time_columns(Schema *schema, Column *time, bool has_index, GError **error)
+{
+	const CsvOptions *options = schema->options;
+	CsvClock clock = clock_of(schema, time, options);
+
+	clock.joins_segments = schema->axis.has_segments;
+	clock.counts_down = has_index && falls(&time->profile);
+	if (clock.counts_down)
+		column_notice(schema, time,
+		              "is a time that counts down beside a rising index; the rows keep "
+		              "their order and their step");
+	add_clock(schema, time, clock);
+	for (Column *other = time + 1; other < schema->columns + schema->width; other++) {
+		if (options->formats
+		            ? csv_options_format(options, (size_t)(other - schema->columns)).kind !=
+		                      't'
+		            : other->kind || !is_another_time(schema, time, other))
+			continue;
+		if (schema->axis.clock_count == MAX_TIME_COLUMNS)
+			return fail(error, ERROR_DATA,
+			            "there are more time columns than the limit of %d",
+			            MAX_TIME_COLUMNS);
+		if (!other->heading.full_name && !options->formats &&
+		    other->profile.last_number != time->profile.last_number)
+			column_notice(schema, other,
+			              "is read as the time of the column after it (column_formats= "
+			              "gives it another meaning)");
+		add_clock(schema, other, clock);
+		if (unit_is_time(&other->heading.unit) && !options->time_unit)
+			schema->axis.clocks[other->position].unit = other->heading.unit;
+	}
+	return true;
+}
+
+bool columns_choose_times(Schema *schema, GError **error)
+{
+	const CsvOptions *options = schema->options;
+	Column *index = NULL, *time = options->formats ? NULL : find_time(schema, &index);
+
+	for (size_t i = 0; options->formats && !time && i < schema->width; i++)
+		time = csv_options_format(options, i).kind == 't' ? &schema->columns[i] : NULL;
+	time = !time && options->time_unit ? index : time;
+	if (time && index && index > time && !counts_by_one(&index->profile))
+		column_notice(schema, index,
+		              "is taken for sample numbers, and is skipped (column_formats= can "
+		              "say otherwise)");
+	if (time)
+		return add_time_columns(schema, time, index, error);
+	if (index && !index->heading.hint)
+		column_notice(schema, index,
+		              "counts the rows, and is read as the sample index (column_formats= "
+		              "gives it another meaning)");
+	if (index)
+		add_clock(schema, index, (CsvClock){ CLOCK_OF_SAMPLES, .unit = NO_UNIT });
+	return true;
+}

@@ -1,0 +1,26 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The settings that instruments write above or beside their data, such as "Sample rate,1000". */
+#pragma once
+
+#include "input/csv/layout/table.h"
+
+typedef enum {
+	NO_SETTING,
+	SETTING_RATE,
+	SETTING_INTERVAL,
+	SETTING_SCALE,  /* of the values */
+	SETTING_NUMBER, /* any other that has a number */
+	SETTING_UNITS,  /* of the columns */
+	SETTING_NAMES,  /* of the columns */
+	SETTING_TEXT,   /* any other */
+} SettingKind;
+
+/* Judges by the row's values too, since a column may well be called "source" or "increment". */
+SettingKind settings_kind_of_row(const Table *table, const TableRow *row);
+
+/* The last row before `end` that has such a setting in `column`; or NULL. */
+const TableRow *settings_find(const Table *table, const TableRow *end, size_t column,
+                              SettingKind kind);
+
+/* The samples per second that the rows before `end` state, as a rate or an interval; or 0. */
+double settings_stated_rate(const Table *table, const TableRow *end);

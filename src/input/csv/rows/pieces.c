@@ -1,0 +1,143 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/csv/rows/block.h"
+
+/* A piece and its rows stay in the second-level cache. */
+enum { PIECE_BYTES = 128 << 10, PIECE_ROW_WORDS = 1 << 17, RING_PIECES = 6 };
+
+struct FastPath {
+	Schema *schema;
+	Block *own_block;
+	GThread *thread;             /* started when there is first work for two */
+	GAsyncQueue *waiting, *done; /* both threads empty the first; the second fills `done` */
+	const char *uncut, *end;
+	Piece ring[RING_PIECES];
+	size_t oldest, newest; /* counts of pieces */
+};
+
+static void *work(void *data)
+{
+	FastPath *fast = data;
+	Block *block = block_new(fast->schema);
+
+	for (void *piece; (piece = g_async_queue_pop(fast->waiting)) != fast;) {
+		block_convert_piece(block, piece);
+		g_async_queue_push(fast->done, piece);
+	}
+	block_free(block);
+	return NULL;
+}
+
+FastPath *fast_path_new(Schema *schema)
+{
+	FastPath *fast = g_new0(FastPath, 1);
+	size_t words = axis_row_words(&schema->axis);
+
+	fast->schema = schema;
+	fast->own_block = block_new(schema);
+	fast->waiting = g_async_queue_new();
+	fast->done = g_async_queue_new();
+	for (Piece *piece = fast->ring; piece < fast->ring + RING_PIECES; piece++) {
+		piece->room = PIECE_ROW_WORDS / words + 1;
+		piece->rows = g_new(uint64_t, piece->room * words + 1);
+	}
+	return fast;
+}
+
+void fast_path_free(FastPath *fast)
+{
+	g_async_queue_push(fast->waiting, fast);
+	g_clear_pointer(&fast->thread, g_thread_join);
+	for (Piece *piece = fast->ring; piece < fast->ring + RING_PIECES; piece++) {
+		g_free(piece->rows);
+		g_free(piece->clocks);
+	}
+	g_async_queue_unref(fast->waiting);
+	g_async_queue_unref(fast->done);
+	g_clear_pointer(&fast->own_block, block_free);
+	g_free(fast);
+}
+
+void fast_path_begin(FastPath *fast, const char *start, const char *end)
+{
+	size_t size = fast->own_block ? (size_t)MAX(0, end - start - BLOCK_SLACK) : 0;
+	const char *last = memrchr(start, fast->schema->line_end, size);
+
+	fast->uncut = start;
+	fast->end = last ? last + 1 : start;
+	if (!fast->thread && size > (size_t)2 * PIECE_BYTES && g_get_num_processors() > 1)
+		fast->thread = g_thread_new("csv", work, fast);
+}
+
+static void reset_piece(const TimeAxis *axis, Piece *piece, const char *start, unsigned remarks)
+{
+	g_free(piece->clocks);
+	piece->clocks = g_memdup2(axis->clocks, axis->clock_count * sizeof(CsvClock));
+	piece->start = start;
+	piece->told_remarks = remarks;
+}
+
+/* Returns whether it has any pieces. */
+static bool fill_ring(FastPath *fast, unsigned told_remarks)
+{
+	while (fast->uncut < fast->end && fast->newest - fast->oldest < RING_PIECES) {
+		Piece *piece = &fast->ring[fast->newest++ % RING_PIECES];
+		const char *least = fast->uncut + MIN(fast->end - fast->uncut, PIECE_BYTES);
+
+		reset_piece(&fast->schema->axis, piece, fast->uncut, told_remarks);
+		fast->uncut = piece->end = (char *)rawmemchr(least - 1, fast->schema->line_end) + 1;
+		piece->is_done = false;
+		g_async_queue_push(fast->waiting, piece);
+	}
+	return fast->oldest < fast->newest;
+}
+
+/* The piece that `at` is in, once it is done; or NULL. Earlier ones are dropped. */
+static Piece *wait_for_piece(FastPath *fast, const char *at, unsigned told_remarks)
+{
+	for (; fill_ring(fast, told_remarks); fast->oldest++) {
+		Piece *oldest = &fast->ring[fast->oldest % RING_PIECES];
+
+		while (!oldest->is_done) {
+			Piece *piece = g_async_queue_try_pop(fast->done);
+
+			if (!piece && (piece = g_async_queue_try_pop(fast->waiting)))
+				block_convert_piece(fast->own_block, piece);
+			piece = piece ? piece : g_async_queue_pop(fast->done);
+			piece->is_done = true;
+		}
+		if (at < oldest->end)
+			return oldest;
+	}
+	return NULL;
+}
+
+void fast_path_end(FastPath *fast)
+{
+	fast->uncut = fast->end;
+	wait_for_piece(fast, fast->end, 0);
+}
+
+const Piece *fast_path_convert(FastPath *fast, const char *at, unsigned told_remarks)
+{
+	TimeAxis *axis = &fast->schema->axis;
+	Piece *piece = wait_for_piece(fast, at, told_remarks);
+	/* It was converted early, on the guess that it starts a row and that its times follow. */
+	bool fits = piece && piece->start == at && piece->count;
+
+	for (size_t i = 0; fits && i < axis->clock_count; i++)
+		fits = csv_clock_can_catch_up(&axis->clocks[i], &piece->clocks[i],
+		                              piece->rows[axis_time_word(axis, i)]);
+	if (piece && !fits) {
+		reset_piece(axis, piece, at, told_remarks);
+		block_convert_piece(fast->own_block, piece);
+	}
+	if (!piece || !piece->count)
+		return NULL;
+
+	const uint64_t *last = piece->rows + (piece->count - 1) * axis_row_words(axis);
+
+	for (size_t i = 0; i < axis->clock_count; i++)
+		csv_clock_catch_up(&axis->clocks[i], &piece->clocks[i],
+		                   last[axis_time_word(axis, i)]);
+	return piece;
+}

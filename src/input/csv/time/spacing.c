@@ -1,0 +1,181 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/csv/time/timing.h"
+
+#include <math.h>
+
+#include "base/log.h"
+#include "base/si.h"
+
+/* As shares of a step. */
+#define SAMPLING_JITTER 0.1
+#define NOTEWORTHY_JITTER 0.02
+#define SLIGHT_ROUNDING 0.05
+#define WHOLE_RATE_TOLERANCE 1e-4
+
+/* With fewer rows, coarse rounding cannot be told from a missing row. */
+enum { ROWS_THAT_SHOW_ROUNDING = 32 };
+
+/* An even spacing, and how far the rows stray from it. All in ticks. */
+typedef struct {
+	double step;
+	double deviation;      /* of any row's time */
+	double step_deviation; /* of any one step */
+	double digit;          /* the last of the most coarsely printed time */
+} Fit;
+
+/*
+ * A terminal gives all lines that arrive together one time. Returns how far that can put a row from
+ * its true time; 0 if the rows do not come in such bursts.
+ */
+static double burst_error(const TimeAxis *axis, const RowFigures *figures)
+{
+	if (axis->clocks->kind != CLOCK_OF_DAY || figures->count < ROWS_THAT_SHOW_ROUNDING ||
+	    4 * figures->empty_steps < figures->count)
+		return 0;
+	return 2 * (double)figures->span / (double)(figures->count - figures->empty_steps);
+}
+
+/* With `in_pairs`, each two rows share a time, and `step` is that from pair to pair. */
+static Fit measure(const TimeAxis *axis, TimedRows *rows, double step, bool in_pairs)
+{
+	const RowFigures *figures = &rows->figures;
+	uint64_t least = figures->empty_steps && !in_pairs ? 0 : figures->least_step;
+	Fit fit = { step,
+		    fabs((double)figures->span - (double)((figures->count - 1) >> in_pairs) * step),
+		    fmax(fabs((double)figures->greatest_step - step), fabs((double)least - step)),
+		    (double)csv_clock_coarsest_digit(axis->clocks) };
+	g_auto(RowCursor) cursor = { .rows = rows };
+	int64_t index = 0;
+
+	/* With equal steps the last row strays the most, and with wild ones no fit is of use. */
+	if ((least == figures->greatest_step && !in_pairs) ||
+	    fit.step_deviation > step + fit.digit + 2 * burst_error(axis, figures)) {
+		fit.deviation = fmax(fit.deviation, fit.step_deviation / 2);
+		return fit;
+	}
+	for (const uint64_t *row; (row = row_cursor_next(&cursor)); index++) {
+		double deviation =
+			fabs((double)(int64_t)row[ROW_TIME] - (double)(index >> in_pairs) * step);
+
+		fit.deviation = MAX(fit.deviation, deviation);
+	}
+	return fit;
+}
+
+static double round_within(double value, double uncertainty)
+{
+	for (int exponent = (int)floor(log10(value)); exponent >= 0; exponent--) {
+		double unit = pow(10, exponent), rounded = round(value / unit) * unit;
+
+		if (fabs(rounded - value) <= value * uncertainty)
+			return rounded;
+	}
+	return value;
+}
+
+/* The roundest rate that the times cannot tell from the fit's. Slow rows have a round period. */
+static double roundest_rate(const TimeAxis *axis, const RowFigures *figures, const Fit *fit)
+{
+	enum { MILLISECONDS = 1000 };
+	double rate = (double)csv_clock_ticks_per_second(axis->clocks) / fit->step;
+	double uncertainty = (2 * fit->deviation + 1) / (double)figures->span;
+
+	return rate >= 1 ? round_within(rate, uncertainty)
+	                 : MILLISECONDS / round_within(MILLISECONDS / rate, uncertainty);
+}
+
+static bool is_rounding(const Fit *fit, double digit)
+{
+	/* The margin is for the error of the arithmetic here. */
+	return fmax(fit->deviation, fit->step_deviation) <= digit * 1.001;
+}
+
+/* Where a step is about one digit, times that skip a digit have lost a row, and are not rounded. */
+static bool fits(const Fit *fit, bool may_be_rounded)
+{
+	return fit->deviation <= fit->step * SAMPLING_JITTER ||
+	       (may_be_rounded && is_rounding(fit, fit->digit) &&
+	        fabs(fit->step / fit->digit - 1) > SAMPLING_JITTER);
+}
+
+static bool is_even(const TimeAxis *axis, const RowFigures *figures, const Fit *fit, double rate)
+{
+	double digit = (double)csv_clock_finest_digit(axis->clocks);
+
+	if (burst_error(axis, figures) > fit->deviation)
+		return true;
+	if (axis->shape.analog_channels || figures->has_repeats)
+		return fits(fit, figures->count >= ROWS_THAT_SHOW_ROUNDING);
+	/* A list of changes is right as a row a sample only if nothing at all is lost that way. */
+	return figures->count > 2 && fabs(round(rate) - rate) <= rate * WHOLE_RATE_TOLERANCE &&
+	       (fit->deviation <= 1 ||
+	        (is_rounding(fit, digit) && digit <= fit->step * SLIGHT_ROUNDING));
+}
+
+/* Peak detection writes a minimum and a maximum for each time. Returns 0 for other rows. */
+static double rate_of_pairs(const TimeAxis *axis, TimedRows *rows)
+{
+	const RowFigures *figures = &rows->figures;
+	uint64_t steps = (figures->count - 1) / 2;
+
+	if (!axis->shape.analog_channels || figures->count < 4 ||
+	    figures->empty_steps != figures->count / 2)
+		return 0;
+
+	Fit fit = measure(axis, rows, (double)figures->span / (double)steps, true);
+	double rate = 2 * roundest_rate(axis, figures, &fit);
+
+	if (!fits(&fit, steps >= ROWS_THAT_SHOW_ROUNDING))
+		return 0;
+	log_notice("each time has two rows, as with peak detection; both are kept, at twice the "
+	           "rate: %s",
+	           si(rate, "Hz").text);
+	return rate;
+}
+
+static bool confirms_stated_rate(const TimeAxis *axis, TimedRows *rows)
+{
+	const RowFigures *figures = &rows->figures;
+	double step = (double)csv_clock_ticks_per_second(axis->clocks) / axis->stated_rate;
+
+	if (axis->rate_is_exact && !figures->empty_steps &&
+	    figures->least_step == figures->greatest_step && (double)figures->least_step <= step)
+		return true;
+
+	Fit fit = measure(axis, rows, step, false);
+
+	return fits(&fit, true);
+}
+
+double spacing_even_rate(const TimeAxis *axis, TimedRows *rows)
+{
+	const RowFigures *figures = &rows->figures;
+	double stated = axis->stated_rate;
+
+	if (stated > 0 && confirms_stated_rate(axis, rows))
+		return stated;
+	if (stated > 0 && axis->rate_is_sampling)
+		return 0;
+
+	double rate = rate_of_pairs(axis, rows);
+
+	if (rate > 0)
+		return rate;
+
+	Fit fit = measure(axis, rows, (double)figures->span / (double)(figures->count - 1), false);
+
+	rate = roundest_rate(axis, figures, &fit);
+	if (!is_even(axis, figures, &fit, rate))
+		return 0;
+	if (fit.deviation > fit.step * NOTEWORTHY_JITTER)
+		log_notice("the rows are read as evenly spaced at %s, though their times stray "
+		           "from that by up to %s",
+		           si(rate, "Hz").text,
+		           si(fit.deviation / (double)csv_clock_ticks_per_second(axis->clocks), "s")
+		                   .text);
+	if (stated > 0 && fabs(stated / rate - 1) > NOTEWORTHY_JITTER)
+		log_notice("the file states a rate of %s, but its times say %s, which is used "
+		           "(samplerate= sets another)",
+		           si(stated, "Hz").text, si(rate, "Hz").text);
+	return rate;
+}

@@ -1,0 +1,219 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "input/csv/time/timing.h"
+
+#include <math.h>
+
+#include "base/log.h"
+#include "base/si.h"
+#include "input/stages/run-batch.h"
+
+#define NOTEWORTHY_RATE_DIFFERENCE 1e-3
+
+/* So many rows show the spacing well. They are kept even if stop= comes before their end. */
+enum { ROWS_THAT_SHOW_SPACING = 4096 };
+
+static bool begin_samples(CsvTiming *timing, double rate, GError **error)
+{
+	double given = (double)timing->samplerate;
+
+	rate = rate >= 1 / MAX_RATE && rate <= MAX_RATE ? rate : 0;
+	if (given > 0 && rate > 0 && fabs(given / rate - 1) > NOTEWORTHY_RATE_DIFFERENCE)
+		log_notice("samplerate= sets %s, in place of the file's own rate of %s",
+		           si(given, "Hz").text, si(rate, "Hz").text);
+	if (given == 0 && rate == 0)
+		log_notice("the file gives no sample rate, so times are counted in samples "
+		           "(samplerate= sets one)");
+	return pipeline_begin_samples(timing->pipeline, given > 0 ? given : rate, 0, error);
+}
+
+bool csv_timing_begin(CsvTiming *timing, GError **error)
+{
+	timing->rows =
+		timing->axis->clock_count ? timed_rows_new(axis_row_words(timing->axis)) : NULL;
+	return timing->rows || begin_samples(timing, timing->axis->stated_rate, error);
+}
+
+/* The time and the number of rows by which stop= is surely past, however the rows are spaced. */
+static void find_stop(const CsvTiming *timing, uint64_t *ticks, uint64_t *rows)
+{
+	const GivenTime *stop = &pipeline_options(timing->pipeline)->stop;
+	const CsvClock *clock = timing->axis->clocks;
+	double second = (double)csv_clock_ticks_per_second(clock),
+	       rate = (double)timing->samplerate;
+
+	*rows = given_time_ticks(stop, rate);
+	if (clock->kind == CLOCK_OF_SAMPLES) {
+		*ticks = given_time_ticks(stop, rate > 0 ? rate : timing->axis->stated_rate);
+		*rows = 0;
+	} else if (given_time_has_unit(stop)) {
+		*ticks = given_time_ticks(stop, second);
+	} else {
+		*ticks = rate > 0 ? (uint64_t)fmin(0x1p63, ceil((double)*rows / rate * second)) : 0;
+	}
+}
+
+/* Returns how many of the rows are still needed. */
+static size_t watch_stop(CsvTiming *timing, const uint64_t *rows, size_t count)
+{
+	const RowFigures *figures = &timing->rows->figures;
+	size_t words = timing->rows->row_words, kept = 0;
+	uint64_t stop_ticks, stop_rows, digit = csv_clock_coarsest_digit(timing->axis->clocks);
+	uint64_t times = figures->count - figures->empty_steps, before = figures->span;
+
+	find_stop(timing, &stop_ticks, &stop_rows);
+	for (; kept < count &&
+	       !(timing->is_past_stop && figures->count + kept >= ROWS_THAT_SHOW_SPACING);
+	     kept++, rows += words) {
+		uint64_t time = NO_TIME;
+
+		for (size_t i = 0; i < timing->axis->clock_count; i++)
+			time = MIN(time, rows[axis_time_word(timing->axis, i)]);
+		times += time != before;
+		before = time;
+		timing->is_past_stop |=
+			time > stop_ticks && time - stop_ticks >= digit && times > stop_rows;
+	}
+	return kept;
+}
+
+static bool keep_rows(void *data, uint64_t *rows, size_t count, GError **error)
+{
+	CsvTiming *timing = data;
+
+	if (pipeline_options(timing->pipeline)->stop.is_given)
+		count = watch_stop(timing, rows, count);
+	if (timing->is_past_stop)
+		pipeline_end_reading(timing->pipeline);
+	return !count || timed_rows_add(timing->rows, rows, count, error);
+}
+
+RunSink csv_timing_sink(CsvTiming *timing)
+{
+	return timing->rows ? (RunSink){ keep_rows, timing } : pipeline_sink(timing->pipeline);
+}
+
+static bool send_as_samples(CsvTiming *timing, double rate, GError **error)
+{
+	RunSink sink = pipeline_sink(timing->pipeline);
+	g_auto(RowCursor) cursor = { .rows = timing->rows };
+	size_t words = timing->rows->row_words;
+	bool is_fine = begin_samples(timing, rate, error);
+
+	log_info("CSV rows are evenly spaced, and give a sample each");
+	for (size_t count; is_fine && (count = row_cursor_fetch(&cursor));) {
+		for (uint64_t *run = cursor.next, *end = cursor.end; run < end; run += words)
+			run[RUN_LENGTH] = 1;
+		is_fine = sink.take(sink.data, cursor.next, count, error);
+	}
+	return is_fine;
+}
+
+/* Each row lasts until the next, and the last gets one sample. */
+static bool send_held(CsvTiming *timing, GError **error)
+{
+	size_t words = timing->rows->row_words;
+	g_auto(RowCursor) cursor = { .rows = timing->rows };
+	g_auto(RunBatch) batch = { 0 };
+	bool has_lost_row = false;
+
+	run_batch_init(&batch, &timing->axis->shape, pipeline_sink(timing->pipeline));
+	for (const uint64_t *row; (row = row_cursor_next(&cursor));) {
+		const uint64_t *before = row - words;
+		uint64_t length = row[ROW_TIME] - before[ROW_TIME];
+
+		if (length && !run_batch_add(&batch, length, before + RUN_STATE, error))
+			return false;
+		has_lost_row |= !length && !rows_have_same_state(row, before, words);
+	}
+	if (has_lost_row)
+		log_notice("some rows have the same time but other values; the last of them counts "
+		           "(column_formats with - for the time column keeps them all)");
+	return run_batch_flush(&batch, error) &&
+	       pipeline_send_last_state(timing->pipeline, timing->rows->last + RUN_STATE, error);
+}
+
+static bool send_by_index(CsvTiming *timing, GError **error)
+{
+	const RowFigures *figures = &timing->rows->figures;
+	Pipeline *pipeline = timing->pipeline;
+
+	if (!begin_samples(timing, timing->axis->stated_rate, error))
+		return false;
+
+	Span window = pipeline_window(pipeline);
+	uint64_t samples = MIN(figures->span, window.stop) - MIN(figures->span, window.start);
+
+	if (samples / MAX(1, pipeline_options(pipeline)->downsample) >
+	    pipeline_limits(pipeline)->sample_bytes / shape_sample_bytes(&timing->axis->shape))
+		return fail(error, ERROR_DATA,
+		            "the sample numbers go past the limit on the size of an import; use "
+		            "downsample=");
+	if (figures->greatest_step > 1)
+		log_notice("the index column skips numbers, so each row's values hold until the "
+		           "next row's index");
+	return send_held(timing, error);
+}
+
+static bool send_as_changes(CsvTiming *timing, GError **error)
+{
+	const TimeAxis *axis = timing->axis;
+	uint64_t second = axis->true_second ? axis->true_second(axis, &timing->rows->figures)
+	                                    : csv_clock_ticks_per_second(axis->clocks);
+	TimeFacts facts = { .ticks_per_second = { second, 1 },
+		            .meaning = TICKS_ARE_DIGITS,
+		            .resolution = UINT64_MAX,
+		            .stated_rate = axis->stated_rate <= MAX_RATE
+		                                   ? (uint64_t)round(axis->stated_rate)
+		                                   : 0,
+		            .keeps_stated_rate = axis->rate_is_sampling,
+		            .forced_rate = timing->samplerate,
+		            .remedies = "a lower samplerate=, or signals= for fewer signals" };
+
+	for (size_t i = 0; i < axis->clock_count; i++)
+		facts.resolution = MIN(facts.resolution, csv_clock_finest_digit(&axis->clocks[i]));
+	log_info("CSV rows are changes, and are expanded by their times");
+	return pipeline_begin_ticks(timing->pipeline, &facts, 0, error) && send_held(timing, error);
+}
+
+static bool send_rows(CsvTiming *timing, GError **error)
+{
+	const TimeAxis *axis = timing->axis;
+	const RowFigures *figures = &timing->rows->figures;
+
+	if (!figures->count)
+		return fail(error, ERROR_DATA,
+		            "the file holds no samples: its rows have times but no values");
+	if (axis->clocks->kind == CLOCK_OF_SAMPLES)
+		return send_by_index(timing, error);
+
+	double rate = figures->span ? spacing_even_rate(axis, timing->rows) : axis->stated_rate;
+
+	if (rate > 0 || !figures->span)
+		return send_as_samples(timing, rate, error);
+	if (axis->shape.analog_channels && !axis->rate_is_exact &&
+	    !pipeline_options(timing->pipeline)->thresholds_all)
+		return resample_evenly(timing, error);
+	return send_as_changes(timing, error);
+}
+
+static bool has_read_all(const TimedRows *rows, GError **error)
+{
+	return !rows->read_error || fail(error, ERROR_IO, "%s", rows->read_error->message);
+}
+
+bool csv_timing_finish(CsvTiming *timing, GError **error)
+{
+	if (timing->axis->clock_count > 1) {
+		TimedRows *apart = timing->rows;
+
+		timing->rows = timed_rows_new(shape_run_words(&timing->axis->shape));
+
+		bool is_merged = resample_on_one_axis(timing->axis, apart, timing->rows, error) &&
+		                 has_read_all(apart, error);
+
+		timed_rows_free(apart);
+		if (!is_merged)
+			return false;
+	}
+	return !timing->rows || (send_rows(timing, error) && has_read_all(timing->rows, error));
+}

@@ -1,0 +1,30 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Hands rows on to the pipeline: as a sample each, as changes at their times, or interpolated. */
+#pragma once
+
+#include "input/csv/time/timed-rows.h"
+#include "input/stages/pipeline.h"
+
+typedef struct {
+	const TimeAxis *axis;
+	uint64_t samplerate; /* the option */
+	Pipeline *pipeline;
+	TimedRows *rows; /* NULL if there is no time column, and rows stream through */
+	bool is_past_stop;
+} CsvTiming;
+
+/* The first three fields must be set. The caller frees the rows in the end. */
+bool csv_timing_begin(CsvTiming *timing, GError **error);
+
+/* Takes rows as timed-rows.h describes them, or runs of length 1 if there is no time column. */
+RunSink csv_timing_sink(CsvTiming *timing);
+bool csv_timing_finish(CsvTiming *timing, GError **error);
+
+/* The rows per second, or 0 if the rows are uneven. These and the next must span some time. */
+double spacing_even_rate(const TimeAxis *axis, TimedRows *rows);
+
+/* Hands on uneven rows as even samples. Analog values are interpolated, and levels hold. */
+bool resample_evenly(const CsvTiming *timing, GError **error);
+
+/* From rows with several time columns, adds one to `merged` for each time that any of them has. */
+bool resample_on_one_axis(const TimeAxis *axis, TimedRows *rows, TimedRows *merged, GError **error);
