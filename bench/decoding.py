@@ -46,7 +46,8 @@ def slow_pulses(harness: Harness) -> Command:
     """A pulse a second on channel 1, as from a radio clock."""
     chance = random.Random(1)
     widths = (chance.choice([100_000, 200_000]) for _ in range(harness.scaled(100)))
-    return session_file(harness, b"".join(b"\2" * width + bytes(10**6 - width) for width in widths), 10**6)
+    samples = b"".join(b"\2" * width + bytes(10**6 - width) for width in widths)
+    return session_file(harness, samples, 10**6)
 
 
 def endless_spi(harness: Harness) -> Command:

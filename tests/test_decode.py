@@ -104,6 +104,12 @@ class Faults(DecodeCase):
                 self.assertEqual(ours, f"{stock}edgewise: {name} raised an exception, so the decoding is "
                                  "not complete\n")
 
+    def test_an_exception_that_the_library_overlooks(self):
+        self.write("in.csv", "a\n0\n1\n")
+        done = self.cli("-I", "csv:samplerate=5", "-i", "in.csv", "-P", "faulty:mistake=refuse the rate",
+                        status=1)
+        self.assertIn("too fast", done.said)
+
     def test_a_message_keeps_its_place_among_the_annotations(self):
         self.write_edges()
         stock, ours = (self.run_command("sh", "-c", '"$@" 2>&1 || true', "sh", *client, *EDGES, "-P",

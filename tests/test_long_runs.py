@@ -2,9 +2,11 @@
 
 import random
 import re
+import signal as signals
 import struct
+import subprocess
 
-from support import Case
+from support import CLI, PATIENCE_SECONDS, Case
 
 HEAD = "$timescale 1 ns $end\n{}$enddefinitions $end\n"
 WARM_UP_BYTES = 65536
@@ -128,6 +130,16 @@ class Limit(Case):
             with self.subTest(arguments=arguments):
                 self.assertIn(wanted, self.convert(3600, *arguments).text)
                 self.assertIn("limit is 256 TiB", self.convert(300000, *arguments, status=1).said)
+
+    def test_ctrl_c_ends_the_decoding_of_a_long_pause(self):
+        # One byte, and then an hour in which the decoder wakes 41 million times.
+        self.write("in.vcd", "$timescale 1 us $end $var wire 1 ! a $end $enddefinitions $end\n"
+                             "#0 1!\n#11 0!\n#20 1!\n#3600000000\n")
+        process = self.start(*CLI, "-I", "vcd:downsample=1", "-i", "in.vcd", "-P", "uart:rx=a",
+                             "-B", "uart=rx", stdout=subprocess.PIPE)
+        self.assertEqual(process.stdout.read(1), b"\xff")
+        process.send_signal(signals.SIGINT)
+        self.assertEqual(process.wait(PATIENCE_SECONDS), -signals.SIGINT)
 
     def test_it_is_refused_where_the_samples_would_fill_the_disk(self):
         for arguments in (["-o", "out.sr"], ["-O", "csv"], ["-O", "bits"],

@@ -83,6 +83,12 @@ void bus_close(Bus *bus)
 	g_free(bus);
 }
 
+/* Asked between packets, as a few runs can keep a decoder or an output busy for hours. */
+static bool is_cancelled(const Bus *bus)
+{
+	return bus->outlet.is_cancelled && bus->outlet.is_cancelled(bus->outlet.data);
+}
+
 /* `note` may be NULL. */
 static void post_note(PacketRuns *note, const void *samples)
 {
@@ -170,7 +176,7 @@ static void send_long_run(Bus *bus, const uint64_t *state, uint64_t length, bool
 	if (bus->shape.analog_channels && !bus->analog_mirror)
 		bus->analog_mirror = mirror_new(sizeof(float));
 	send_gathered(bus, true);
-	while (length)
+	while (length && !is_cancelled(bus))
 		length -= send_mirrored(bus, state, length, is_followed);
 }
 
@@ -242,7 +248,7 @@ static void send_run(Bus *bus, const uint64_t *state, uint64_t length, bool is_f
 		return;
 	}
 	memcpy(bus->piece + RUN_STATE, state, shape_state_words(&bus->shape) * sizeof(*state));
-	while (length) {
+	while (length && !is_cancelled(bus)) {
 		if (bus->used == bus->capacity)
 			send_gathered(bus, true);
 		bus->piece[RUN_LENGTH] = MIN(length, bus->capacity - bus->used);
@@ -258,7 +264,8 @@ void bus_send_run(Bus *bus, const uint64_t *state, uint64_t length)
 
 void bus_send_runs(Bus *bus, const uint64_t *runs, size_t count)
 {
-	for (size_t done; count; count -= done, runs += done * shape_run_words(&bus->shape)) {
+	for (size_t done; count && !is_cancelled(bus);
+	     count -= done, runs += done * shape_run_words(&bus->shape)) {
 		/* With this little room the expander stops at a long run, with no test of its own.
 		 */
 		done = fill_packet(bus, runs, count, MIN(bus->long_run, bus->capacity - bus->used));

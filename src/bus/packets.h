@@ -3,6 +3,7 @@
 #pragma once
 
 #include <libsigrok/libsigrok.h>
+#include <stdbool.h>
 
 typedef struct {
 	enum sr_mq quantity;
@@ -21,6 +22,8 @@ typedef struct {
 	void (*deliver)(void *data, const struct sr_datafeed_packet *packet);
 	void *data;
 	const AnalogOutlet *analog; /* one for each analog channel; outlives the bus */
+	/* May be NULL. Once it says yes, which is for good, the bus drops the rest of its runs. */
+	bool (*is_cancelled)(void *data);
 } BusOutlet;
 
 /* A packet with no payload. */

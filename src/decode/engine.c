@@ -185,6 +185,11 @@ static int destroy(struct srd_session *handle)
 	int status = session->context.host->destroy(handle);
 	PyGILState_STATE state = PyGILState_Ensure();
 
+	/* The library leaves an exception from metadata() pending, and mentions it nowhere. */
+	if (PyErr_Occurred()) {
+		PyErr_WriteUnraisable(NULL);
+		session->context.host->note_exception("a decoder's metadata()");
+	}
 	g_clear_pointer(&session->instances, g_ptr_array_unref);
 	PyGILState_Release(state);
 	return status;

@@ -57,7 +57,9 @@ bool input_device_adopt(InputDevice *input, ChannelPlan *plan, GError **error)
 
 BusOutlet input_device_outlet(const InputDevice *input)
 {
-	return (BusOutlet){ session_deliver, input->device, input->analog };
+	return (BusOutlet){ .deliver = session_deliver,
+		            .data = input->device,
+		            .analog = input->analog };
 }
 
 void input_device_clear(InputDevice *input)

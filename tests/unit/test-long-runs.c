@@ -94,7 +94,7 @@ static void send_random_runs(Receiver *receiver, const SampleShape *shape, guint
 	for (guint i = 0; receiver->transform && i < logic->len; i++)
 		logic->data[i] ^= 0xff;
 
-	Bus *bus = bus_open(shape, &(BusOutlet){ receive, receiver, &outlet }, 1);
+	Bus *bus = bus_open(shape, &(BusOutlet){ receive, receiver, &outlet, NULL }, 1);
 
 	bus_send_runs(bus, runs, RUNS);
 	bus_close(bus);

@@ -15,9 +15,6 @@
 #define MOST_RATE_ERROR 1e-2
 #define SLOW_RATE_TOLERANCE 2e-5
 
-/* A longer run is sent in parts, so that a cancellation is seen in between. */
-#define LONGEST_PART (UINT64_C(1) << 32)
-
 struct Feed {
 	SampleShape shape;
 	ClientLimits limits;
@@ -117,34 +114,28 @@ static size_t take_room(Feed *feed, uint64_t *runs, size_t count)
 	return taken;
 }
 
-static void send_in_parts(Feed *feed, const uint64_t *run)
-{
-	for (uint64_t left = run[RUN_LENGTH], part; left && !is_cancelled(feed->cancellation);
-	     left -= part) {
-		part = MIN(left, LONGEST_PART);
-		bus_send_run(feed->bus, run + RUN_STATE, part);
-	}
-}
-
 static void send_with_marks(Feed *feed, const uint64_t *runs, size_t count)
 {
 	size_t run_words = shape_run_words(&feed->shape), sent = 0;
 
-	for (size_t i = 0; i < count && !is_cancelled(feed->cancellation); i++) {
-		const uint64_t *run = runs + i * run_words;
-		uint64_t marks = feed->shape.has_marks ? run[run_words - 1] : 0;
+	for (size_t i = 0; feed->shape.has_marks && i < count; i++) {
+		uint64_t marks = runs[(i + 1) * run_words - 1];
 
-		if (marks == feed->marks_sent && run[RUN_LENGTH] <= LONGEST_PART)
+		if (marks == feed->marks_sent)
 			continue;
 		bus_send_runs(feed->bus, runs + sent * run_words, i - sent);
-		if (marks != feed->marks_sent)
-			bus_send_trigger(feed->bus);
+		if (is_cancelled(feed->cancellation))
+			return;
+		bus_send_trigger(feed->bus);
 		feed->marks_sent = marks;
-		send_in_parts(feed, run);
-		sent = i + 1;
+		sent = i;
 	}
-	if (!is_cancelled(feed->cancellation))
-		bus_send_runs(feed->bus, runs + sent * run_words, count - sent);
+	bus_send_runs(feed->bus, runs + sent * run_words, count - sent);
+}
+
+static bool is_feed_cancelled(void *feed)
+{
+	return is_cancelled(((const Feed *)feed)->cancellation);
 }
 
 static void deliver_unless_ended(void *data, const struct sr_datafeed_packet *packet)
@@ -163,6 +154,7 @@ static void open_bus(Feed *feed)
 	BusOutlet outlet = feed->outlet;
 
 	outlet.deliver = deliver_unless_ended;
+	outlet.is_cancelled = is_feed_cancelled;
 	outlet.data = feed;
 	if (!feed->bus)
 		feed->bus = bus_open(&feed->shape, &outlet, feed->samplerate);

@@ -6,6 +6,7 @@ ANNOTATION, PYTHON, BINARY, META = range(4)
 
 MISTAKES = {
     "none": lambda decoder: None,
+    "refuse the rate": lambda decoder: None,
     "raise": lambda decoder: 1 / 0,
     "wait for a number": lambda decoder: decoder.wait(1),
     "wait for a list of lists": lambda decoder: decoder.wait([[]]),
@@ -43,6 +44,10 @@ class Decoder(srd.Decoder):
         for kind in srd.OUTPUT_ANN, srd.OUTPUT_PYTHON, srd.OUTPUT_BINARY:
             self.register(kind)
         self.register(srd.OUTPUT_META, meta=(int, "events", "events"))
+
+    def metadata(self, key, value):
+        if self.options["mistake"] == "refuse the rate":
+            raise ValueError("too fast")
 
     def report(self, start, end, what):
         self.events += 1
