@@ -46,10 +46,12 @@ struct Unpacker {
 	GPtrArray *queues;
 	size_t ring_size, piece_bytes;
 	unsigned thread_count;
-	GThreadPool *threads; /* made at first need */
+	GThread *threads[MOST_THREADS]; /* made at first need */
 	atomic_bool is_closing;
-	GMutex lock; /* for each piece's `is_done` */
-	GCond piece_is_done;
+
+	GMutex lock;    /* for `waiting` and each piece's `is_done` */
+	GQueue waiting; /* the pieces that no thread has taken yet */
+	GCond has_work, piece_is_done;
 };
 
 static void fill_piece(Unpacker *unpacker, Piece *piece)
@@ -79,18 +81,27 @@ static void fill_piece(Unpacker *unpacker, Piece *piece)
 		folded_bytes_empty(content);
 }
 
-static void work(void *piece, void *data)
+/* Not in a GThreadPool, whose threads are still running when it has been freed. */
+static void *work(void *data)
 {
 	Unpacker *unpacker = data;
 
-	/* This orders the thread after the piece's set-up in a way that ThreadSanitizer can see. */
 	g_mutex_lock(&unpacker->lock);
+	while (!unpacker->is_closing) {
+		Piece *piece = g_queue_pop_head(&unpacker->waiting);
+
+		if (!piece) {
+			g_cond_wait(&unpacker->has_work, &unpacker->lock);
+			continue;
+		}
+		g_mutex_unlock(&unpacker->lock);
+		fill_piece(unpacker, piece);
+		g_mutex_lock(&unpacker->lock);
+		piece->is_done = true;
+		g_cond_signal(&unpacker->piece_is_done);
+	}
 	g_mutex_unlock(&unpacker->lock);
-	fill_piece(unpacker, piece);
-	g_mutex_lock(&unpacker->lock);
-	((Piece *)piece)->is_done = true;
-	g_cond_signal(&unpacker->piece_is_done);
-	g_mutex_unlock(&unpacker->lock);
+	return NULL;
 }
 
 Unpacker *unpacker_new(Archive *archive, size_t queue_count)
@@ -107,6 +118,7 @@ Unpacker *unpacker_new(Archive *archive, size_t queue_count)
 	unpacker->piece_bytes = CLAMP(ALL_PIECES_BYTES / unpacker->ring_size / queue_count,
 	                              LEAST_PIECE_BYTES, MOST_PIECE_BYTES);
 	g_mutex_init(&unpacker->lock);
+	g_cond_init(&unpacker->has_work);
 	g_cond_init(&unpacker->piece_is_done);
 	return unpacker;
 }
@@ -126,8 +138,6 @@ static void wait_for(Unpacker *unpacker, const Piece *piece)
 
 static void clear_queue(PieceQueue *queue)
 {
-	for (uint64_t number = queue->given; number < queue->queued; number++)
-		wait_for(queue->unpacker, piece_at(queue, number));
 	for (size_t i = 0; i < queue->unpacker->ring_size; i++) {
 		Piece *piece = &queue->pieces[i];
 
@@ -142,13 +152,18 @@ void unpacker_free(Unpacker *unpacker)
 {
 	if (!unpacker)
 		return;
+	g_mutex_lock(&unpacker->lock);
 	unpacker->is_closing = true;
+	g_cond_broadcast(&unpacker->has_work);
+	g_mutex_unlock(&unpacker->lock);
+	for (unsigned i = 0; i < unpacker->thread_count && unpacker->threads[i]; i++)
+		g_thread_join(unpacker->threads[i]);
+	g_queue_clear(&unpacker->waiting);
 	for (guint i = 0; i < unpacker->queues->len; i++)
 		clear_queue(unpacker->queues->pdata[i]);
-	if (unpacker->threads)
-		g_thread_pool_free(unpacker->threads, TRUE, TRUE);
 	g_ptr_array_unref(unpacker->queues);
 	member_cache_free(unpacker->cache);
+	g_cond_clear(&unpacker->has_work);
 	g_cond_clear(&unpacker->piece_is_done);
 	g_mutex_clear(&unpacker->lock);
 	g_free(unpacker);
@@ -156,17 +171,17 @@ void unpacker_free(Unpacker *unpacker)
 
 static void start_work(Unpacker *unpacker, Piece *piece)
 {
-	if (piece->member->size >= LEAST_THREAD_BYTES && !unpacker->threads)
-		unpacker->threads =
-			g_thread_pool_new(work, unpacker, (int)unpacker->thread_count, TRUE, NULL);
-	if (piece->member->size < LEAST_THREAD_BYTES || !unpacker->threads) {
+	if (piece->member->size < LEAST_THREAD_BYTES) {
 		fill_piece(unpacker, piece);
 		return;
 	}
+	for (unsigned i = 0; i < unpacker->thread_count && !unpacker->threads[i]; i++)
+		unpacker->threads[i] = g_thread_new("unpack", work, unpacker);
 	g_mutex_lock(&unpacker->lock);
 	piece->is_done = false;
+	g_queue_push_tail(&unpacker->waiting, piece);
+	g_cond_signal(&unpacker->has_work);
 	g_mutex_unlock(&unpacker->lock);
-	g_thread_pool_push(unpacker->threads, piece, NULL);
 }
 
 /* With a reader, the piece goes on where that has stopped. */
