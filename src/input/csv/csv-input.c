@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/csv/csv-input.h"
 
-#include "input/csv/detect.h"
+#include "base/log.h"
+#include "base/si.h"
+#include "input/csv/columns/steps.h"
+#include "input/csv/layout/settings.h"
 #include "input/csv/rows/rows.h"
 #include "input/csv/time/timing.h"
+#include "input/csv/vendors/vendors.h"
 
 /* Where the head ends depends on the text alone, and not on the pieces in which it comes. */
 enum { HEAD_BYTES = 256 << 10, HEAD_LINES = 16, MAX_HEAD_BYTES = 2 * CSV_MAX_ROW_BYTES };
@@ -25,13 +29,108 @@ typedef struct {
 	CsvRows *rows;
 } CsvReader;
 
+static bool check_head(const FileHead *head, const Vendor *vendor, const CsvOptions *options,
+                       GError **error)
+{
+	Cell line =
+		cell_between(head->text, csv_find_line_end(head->text, head->text + head->size));
+
+	if (line.size > CSV_MAX_ROW_BYTES)
+		return fail_at(error, head->first_line,
+		               "the row is longer than the limit of %d bytes", CSV_MAX_ROW_BYTES);
+	if (vendor->refusal && !options->formats)
+		return fail(error, ERROR_DATA, "the file holds no samples: it is %s",
+		            vendor->refusal);
+	/* Further in, a zero byte is damage, and the rows before it are kept. */
+	return !memchr(line.text, 0, line.size) || fail_at(error, head->first_line,
+	                                                   "a zero byte: the file is not text, or "
+	                                                   "is UTF-16 without its byte order mark");
+}
+
+static Table *split_head(const FileHead *head, const Vendor *vendor, const CsvOptions *options)
+{
+	Table *table = dialect_choose_separator(head, options);
+
+	if (vendor->prepare)
+		vendor->prepare(table);
+	return table;
+}
+
+static Schema *schema_of(const Outline *outline, const Vendor *vendor, const CsvOptions *options)
+{
+	const Table *table = outline->table;
+	const TableRow *above = outline->data > table_row(table, 0) ? outline->data - 1 : NULL;
+	Schema *schema = g_new(Schema, 1);
+
+	*schema = (Schema){ options, outline, table->dialect, .axis = vendor->axis,
+		            .next_run = vendor->next_run };
+	schema->axis.stated_rate = settings_stated_rate(table, outline->settings_end);
+	schema->data = above ? above->extent.next : table->head.text;
+	schema->data_line = above ? above->line + above->extent.lines : table->head.first_line;
+	schema->rows_in_head = (size_t)(table_end(table) - outline->data);
+	schema->line_end = outline->data->extent.next[-1] == '\r' ? '\r' : '\n';
+	columns_describe(schema);
+	if (vendor->describe)
+		vendor->describe(schema);
+	return schema;
+}
+
+/* Works out the schema, and declares the channels. */
+static Schema *detect(const FileHead *head, const CsvOptions *options, Pipeline *pipeline,
+                      GError **error)
+{
+	const Vendor *vendor = vendor_of(head);
+	Outline outline;
+
+	if (!check_head(head, vendor, options, error))
+		return NULL;
+
+	g_autoptr(Table) table = split_head(head, vendor, options);
+
+	if (!dialect_choose_marks(table, options, true, error) ||
+	    !outline_find(table, options, &outline, error) ||
+	    !outline_tell_doubts(&outline, options, error))
+		return NULL;
+
+	g_autoptr(Schema) schema = schema_of(&outline, vendor, options);
+	double rate = schema->axis.stated_rate;
+
+	if (!columns_choose_times(schema, error) || !columns_decide_kinds(schema, error) ||
+	    !columns_declare_channels(schema, pipeline, error))
+		return NULL;
+	log_info("CSV layout: %s vendor, separator %s, decimal mark '%c', data from line %" PRIu64
+	         ", stated rate %s",
+	         vendor->name, excerpt_of(schema->dialect.separator).text,
+	         schema->dialect.numbers.decimal_mark, outline.data->line,
+	         rate > 0 ? si(rate, "Hz").text : "none");
+	schema_log_columns(schema);
+	schema->outline = NULL;
+	return g_steal_pointer(&schema);
+}
+
+/* How many full rows of data the head has; 0 if it has none, or cannot be read. Says nothing. */
+static size_t count_rows(const FileHead *head, const CsvOptions *options, size_t *columns)
+{
+	g_autoptr(Table) table = split_head(head, vendor_of(head), options);
+	Outline outline;
+	size_t rows = 0;
+
+	if (!dialect_choose_marks(table, options, false, NULL) ||
+	    !outline_find(table, options, &outline, NULL))
+		return 0;
+	for (const TableRow *row = outline.data; row < table_end(table); row++)
+		rows += row->cell_count == outline.width;
+	*columns = outline.width;
+	return rows;
+}
+
 static bool recognises(const char *text, size_t size)
 {
 	size_t columns = 0;
 	size_t rows = memchr(text, 0, size)
 	                      ? 0
-	                      : csv_count_rows(&(FileHead){ text, size, 1, false },
-	                                       &(CsvOptions){ .start_line = 1 }, &columns);
+	                      : count_rows(&(FileHead){ text, size, 1, false },
+	                                   &(CsvOptions){ .start_line = 1 }, &columns);
 
 	return rows >= RECOGNISED_ROWS && rows * columns >= RECOGNISED_CELLS;
 }
@@ -44,7 +143,7 @@ static void close_reader(void *data)
 	timed_rows_free(reader->timing.rows);
 	schema_free(reader->schema);
 	g_string_free(reader->head, TRUE);
-	csv_options_clear(&reader->options);
+	g_clear_pointer(&reader->options.formats, g_array_unref);
 	g_free(reader);
 }
 
@@ -82,17 +181,17 @@ static FileHead head_of(CsvReader *reader, bool is_whole_file)
 static bool begin_rows(CsvReader *reader, bool is_whole_file, GError **error)
 {
 	FileHead head = head_of(reader, is_whole_file);
-	Schema *schema = reader->schema =
-		csv_detect(&head, &reader->options, reader->pipeline, error);
+	RunSink sink;
+	Schema *schema = reader->schema = detect(&head, &reader->options, reader->pipeline, error);
 
 	if (!schema)
 		return false;
 	pipeline_set_first_runs(reader->pipeline, schema->rows_in_head);
 	reader->timing = (CsvTiming){ &schema->axis, reader->options.samplerate,
 		                      .pipeline = reader->pipeline };
-	if (!csv_timing_begin(&reader->timing, error))
+	if (!csv_timing_begin(&reader->timing, &sink, error))
 		return false;
-	reader->rows = csv_rows_new(schema, csv_timing_sink(&reader->timing));
+	reader->rows = csv_rows_new(schema, sink);
 	return csv_rows_read(reader->rows, schema->data,
 	                     (size_t)(head.text + head.size - schema->data), error);
 }
@@ -140,7 +239,7 @@ static bool declare_early(void *data, GError **error)
 	FileHead head = head_of(reader, false);
 	size_t columns;
 
-	return reader->schema || !csv_count_rows(&head, &reader->options, &columns) ||
+	return reader->schema || !count_rows(&head, &reader->options, &columns) ||
 	       begin_rows(reader, false, error);
 }
 

@@ -8,7 +8,7 @@
 
 #define AUTO "auto"
 
-enum { DEFAULT_ANALOG_DIGITS = 3, MAX_MARK_BYTES = 15 };
+enum { DEFAULT_ANALOG_DIGITS = 3 };
 
 const OptionSpec csv_option_specs[] = {
 	{ "column_formats", "Column formats",
@@ -48,11 +48,6 @@ const OptionSpec csv_option_specs[] = {
 	{ 0 },
 };
 
-static unsigned default_size(char kind)
-{
-	return kind == 'x' ? 4 : kind == 'o' ? 3 : kind == 'a' ? DEFAULT_ANALOG_DIGITS : 1;
-}
-
 static bool read_format(const char *item, bool is_last, ColumnFormat *format)
 {
 	char *at = (char *)item;
@@ -68,7 +63,8 @@ static bool read_format(const char *item, bool is_last, ColumnFormat *format)
 	format->kind = (char)(*at == '/' ? '-' : *at);
 	if (!*at || !strchr("-lboxdat", format->kind) || format->count > G_MAXUINT32)
 		return false;
-	size = default_size(format->kind);
+	format->radix = *at == 'b' ? 2 : *at == 'o' ? 8 : *at == 'd' ? 10 : *at == 'x' ? 16 : 0;
+	size = *at == 'x' ? 4 : *at == 'o' ? 3 : *at == 'a' ? DEFAULT_ANALOG_DIGITS : 1;
 	if (at[1] && !g_ascii_string_to_unsigned(at + 1, 10, format->kind != 'a', CSV_MAX_BUS_WIDTH,
 	                                         &size, NULL))
 		return false;
@@ -95,18 +91,19 @@ static bool read_formats(const char *text, CsvOptions *read, GError **error)
 }
 
 /* The older options say what column_formats can say too. */
-static char *formats_text(const Options *options)
+static bool read_columns(const Options *options, CsvOptions *read, GError **error)
 {
-	int64_t single = options_count(options, "single_column"),
-		channels = options_count(options, "logic_channels");
+	int64_t single = options_count(options, "single_column");
+	int64_t channels = options_count(options, "logic_channels");
 	int64_t first = single > 0 ? single : options_count(options, "first_column");
 	const char *base = options_text(options, "single_format");
+	g_autoptr(GString) text = g_string_new(options_text(options, "column_formats"));
 
-	if (*options_text(options, "column_formats") || (first <= 0 && channels <= 0))
-		return g_strdup(options_text(options, "column_formats"));
-
-	GString *text = g_string_new(NULL);
-
+	if (text->len || (first <= 0 && channels <= 0))
+		return !text->len || read_formats(text->str, read, error);
+	if (single > 0 && channels <= 0)
+		return fail(error, ERROR_ARGUMENT,
+		            "single_column needs logic_channels, its number of bits");
 	if (first > 1)
 		g_string_printf(text, "%" PRId64 "-,", first - 1);
 	if (single > 0)
@@ -115,19 +112,7 @@ static char *formats_text(const Options *options)
 		g_string_append_printf(text, "%" PRId64 "l", channels);
 	else
 		g_string_append(text, "*l");
-	return g_string_free(text, FALSE);
-}
-
-static bool read_columns(const Options *options, CsvOptions *read, GError **error)
-{
-	g_autofree char *text = formats_text(options);
-
-	if (!*options_text(options, "column_formats") &&
-	    options_count(options, "single_column") > 0 &&
-	    options_count(options, "logic_channels") <= 0)
-		return fail(error, ERROR_ARGUMENT,
-		            "single_column needs logic_channels, its number of bits");
-	return !*text || read_formats(text, read, error);
+	return read_formats(text->str, read, error);
 }
 
 static bool read_marks(const Options *options, CsvOptions *read, GError **error)
@@ -138,12 +123,10 @@ static bool read_marks(const Options *options, CsvOptions *read, GError **error)
 	const char *separator = options_text(options, "column_separator");
 	const char *leader = options_text(options, "comment_leader");
 
-	if (!*separator || strlen(separator) > MAX_MARK_BYTES || strlen(leader) > MAX_MARK_BYTES ||
-	    strpbrk(separator, "\r\n") || strpbrk(leader, "\r\n"))
+	if (!*separator || strpbrk(separator, "\r\n") || strpbrk(leader, "\r\n"))
 		return fail(error, ERROR_ARGUMENT,
-		            "column_separator must have 1 to %d bytes and comment_leader no more, "
-		            "without line ends",
-		            MAX_MARK_BYTES);
+		            "column_separator cannot be empty, and neither it nor comment_leader "
+		            "can hold a line end");
 	read->separator = separator;
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
 		if (g_str_equal(separator, names[i][0]))
@@ -180,28 +163,23 @@ bool csv_options_read(const Options *options, CsvOptions *read, GError **error)
 	                        &read->samplerate, error);
 }
 
-void csv_options_clear(CsvOptions *options)
-{
-	g_clear_pointer(&options->formats, g_array_unref);
-}
-
 ColumnFormat csv_options_format(const CsvOptions *options, size_t column)
 {
-	for (guint i = 0; i < options->formats->len; i++) {
+	for (guint i = 0; options->formats && i < options->formats->len; i++) {
 		ColumnFormat format = g_array_index(options->formats, ColumnFormat, i);
 
 		if (!format.count || column < format.count)
 			return format;
 		column -= format.count;
 	}
-	return (ColumnFormat){ .kind = '-' };
+	return (ColumnFormat){ .kind = options->formats ? '-' : 0 };
 }
 
 uint64_t csv_options_columns_needed(const CsvOptions *options)
 {
 	uint64_t passed = 0, needed = 0;
 
-	for (guint i = 0; i < options->formats->len; i++) {
+	for (guint i = 0; options->formats && i < options->formats->len; i++) {
 		ColumnFormat format = g_array_index(options->formats, ColumnFormat, i);
 
 		passed += format.count;

@@ -15,12 +15,13 @@ typedef enum { HEADER_AUTO, HEADER_PRESENT, HEADER_ABSENT } HeaderChoice;
 typedef struct {
 	uint64_t count; /* 0: all remaining columns */
 	char kind;      /* one of - l b o x d a t */
+	unsigned radix; /* of a bus */
 	unsigned size;  /* bits, or an analog column's digits */
 } ColumnFormat;
 
 /* Texts live as long as the Options. NULL means "work it out". */
 typedef struct {
-	GArray *formats; /* ColumnFormat; or NULL */
+	GArray *formats; /* ColumnFormat; or NULL. The caller frees it. */
 	const char *separator, *comment_leader, *time_unit;
 	char decimal_mark; /* or 0 */
 	HeaderChoice header;
@@ -29,9 +30,8 @@ typedef struct {
 } CsvOptions;
 
 bool csv_options_read(const Options *options, CsvOptions *read, GError **error);
-void csv_options_clear(CsvOptions *options);
 
-/* The format that the user gave a column, counted from 0. `options->formats` must be set. */
+/* The format that the user gave a column, counted from 0. Its kind is 0 if none is given. */
 ColumnFormat csv_options_format(const CsvOptions *options, size_t column);
 
 /* How many columns a row needs for the given formats. */

@@ -3,59 +3,42 @@
 
 #include "base/name-escape.h"
 
+/* Compiled on first use. */
+typedef struct {
+	const char *source;
+	GRegex *regex;
+} Pattern;
+
 #define SURE_TIME_NAMES                                                                            \
 	"(?:(?:elapsed|relative|rel|absolute|abs|date|sample|unix|local)[ _.]?)?"                  \
 	"(?:time[ _]?stamps?|time unit|times?)|x-axis|zeit|temps|tiempo|tijd|czas|"                \
 	"\u0432\u0440\u0435\u043c\u044f|\u65f6\u95f4|\u6642\u9593"
 #define LIKELY_TIME_NAMES                                                                          \
-	"(?:ch ?\\d+[ _])time|(?:time|x_value)[ _.]?(?:ch ?)?\\d+|"                                \
+	"ch ?\\d+[ _]time|(?:time|x_value)[ _.]?(?:ch ?)?\\d+|"                                    \
 	"tempo|tid|ts|t|elapsed|epoch|uptime|date|x_value"
-#define INDEX_NAMES                                                                                \
-	"samples?|sample in buffer|sample[ _]?(?:number|index|no\\.?|#)|"                          \
-	"index|idx|row|#|no\\.|unnamed: 0"
+#define SAMPLE_NAMES "samples?|sample in buffer|sample[ _]?(?:number|index|no\\.?|#)"
+#define PATTERN(name, text) static Pattern name = { "^(?|" text ")$", NULL }
 
-typedef enum {
-	BRACKETED,
-	IN_UNIT,
-	BUS_RANGE,
-	CHANNEL_RANGE,
-	GLUED_UNIT,
-	PROBE,
-	TIME_NAME,
-	INDEX_NAME,
-	PATTERN_COUNT
-} PatternId;
-
-static void *compile_patterns(G_GNUC_UNUSED void *unused)
-{
-	static const char *const sources[PATTERN_COUNT] = {
-		[BRACKETED] = "^(.*?)\\s*[(\\[\uff08](?:unit: *)?([^()\\[\\]]+)[)\\]\uff09]$",
-		[IN_UNIT] = "^(.*?)\\s*\\bin (\\S\\S+|(?-i)[sV])$",
-		[BUS_RANGE] = "^(.*?)\\s*\\[(\\d{1,9})(?::|\\.\\.)(\\d{1,9})\\]$",
-		[CHANNEL_RANGE] = "^(D)(\\d{1,3}) ?(?:-|\\.\\.) ?D?(\\d{1,3})$",
-		[GLUED_UNIT] = "^(?:CH|MATH)\\d+([mu]?[VA])$",
-		[PROBE] = "^(?:(V)|(?-i)I[xbcdegs]?)\\(([^()]+)\\)$",
-		/* The first group is a name that can mean nothing else, the second a unit. */
-		[TIME_NAME] = "^(?|(" SURE_TIME_NAMES ")[ _/:.]*(\\D*)|()(?:" LIKELY_TIME_NAMES
-			      ")[ _/:.]*(\\S*))$",
-		[INDEX_NAME] = "^(?:" INDEX_NAMES ")$",
-	};
-	static GRegex *patterns[PATTERN_COUNT];
-
-	for (size_t i = 0; i < PATTERN_COUNT; i++)
-		patterns[i] = g_regex_new(sources[i], G_REGEX_CASELESS, 0, NULL);
-	return patterns;
-}
+PATTERN(bracketed, "(.*?)\\s*[(\\[\uff08](?:unit: *)?([^()\\[\\]]+)[)\\]\uff09]");
+PATTERN(in_unit, "(.*?)\\s*\\bin (\\S\\S+|(?-i)[sV])");
+PATTERN(bus_range, "(.*?)\\s*\\[(\\d{1,9})(?::|\\.\\.)(\\d{1,9})\\]");
+PATTERN(channel_range, "(D)(\\d{1,3}) ?(?:-|\\.\\.) ?D?(\\d{1,3})");
+PATTERN(glued_unit, "(?:CH|MATH)\\d+([mu]?[VA])");
+PATTERN(probe, "(?:(V)|(?-i)I[xbcdegs]?)\\(([^()]+)\\)");
+PATTERN(index_name, SAMPLE_NAMES "|index|idx|row|#|no\\.|unnamed: 0");
+/* The first group is a name that can mean nothing else, and the second a unit. */
+PATTERN(time_name, "(" SURE_TIME_NAMES ")[ _/:.]*(\\D*)|()(?:" LIKELY_TIME_NAMES ")[ _/:.]*(\\S*)");
 
 /* The whole match, then three groups; NULL if the pattern does not match. */
-static GStrv match(PatternId id, const char *text)
+static GStrv match(Pattern *pattern, const char *text)
 {
 	enum { PARTS = 4 };
-	static GOnce once = G_ONCE_INIT;
-	GRegex **patterns = g_once(&once, compile_patterns, NULL);
 	g_autoptr(GMatchInfo) info = NULL;
 
-	if (!g_regex_match(patterns[id], text, 0, &info))
+	if (g_once_init_enter(&pattern->regex))
+		g_once_init_leave(&pattern->regex,
+		                  g_regex_new(pattern->source, G_REGEX_CASELESS, 0, NULL));
+	if (!g_regex_match(pattern->regex, text, 0, &info))
 		return NULL;
 
 	GStrv parts = g_new0(char *, PARTS + 1);
@@ -83,9 +66,9 @@ unsigned heading_radix_of(Cell word)
 	             cell_is(word, "unsigned"));
 }
 
-static bool read_range(Heading *heading, PatternId id)
+static bool read_range(Heading *heading, Pattern *range)
 {
-	g_auto(GStrv) parts = match(id, heading->full_name);
+	g_auto(GStrv) parts = match(range, heading->full_name);
 
 	if (!parts)
 		return false;
@@ -93,7 +76,7 @@ static bool read_range(Heading *heading, PatternId id)
 	int64_t left = g_ascii_strtoll(parts[2], NULL, 10);
 	int64_t right = g_ascii_strtoll(parts[3], NULL, 10);
 
-	heading->lists_bit_0_first = id == CHANNEL_RANGE && left < right;
+	heading->lists_bit_0_first = range == &channel_range && left < right;
 	heading->numbering = heading->lists_bit_0_first
 	                             ? (BitNumbering){ left, 1 }
 	                             : (BitNumbering){ right, left >= right ? 1 : -1 };
@@ -105,7 +88,7 @@ static bool read_range(Heading *heading, PatternId id)
 /* SPICE's V(node) and I(part), where the node may well be called "a" or "s". */
 static bool read_probe(Heading *heading)
 {
-	g_auto(GStrv) parts = match(PROBE, heading->full_name);
+	g_auto(GStrv) parts = match(&probe, heading->full_name);
 	Unit stated;
 
 	return parts && read_unit(*parts[1] ? "V" : "A", &heading->unit) &&
@@ -117,21 +100,21 @@ static bool read_probe(Heading *heading)
 static char *read_suffix(Heading *heading)
 {
 	const char *name = heading->full_name, *slash = strrchr(name, '/');
-	g_auto(GStrv) bracketed = match(BRACKETED, name);
-	g_auto(GStrv) worded = match(IN_UNIT, name);
-	g_auto(GStrv) glued = match(GLUED_UNIT, name);
+	g_auto(GStrv) bracket = match(&bracketed, name);
+	g_auto(GStrv) worded = match(&in_unit, name);
+	g_auto(GStrv) glued = match(&glued_unit, name);
 	Unit unit;
 
 	if (worded && read_unit(worded[2], &heading->unit) && *worded[1])
 		return g_strdup(worded[1]);
 	if ((glued && read_unit(glued[1], &heading->unit)) || read_probe(heading))
 		return NULL;
-	if (bracketed && *bracketed[1] &&
-	    ((heading->radix = heading_radix_of(cell_of(bracketed[2]))) ||
-	     read_unit(bracketed[2], &heading->unit))) {
-		heading->unit_is_doubtful = strlen(bracketed[2]) == 1 &&
-		                            heading->unit.meaning.quantity != SR_MQ_VOLTAGE;
-		return g_strdup(bracketed[1]);
+	if (bracket && *bracket[1] &&
+	    ((heading->radix = heading_radix_of(cell_of(bracket[2]))) ||
+	     read_unit(bracket[2], &heading->unit))) {
+		heading->unit_is_doubtful =
+			strlen(bracket[2]) == 1 && heading->unit.meaning.quantity != SR_MQ_VOLTAGE;
+		return g_strdup(bracket[1]);
 	}
 	/* As in "U/mV". But "R/W" may be a wire, and "km/h" is no time. */
 	if (!slash || slash == name || !read_unit(slash + 1, &unit) || unit_is_time(&unit))
@@ -158,8 +141,8 @@ static bool read_time_unit(const char *word, Unit *unit)
 
 static ColumnHint read_hint(Heading *heading)
 {
-	g_auto(GStrv) time = match(TIME_NAME, heading->name);
-	g_auto(GStrv) index = match(INDEX_NAME, heading->name);
+	g_auto(GStrv) time = match(&time_name, heading->name);
+	g_auto(GStrv) index = match(&index_name, heading->name);
 	const char *suffix = strrchr(heading->name, '_');
 
 	if (index)
@@ -186,7 +169,7 @@ Heading heading_read(Cell cell)
 	if (marks && marks < cell.size && starts_formula(cell.text[marks]))
 		cell = cell_after(cell, 1);
 	heading.full_name = cell.size ? cell_to_text(cell) : NULL;
-	if (!cell.size || read_range(&heading, BUS_RANGE) || read_range(&heading, CHANNEL_RANGE))
+	if (!cell.size || read_range(&heading, &bus_range) || read_range(&heading, &channel_range))
 		return heading;
 	heading.name = read_suffix(&heading);
 	heading.name = heading.name ? heading.name : g_strdup(heading.full_name);

@@ -1,12 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/csv/columns/steps.h"
 
-/* A column without a name is numbered among the channels of its type, as in sigrok. */
-typedef struct {
-	const Column *columns;
-	const size_t *numbers;
-} Naming;
-
 static uint32_t count_channels(const Column *column)
 {
 	return column->kind == COLUMN_BUS
@@ -16,19 +10,18 @@ static uint32_t count_channels(const Column *column)
 
 static void append_path(const void *data, size_t index, GString *path)
 {
-	const Naming *naming = data;
-	const char *name = column_name(&naming->columns[index]);
+	const Column *column = (const Column *)data + index;
 
-	if (name)
-		g_string_append(path, name);
+	if (column_name(column))
+		g_string_append(path, column_name(column));
 	else
-		g_string_append_printf(path, "%zu", naming->numbers[index]);
+		g_string_append_printf(path, "%zu", column->first_number);
 }
 
-static char *channel_name(const Column *column, size_t number, size_t bit)
+static char *channel_name(const Column *column, size_t bit)
 {
 	if (!column_name(column))
-		return g_strdup_printf("%zu", number + bit);
+		return g_strdup_printf("%zu", column->first_number + bit);
 	if (column->kind == COLUMN_BUS && column->heading.numbering.step)
 		return g_strdup_printf("%s[%" PRId64 "]", column_name(column),
 		                       bit_index(column->heading.numbering, bit));
@@ -49,7 +42,7 @@ static void drop_repeated_buses(Schema *schema)
 		bool is_repeated = column->kind == COLUMN_BUS && column_name(column);
 
 		for (size_t bit = 0; is_repeated && bit < column->heading.width; bit++) {
-			g_autofree char *name = channel_name(column, 0, bit);
+			g_autofree char *name = channel_name(column, bit);
 
 			is_repeated = g_hash_table_contains(wires, name);
 		}
@@ -57,7 +50,7 @@ static void drop_repeated_buses(Schema *schema)
 	}
 }
 
-static void add_pick(Column *column, size_t number, const Pick *pick, ChannelPlan *plan)
+static void add_pick(Column *column, const Pick *pick, ChannelPlan *plan)
 {
 	bool is_analog = column->kind == COLUMN_ANALOG;
 
@@ -67,7 +60,7 @@ static void add_pick(Column *column, size_t number, const Pick *pick, ChannelPla
 			is_analog ? plan->shape.analog_channels : plan->shape.logic_channels;
 	}
 	for (size_t bit = pick->first_bit; bit < pick->first_bit + pick->width; bit++) {
-		g_autofree char *name = channel_name(column, number, bit);
+		g_autofree char *name = channel_name(column, bit);
 
 		if (is_analog)
 			channel_plan_add_analog(plan, name, column->heading.unit.meaning);
@@ -78,7 +71,7 @@ static void add_pick(Column *column, size_t number, const Pick *pick, ChannelPla
 		channel_plan_add_group(plan, column_name(column), pick->width);
 }
 
-static ChannelPlan *plan_channels(Schema *schema, const size_t *numbers)
+static ChannelPlan *plan_channels(Schema *schema)
 {
 	ChannelPlan *plan = channel_plan_new();
 	const Pick *pick = (const void *)schema->picks->data,
@@ -90,7 +83,7 @@ static ChannelPlan *plan_channels(Schema *schema, const size_t *numbers)
 		if (column->kind == COLUMN_TIME && column->position)
 			schema->axis.clocks[column->position].channels_left = plan->shape;
 		for (; pick < picks_end && pick->signal == i; pick++)
-			add_pick(column, numbers[i], pick, plan);
+			add_pick(column, pick, plan);
 		if (count_channels(column) && !column->pick_count)
 			column->kind = column == schema->trigger ? COLUMN_MARK : COLUMN_IGNORED;
 	}
@@ -112,29 +105,26 @@ bool columns_declare_channels(Schema *schema, Pipeline *pipeline, GError **error
 {
 	size_t next_numbers[2] = { 0 };
 	g_autofree Signal *signals = g_new(Signal, schema->width);
-	g_autofree size_t *numbers = g_new0(size_t, schema->width);
-	Naming naming = { schema->columns, numbers };
+	SignalList list = { signals, schema->width, 0, append_path, schema->columns };
+	bool are_all_logic = pipeline_options(pipeline)->thresholds_all;
 
 	drop_repeated_buses(schema);
 	for (size_t i = 0; i < schema->width; i++) {
-		const Column *column = &schema->columns[i];
+		Column *column = &schema->columns[i];
 		bool is_analog = column->kind == COLUMN_ANALOG;
-		size_t *next =
-			&next_numbers[is_analog && !pipeline_options(pipeline)->thresholds_all];
 
-		signals[i] = (Signal){ .width = count_channels(column),
-			               .source = (uint32_t)i,
+		signals[i] = (Signal){ count_channels(column), .source = (uint32_t)i,
 			               .is_analog = is_analog };
 		if (column->kind == COLUMN_BUS)
 			signals[i].numbering = column->heading.numbering;
-		numbers[i] = *next;
-		*next += signals[i].width;
+		/* As in sigrok, logic and analog channels are numbered apart. */
+		column->first_number = next_numbers[is_analog && !are_all_logic];
+		next_numbers[is_analog && !are_all_logic] += signals[i].width;
 	}
 	if (!next_numbers[0] && !next_numbers[1])
 		return fail(error, ERROR_DATA,
 		            "the file holds no samples: none of its columns has levels or numbers "
 		            "to show");
-	schema->picks = pipeline_choose_signals(
-		pipeline, &(SignalList){ signals, schema->width, 0, append_path, &naming }, error);
-	return schema->picks && pipeline_declare(pipeline, plan_channels(schema, numbers), error);
+	schema->picks = pipeline_choose_signals(pipeline, &list, error);
+	return schema->picks && pipeline_declare(pipeline, plan_channels(schema), error);
 }

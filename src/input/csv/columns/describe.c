@@ -40,9 +40,9 @@ static Cell setting_for(const Outline *outline, const TableRow *row, size_t colu
 	return is_under_key ? EMPTY_CELL : above;
 }
 
-static void describe(const Outline *outline, size_t index, const TableRow *name_setting,
-                     Column *column)
+static void describe(const Outline *outline, const TableRow *name_setting, Column *column)
 {
+	size_t index = column->index;
 	const Table *table = outline->table;
 	Heading *heading = &column->heading;
 	Cell unit = table_cell(table, outline->units, index), label = column->profile.label;
@@ -54,10 +54,9 @@ static void describe(const Outline *outline, size_t index, const TableRow *name_
 		name = unit;
 		unit = unit.size > 1 ? unit : EMPTY_CELL;
 	}
-	*heading =
-		heading_read(name.size || !label.size
-	                             ? name
-	                             : cell_trimmed(cell_between(label.text, cell_end(label) - 1)));
+	if (!name.size && label.size)
+		name = cell_trimmed(cell_between(label.text, cell_end(label) - 1));
+	*heading = heading_read(name);
 	if (heading->hint == HINT_TIME_SUFFIX && profile_always_rises(&column->profile)) {
 		heading->hint = HINT_MAYBE_TIME;
 		heading->unit_is_doubtful = true;
@@ -104,11 +103,14 @@ void columns_describe(Schema *schema)
 	schema->width = outline->width;
 	schema->columns = g_new0(Column, outline->width);
 	for (size_t i = 0; i < outline->width; i++) {
-		schema->columns[i].profile = profile_of(outline, i);
-		describe(outline, i, names, &schema->columns[i]);
-		if (units != outline->names)
-			heading_take_unit(&schema->columns[i].heading,
-			                  setting_for(outline, units, i));
+		Column *column = &schema->columns[i];
+
+		column->index = i;
+		column->format = csv_options_format(schema->options, i);
+		column->profile = profile_of(outline, i);
+		describe(outline, names, column);
+		heading_take_unit(&column->heading,
+		                  setting_for(outline, units != outline->names ? units : NULL, i));
 	}
 	doubt_units_among_wires(schema->columns, schema->width);
 }

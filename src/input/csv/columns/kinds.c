@@ -9,8 +9,7 @@ enum { MAX_ANALOG_DIGITS = 12, MOST_LIKELY_VOLTS = 50 };
 
 /* What the rest of the file shows, for a column whose own cells leave room for doubt. */
 typedef struct {
-	uint64_t hex_lengths; /* bit n: some column has n hex digits in each cell, letters among
-	                         them */
+	uint64_t hex_lengths; /* bit n: some column is surely hex, with n digits in each cell */
 	bool states_scale;
 } Evidence;
 
@@ -28,9 +27,10 @@ static bool has_only_digits(const Profile *profile)
 /* The number of hex digits that every cell has; 0 if they differ, or have just one. */
 static size_t common_length(const Profile *profile)
 {
-	return has_only_digits(profile) &&
-	                       profile_count(profile, TRAIT_HEX) == count_known(profile) &&
-	                       profile->shortest == profile->longest && profile->longest > 1
+	bool is_hex = has_only_digits(profile) &&
+	              profile_count(profile, TRAIT_HEX) == count_known(profile);
+
+	return is_hex && profile->shortest == profile->longest && profile->longest > 1
 	               ? profile->longest
 	               : 0;
 }
@@ -78,8 +78,7 @@ static bool shows_hex(const Profile *profile)
 		return false;
 	if (!common_length(profile))
 		return profile->hex_only > 1 && 8 * profile->hex_only > profile->filled;
-	/* Floats such as 12E3 are not padded, and are not mixed with integers of the same length.
-	 */
+	/* Floats such as 12E3 are not padded, and do not stand among integers as long. */
 	return profile->hex_only ||
 	       (profile->hex_floats && (profile->is_padded || profile->hex_floats < known));
 }
@@ -104,11 +103,10 @@ static unsigned radix_without_range(const Column *column, const Evidence *eviden
 		return heading->radix == 10 ? 0 : heading->radix;
 	if (profile_is(profile, TRAIT_PREFIXED) || shows_hex(profile))
 		return 16;
+	if (heading->hint == HINT_BUS && !profile->is_padded)
+		return profile_count(profile, TRAIT_INTEGER) < count_known(profile) ? 16 : 10;
 	if (heading->hint == HINT_BUS)
-		return profile_count(profile, TRAIT_INTEGER) < count_known(profile) ? 16
-		       : !profile->is_padded                                        ? 10
-		       : are_bits && profile->longest > 2                           ? 2
-		                                                                    : 16;
+		return are_bits && profile->longest > 2 ? 2 : 16;
 	if (heading->unit.meaning.quantity || heading->hint == HINT_ANALOG)
 		return 0;
 	if (is_as_long_as_hex(profile, evidence) && (profile->is_padded || !heading->full_name))
@@ -119,8 +117,7 @@ static unsigned radix_without_range(const Column *column, const Evidence *eviden
 }
 
 /* Tools pad binary and hex to the width of the bus, and do not pad decimals. */
-static unsigned radix_with_range(const Schema *schema, const Column *column,
-                                 const Evidence *evidence)
+static unsigned radix_with_range(const Column *column, const Evidence *evidence)
 {
 	const Profile *profile = &column->profile;
 	size_t known = profile->filled - profile_count(profile, TRAIT_UNKNOWN);
@@ -147,7 +144,7 @@ static unsigned radix_with_range(const Schema *schema, const Column *column,
 	bool is_hex = length == (width + 3) / 4;
 
 	if (profile->greatest >= 10 && !(is_hex && (profile->is_padded || evidence->hex_lengths)))
-		column_notice(schema, column,
+		column_notice(column,
 		              "could be hex or decimal, and is read as %s (%c%u in column_formats "
 		              "reads it as %s)",
 		              is_hex ? "hex" : "decimal", is_hex ? 'd' : 'x', width,
@@ -155,7 +152,7 @@ static unsigned radix_with_range(const Schema *schema, const Column *column,
 	return is_hex ? 16 : 10;
 }
 
-static void guess_width(const Schema *schema, Column *column)
+static void guess_width(Column *column)
 {
 	Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
@@ -172,7 +169,7 @@ static void guess_width(const Schema *schema, Column *column)
 	/* Digits that are not padded do not show the width, so there is room up to a whole byte. */
 	if (profile->shortest != profile->longest)
 		heading->width = (heading->width + 7) / 8 * 8;
-	column_notice(schema, column,
+	column_notice(column,
 	              "is read as a bus of %u bits in base %u (column_formats can say otherwise)",
 	              heading->width, heading->radix);
 }
@@ -192,7 +189,7 @@ static void make_analog(Column *column)
 	unit->meaning.digits = CLAMP(-profile->finest_exponent - unit->scale, 0, MAX_ANALOG_DIGITS);
 }
 
-static void tell_analog_doubts(const Schema *schema, const Column *column, const Evidence *evidence)
+static void tell_analog_doubts(const Column *column, const Evidence *evidence)
 {
 	const Profile *profile = &column->profile;
 	const Unit *unit = &column->heading.unit;
@@ -204,14 +201,12 @@ static void tell_analog_doubts(const Schema *schema, const Column *column, const
 	if (unit->meaning.quantity == SR_MQ_VOLTAGE && !unit->scale &&
 	    fmax(profile->greatest, -profile->least) >
 	            (evidence->states_scale ? 1 : MOST_LIKELY_VOLTS))
-		column_notice(schema, column,
-		              "is in volts, but holds whole numbers that may be a converter's "
-		              "counts; they are shown as they are, not scaled");
+		column_notice(column, "is in volts, but holds whole numbers that may be a "
+		                      "converter's counts; they are shown as they are, not scaled");
 	else if (unit->meaning.unit == SR_UNIT_UNITLESS && common_length(profile) &&
 	         (profile->is_padded || may_be_bits || is_as_long_as_hex(profile, evidence)))
-		column_notice(schema, column,
-		              "could be in another base, and is read as decimal (x or b in "
-		              "column_formats reads it as a bus in hex or binary)");
+		column_notice(column, "could be in another base, and is read as decimal (x or b in "
+		                      "column_formats reads it as a bus in hex or binary)");
 }
 
 static void decide_as_given(Column *column, ColumnFormat format)
@@ -223,12 +218,9 @@ static void decide_as_given(Column *column, ColumnFormat format)
 		make_analog(column);
 		heading->unit.meaning.digits =
 			(int)MIN(format.size, INT8_MAX - MAX_POWER_OF_TEN) - heading->unit.scale;
-	} else if (strchr("bodx", format.kind)) {
+	} else if (format.radix) {
 		column->kind = COLUMN_BUS;
-		heading->radix = format.kind == 'b'   ? 2
-		                 : format.kind == 'o' ? 8
-		                 : format.kind == 'd' ? 10
-		                                      : 16;
+		heading->radix = format.radix;
 		heading->lists_bit_0_first &= heading->width == format.size;
 		if (heading->width != format.size)
 			heading->numbering = (BitNumbering){ 0, format.size > 1 };
@@ -245,24 +237,24 @@ static void decide(Schema *schema, Column *column, const Evidence *evidence)
 	if (heading->width && heading->radix)
 		radix = !is_text(column) || profile->ending_in_h ? heading->radix : 0;
 	else if (heading->width || !is_text(column))
-		radix = heading->width ? radix_with_range(schema, column, evidence)
+		radix = heading->width ? radix_with_range(column, evidence)
 		                       : radix_without_range(column, evidence);
 	if (!profile->filled) {
 		column->kind = COLUMN_EMPTY;
 		if (heading->full_name)
-			column_notice(schema, column, "is empty, and is skipped");
+			column_notice(column, "is empty, and is skipped");
 	} else if (radix) {
 		column->kind = COLUMN_BUS;
 		heading->radix = radix;
 		if (!heading->width)
-			guess_width(schema, column);
+			guess_width(column);
 	} else if (is_text(column)) {
 		column->kind = COLUMN_IGNORED;
-		column_notice(schema, column, "holds text such as %s, and is skipped",
+		column_notice(column, "holds text such as %s, and is skipped",
 		              cell_excerpt(profile->first).text);
 	} else if (!is_logic(column)) {
 		make_analog(column);
-		tell_analog_doubts(schema, column, evidence);
+		tell_analog_doubts(column, evidence);
 	} else {
 		column->kind = heading->hint == HINT_MARK ? COLUMN_MARK : COLUMN_LOGIC;
 		if (heading->hint == HINT_MARK ||
@@ -273,7 +265,6 @@ static void decide(Schema *schema, Column *column, const Evidence *evidence)
 
 bool columns_decide_kinds(Schema *schema, GError **error)
 {
-	const CsvOptions *options = schema->options;
 	const Outline *outline = schema->outline;
 	Column *end = schema->columns + schema->width;
 	Evidence evidence = { 0, settings_find(outline->table, outline->settings_end, 0,
@@ -283,17 +274,15 @@ bool columns_decide_kinds(Schema *schema, GError **error)
 		if (!column->kind && !is_text(column) && shows_hex(&column->profile))
 			evidence.hex_lengths |= UINT64_C(1) << common_length(&column->profile) % 64;
 	for (Column *column = schema->columns; column < end; column++) {
-		if (options->formats && column->kind != COLUMN_TIME && column->kind != COLUMN_DATE)
-			decide_as_given(
-				column,
-				csv_options_format(options, (size_t)(column - schema->columns)));
+		if (column->format.kind && column->kind != COLUMN_TIME &&
+		    column->kind != COLUMN_DATE)
+			decide_as_given(column, column->format);
 		else if (!column->kind)
 			decide(schema, column, &evidence);
 		column->heading.lists_bit_0_first &= column->heading.radix == 2;
 		if (column->kind == COLUMN_BUS && column->heading.width > CSV_MAX_BUS_WIDTH)
 			return fail(error, ERROR_DATA, "%s is wider than the limit of %d bits",
-			            column_title(schema, column, column->heading.full_name).text,
-			            CSV_MAX_BUS_WIDTH);
+			            column_title(column).text, CSV_MAX_BUS_WIDTH);
 	}
 	return true;
 }

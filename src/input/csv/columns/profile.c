@@ -70,7 +70,7 @@ Profile profile_of(const Outline *outline, size_t column)
 	for (const TableRow *row = outline->data; row < table_end(table); row++) {
 		unsigned traits = table_traits(table, row, column);
 
-		if (!row->extent.comment && !(traits & TRAIT_EMPTY))
+		if (!(traits & TRAIT_EMPTY))
 			add_cell(&profile, table_cell(table, row, column), traits,
 			         table->dialect.numbers);
 	}

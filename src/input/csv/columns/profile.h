@@ -3,7 +3,7 @@
 #pragma once
 
 #include "input/csv/cells/time-of-day.h"
-#include "input/csv/layout/outline.h"
+#include "input/csv/layout/layout.h"
 #include "input/numbers/units.h"
 
 typedef struct {

@@ -21,23 +21,23 @@ void schema_free(Schema *schema)
 const char *column_name(const Column *column)
 {
 	const Heading *heading = &column->heading;
+	bool has_unused_range = column->kind != COLUMN_BUS && (heading->width || heading->radix);
 
-	return column->kind == COLUMN_LOGIC ||
-	                       (column->kind != COLUMN_BUS && (heading->width || heading->radix))
-	               ? heading->full_name
-	               : heading->name;
+	return column->kind == COLUMN_LOGIC || has_unused_range ? heading->full_name
+	                                                        : heading->name;
 }
 
-ColumnTitle column_title(const Schema *schema, const Column *column, const char *name)
+ColumnTitle column_title(const Column *column)
 {
+	const char *name = column_name(column);
 	ColumnTitle title;
 
-	g_snprintf(title.text, sizeof(title.text), "column %td%s%s", column - schema->columns + 1,
+	g_snprintf(title.text, sizeof(title.text), "column %zu%s%s", column->index + 1,
 	           name ? " " : "", name ? excerpt_of(name).text : "");
 	return title;
 }
 
-void column_notice(const Schema *schema, const Column *column, const char *format, ...)
+void column_notice(const Column *column, const char *format, ...)
 {
 	va_list arguments;
 
@@ -46,7 +46,7 @@ void column_notice(const Schema *schema, const Column *column, const char *forma
 	g_autofree char *text = g_strdup_vprintf(format, arguments);
 
 	va_end(arguments);
-	log_notice("%s %s", column_title(schema, column, column->heading.full_name).text, text);
+	log_notice("%s %s", column_title(column).text, text);
 }
 
 static char *describe(const Schema *schema, const Column *column)
@@ -65,19 +65,16 @@ static char *describe(const Schema *schema, const Column *column)
 		return g_strdup_printf("bus of %u bits in base %u", heading->width, heading->radix);
 	if (column->kind == COLUMN_ANALOG)
 		return g_strdup_printf("analog, scaled by 1e%d", heading->unit.scale);
-	return g_strdup(column->kind == COLUMN_LOGIC  ? "logic"
-	                : column->kind == COLUMN_MARK ? "trigger mark"
-	                : column->kind == COLUMN_DATE ? "date"
-	                                              : "ignored");
+	if (column->kind == COLUMN_LOGIC || column->kind == COLUMN_MARK)
+		return g_strdup(column->kind == COLUMN_LOGIC ? "logic" : "trigger mark");
+	return g_strdup(column->kind == COLUMN_DATE ? "date" : "ignored");
 }
 
 void schema_log_columns(const Schema *schema)
 {
-	for (const Column *column = schema->columns; column < schema->columns + schema->width;
-	     column++) {
-		g_autofree char *description = describe(schema, column);
+	for (size_t i = 0; i < schema->width; i++) {
+		g_autofree char *description = describe(schema, &schema->columns[i]);
 
-		log_info("CSV %s: %s", column_title(schema, column, column_name(column)).text,
-		         description);
+		log_info("CSV %s: %s", column_title(&schema->columns[i]).text, description);
 	}
 }

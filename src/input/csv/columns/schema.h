@@ -21,7 +21,10 @@ typedef enum {
 typedef struct {
 	Heading heading; /* its unit, radix and width become those that the column is read with */
 	Profile profile; /* its cells are in the head's text */
+	size_t index;
+	ColumnFormat format; /* its kind is 0 unless the options give one */
 	ColumnKind kind;
+	size_t first_number; /* of its channels, which is their name if the column has none */
 	size_t position;   /* a bit of the state, an analog value's byte in it, or a time's clock */
 	const Pick *picks; /* the bits of a bus that become channels, from `position` on */
 	size_t pick_count;
@@ -49,20 +52,18 @@ typedef struct {
 void schema_free(Schema *schema);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schema, schema_free)
 
-/* NULL if it has none. What looked like a unit or a range, and is not used as one, is part of it.
- */
+/* NULL if it has none. What looks like a unit or a range, but is none, is part of it. */
 const char *column_name(const Column *column);
 
-/* For a message: "column 2 'CH1 (mV)'". */
+/* For a message: "column 2 'CH1'". */
 typedef struct {
 	char text[sizeof(Excerpt) + 32];
 } ColumnTitle;
 
-ColumnTitle column_title(const Schema *schema, const Column *column, const char *name);
+ColumnTitle column_title(const Column *column);
 
 /* A notice that starts with the column's title. */
-void column_notice(const Schema *schema, const Column *column, const char *format, ...)
-	G_GNUC_PRINTF(3, 4);
+void column_notice(const Column *column, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Describes the columns at log level 3. */
 void schema_log_columns(const Schema *schema);

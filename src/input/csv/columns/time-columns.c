@@ -123,8 +123,10 @@ static bool starts_with_unnamed_time(const Schema *schema)
 	const Profile *profile = &first->profile;
 	bool has_fractions = !profile_is(profile, TRAIT_INTEGER), is_repeated = false;
 
-	if (schema->width < 2 || first->kind || !is_mostly(profile, TRAIT_NUMBER) ||
-	    profile->falls || profile->hex_only || (profile->is_padded && profile->hex_floats) ||
+	if (schema->width < 2 || first->kind ||
+	    !table_cell(schema->outline->table, schema->outline->data, 0).size ||
+	    !is_mostly(profile, TRAIT_NUMBER) || profile->falls || profile->hex_only ||
+	    (profile->is_padded && profile->hex_floats) ||
 	    (profile->filled < ROWS_THAT_SHOW_A_TREND && !has_fractions))
 		return false;
 	for (size_t i = 2; i < schema->width && rises(profile); i++)
@@ -180,7 +182,7 @@ static const char *guess_unit(double first)
 	return "seconds";
 }
 
-static void tell_guessed_unit(const Schema *schema, const Column *time, const char *unit)
+static void tell_guessed_unit(const Column *time, const char *unit)
 {
 	/* A spreadsheet counts the days since 1900. */
 	enum { YEAR_2000 = 36526, YEAR_2100 = 73051 };
@@ -188,12 +190,11 @@ static void tell_guessed_unit(const Schema *schema, const Column *time, const ch
 	bool has_fractions = !profile_is(profile, TRAIT_INTEGER);
 
 	if (has_fractions && profile->first_number >= YEAR_2000 && profile->last_number < YEAR_2100)
-		column_notice(schema, time,
-		              "is read as the time in seconds; if it holds a spreadsheet's dates, "
-		              "use time_unit=days");
+		column_notice(time, "is read as the time in seconds; if it holds a spreadsheet's "
+		                    "dates, use time_unit=days");
 	/* Fractions under a heading that says "time" are seconds by every convention. */
 	else if (time->heading.hint != HINT_TIME || !has_fractions || *unit != 's')
-		column_notice(schema, time,
+		column_notice(time,
 		              "is read as the time in %s (time_unit= sets another unit, and "
 		              "column_formats= another meaning)",
 		              unit);
@@ -213,7 +214,7 @@ static CsvClock clock_of(const Schema *schema, Column *time, const CsvOptions *o
 	if (options->time_unit || !unit_is_time(&clock.unit))
 		unit_read(unit, strlen(unit), &clock.unit);
 	if (!has_time_unit(time) && !options->time_unit && !options->formats)
-		tell_guessed_unit(schema, time, unit);
+		tell_guessed_unit(time, unit);
 	clock.kind = CLOCK_OF_NUMBERS;
 	clock.tick_exponent = choose_tick(profile, &clock.unit, schema->axis.stated_rate);
 	return clock;
@@ -245,15 +246,12 @@ static bool add_time_columns(Schema *schema, Column *time, bool has_index, GErro
 	clock.joins_segments = schema->axis.has_segments;
 	clock.counts_down = has_index && falls(&time->profile);
 	if (clock.counts_down)
-		column_notice(schema, time,
-		              "is a time that counts down beside a rising index; the rows keep "
-		              "their order and their step");
+		column_notice(time, "is a time that counts down beside a rising index; the rows "
+		                    "keep their order and their step");
 	add_clock(schema, time, clock);
 	for (Column *other = time + 1; other < schema->columns + schema->width; other++) {
-		if (options->formats
-		            ? csv_options_format(options, (size_t)(other - schema->columns)).kind !=
-		                      't'
-		            : other->kind || !is_another_time(schema, time, other))
+		if (options->formats ? other->format.kind != 't'
+		                     : other->kind || !is_another_time(schema, time, other))
 			continue;
 		if (schema->axis.clock_count == MAX_TIME_COLUMNS)
 			return fail(error, ERROR_DATA,
@@ -261,9 +259,8 @@ static bool add_time_columns(Schema *schema, Column *time, bool has_index, GErro
 			            MAX_TIME_COLUMNS);
 		if (!other->heading.full_name && !options->formats &&
 		    other->profile.last_number != time->profile.last_number)
-			column_notice(schema, other,
-			              "is read as the time of the column after it (column_formats= "
-			              "gives it another meaning)");
+			column_notice(other, "is read as the time of the column after it "
+			                     "(column_formats= gives it another meaning)");
 		add_clock(schema, other, clock);
 		if (unit_is_time(&other->heading.unit) && !options->time_unit)
 			schema->axis.clocks[other->position].unit = other->heading.unit;
@@ -277,18 +274,16 @@ bool columns_choose_times(Schema *schema, GError **error)
 	Column *index = NULL, *time = options->formats ? NULL : find_time(schema, &index);
 
 	for (size_t i = 0; options->formats && !time && i < schema->width; i++)
-		time = csv_options_format(options, i).kind == 't' ? &schema->columns[i] : NULL;
+		time = schema->columns[i].format.kind == 't' ? &schema->columns[i] : NULL;
 	time = !time && options->time_unit ? index : time;
 	if (time && index && index > time && !counts_by_one(&index->profile))
-		column_notice(schema, index,
-		              "is taken for sample numbers, and is skipped (column_formats= can "
-		              "say otherwise)");
+		column_notice(index, "is taken for sample numbers, and is skipped (column_formats= "
+		                     "can say otherwise)");
 	if (time)
 		return add_time_columns(schema, time, index, error);
 	if (index && !index->heading.hint)
-		column_notice(schema, index,
-		              "counts the rows, and is read as the sample index (column_formats= "
-		              "gives it another meaning)");
+		column_notice(index, "counts the rows, and is read as the sample index "
+		                     "(column_formats= gives it another meaning)");
 	if (index)
 		add_clock(schema, index, (CsvClock){ CLOCK_OF_SAMPLES, .unit = NO_UNIT });
 	return true;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/csv/layout/dialect.h"
+#include "input/csv/layout/layout.h"
 
 #include "base/log.h"
 #include "input/csv/cells/time-of-day.h"
@@ -66,14 +66,11 @@ static bool ends_in_remark(const Table *table, const TableRow *row)
 /* How many bytes of the last rows read as values, doubled if a row of names has as many cells. */
 static size_t score(const Table *table)
 {
-	const TableRow *top = table_row(table, 0), *row = table_end(table);
-	size_t covered = 0, width = 0;
+	const TableRow *top = table_row(table, 0), *end = table_end(table), *row;
+	size_t covered = 0, width = 0, lines = MIN(table->rows->len, LAST_LINES);
 
-	for (size_t counted = 0; row > top && counted < LAST_LINES;
-	     counted += !row->extent.comment) {
-		row--;
-		for (size_t column = 0; !row->extent.comment && column < row->cell_count;
-		     column++) {
+	for (row = end - lines; row < end; row++) {
+		for (size_t column = 0; column < row->cell_count; column++) {
 			Cell cell = table_cell(table, row, column);
 
 			if (traits_are_value(traits_either_way(cell))) {
@@ -82,9 +79,9 @@ static size_t score(const Table *table)
 			}
 		}
 	}
-	for (row = top; width > 1 && row < top + MIN(table->rows->len, LAST_LINES); row++)
-		if (!row->extent.comment && row->cell_count == width && is_name(table, row, 0) &&
-		    is_name(table, row, 1) && !(*row->start == ';' && ends_in_remark(table, row)))
+	for (row = top; width > 1 && row < top + lines; row++)
+		if (row->cell_count == width && is_name(table, row, 0) && is_name(table, row, 1) &&
+		    !(*row->start == ';' && ends_in_remark(table, row)))
 			return 2 * covered;
 	return covered;
 }
@@ -148,8 +145,7 @@ static SplitTimes weigh_split_times(const Table *table, size_t column)
 		     rest = table_cell(table, row, column);
 
 		if (!csv_is_split_time(seconds, rest)) {
-			split.others +=
-				split.first && !row->extent.comment && row + 1 < table_end(table);
+			split.others += split.first && row + 1 < table_end(table);
 			continue;
 		}
 		time_of_day_read(seconds.text, (size_t)(cell_end(rest) - seconds.text), &time);
@@ -172,27 +168,21 @@ static SplitTimes weigh_split_times(const Table *table, size_t column)
 static void find_split_times(Table *table, size_t column, bool tells_doubts)
 {
 	SplitTimes split = weigh_split_times(table, column);
-	const TableRow *names = split.first;
 
 	if (!split.rows || 16 * split.others > split.rows || split.width == column + 1)
 		return;
-	while (names > table_row(table, 0) && (names == split.first || names->extent.comment))
-		names--;
 
-	bool has_names = names->cell_count + 1 >= split.width && is_name(table, names, 0) &&
-	                 !names->extent.comment;
+	const TableRow *names = split.first - (split.first > table_row(table, 0));
+	bool has_names = names->cell_count + 1 >= split.width && is_name(table, names, 0);
 	/* Values are likelier if they go up and down while the seconds keep their pace. */
 	bool joins = has_names ? names->extent.width + 1 == split.width
 	                       : !split.times_fall && (split.is_proven || !split.digits_fall ||
 	                                               split.seconds_are_uneven);
 
 	if (tells_doubts && !has_names && !split.is_proven)
-		log_notice("line %" PRIu64
-		           ": the three digits after the time of day are read as %s",
-		           split.first->line,
+		log_notice("the three digits after the time of day are read as %s",
 		           joins ? "its milliseconds (column_formats= makes them a column)"
-		                 : "a column (a row of names with one cell less makes them "
-		                   "milliseconds)");
+		                 : "a column (names for one column less make them milliseconds)");
 	table->dialect.milliseconds_column = joins ? column : 0;
 	if (joins)
 		table_split(table);
@@ -237,8 +227,7 @@ static MarkEvidence weigh_marks(const Table *table)
 		/* A setting such as "Firmware,1.10" says nothing about the numbers. */
 		bool is_setting = i + LAST_LINES < table->rows->len && g_ascii_isalpha(*row->start);
 
-		for (size_t column = 0;
-		     !row->extent.comment && !is_setting && column < row->cell_count; column++)
+		for (size_t column = 0; !is_setting && column < row->cell_count; column++)
 			weigh_cell(table_cell(table, row, column), row->line, &evidence);
 	}
 	return evidence;

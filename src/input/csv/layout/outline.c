@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/csv/layout/outline.h"
+#include "input/csv/layout/layout.h"
 
 #include <inttypes.h>
 
@@ -9,27 +9,11 @@
 
 enum { MAX_SIDE_ROWS = 32, MAX_NUMBER_ROWS_ABOVE_NAMES = 3 };
 
-/* The nearest row above that is no comment; or NULL. */
-static const TableRow *row_above(const Table *table, const TableRow *row)
-{
-	while (row > table_row(table, 0))
-		if (!(--row)->extent.comment)
-			return row;
-	return NULL;
-}
-
-static const TableRow *skip_comments(const Table *table, const TableRow *row)
-{
-	while (row < table_end(table) && row->extent.comment)
-		row++;
-	return row;
-}
-
 /* Whether each cell below `row` has one of the traits `wanted`, and none of `unwanted`. */
 static bool is_always_below(const Table *table, const TableRow *row, size_t column, unsigned wanted,
                             unsigned unwanted)
 {
-	while ((row = skip_comments(table, row + 1)) < table_end(table))
+	while (++row < table_end(table))
 		if (!(table_traits(table, row, column) & wanted) ||
 		    table_traits(table, row, column) & unwanted)
 			return false;
@@ -69,42 +53,39 @@ static void pass_numbers_above_names(Outline *outline, const RowJudge *judge)
 /* Sparse and damaged rows must give their values or an error, and not pass for titles. */
 static void add_earlier_data(Outline *outline, const RowJudge *judge)
 {
-	const TableRow *top = outline->data, *above;
+	const TableRow *first = table_row(judge->table, 0), *top = outline->data;
+	size_t width = judge->model->cell_count;
 
-	while ((above = row_above(judge->table, top)) && row_may_be_data(judge, above))
-		top = above;
+	while (top > first && row_may_be_data(judge, top - 1))
+		top--;
 
-	bool is_below_names = above && row_can_be_names(judge, above);
+	bool is_sure = top == outline->data;
 	bool is_below_heading =
-		above && (row_is_units(judge, above) ||
-	                  (is_below_names && above->cell_count >= judge->model->cell_count));
+		top > first &&
+		(row_is_units(judge, top - 1) ||
+	         (row_can_be_names(judge, top - 1) && (is_sure || top[-1].cell_count >= width)));
 
 	/* With no heading above it, the topmost row may be one itself, or be the end of a row. */
-	if (is_below_heading || (top == outline->data && is_below_names)) {
-		outline->data = top;
-	} else if (top < outline->data && row_count_words(judge, top) &&
-	           row_can_be_names(judge, top)) {
-		outline->data = top + 1;
-	} else if (top->extent.width < judge->model->cell_count &&
-	           top->cell_count < judge->model->cell_count) {
-		outline->skipped = top;
-		outline->data = top + 1;
-	} else {
-		outline->data = top;
-	}
+	outline->data = top;
+	if (!is_below_heading && !is_sure && row_count_words(judge, top) &&
+	    row_can_be_names(judge, top))
+		outline->data++;
+	else if (!is_below_heading && MAX(top->extent.width, top->cell_count) < width)
+		outline->skipped = outline->data++;
 }
 
 /* Goes up from the data, past units and settings, to the names. */
 static void find_headings(Outline *outline, const RowJudge *judge)
 {
 	const Table *table = judge->table;
-	const TableRow *top = outline->data -
-	                      (outline->skipped && outline->skipped + 1 == outline->data),
-		       *row = top;
+	const TableRow *top = outline->skipped && outline->skipped + 1 == outline->data
+	                              ? outline->skipped
+	                              : outline->data;
 	size_t width = judge->model->cell_count;
 	bool is_past_settings = false;
 
-	while (!outline->names && (row = row_above(table, row))) {
+	for (size_t i = (size_t)(top - table_row(table, 0)); !outline->names && i--;) {
+		const TableRow *row = table_row(table, i);
 		Cell first = table_cell(table, row, 0);
 
 		if (cell_starts_with(first, "Radix"))
@@ -122,9 +103,13 @@ static void find_headings(Outline *outline, const RowJudge *judge)
 		else
 			break;
 	}
-	if (!outline->names && !outline->units && top > table_row(table, 0) &&
-	    top[-1].extent.comment && row_can_be_names(judge, top - 1))
-		outline->names = top - 1;
+	for (guint i = table->comments->len; !outline->names && !outline->units && i--;) {
+		const TableRow *comment = &g_array_index(table->comments, TableRow, i);
+
+		if (comment->first_cell + comment->cell_count == top->first_cell &&
+		    row_can_be_names(judge, comment))
+			outline->names = comment;
+	}
 }
 
 /* The number in a cell that could number a channel or give a bus's width; otherwise -1. */
@@ -196,14 +181,14 @@ static bool find_data(Outline *outline, const RowJudge *judge)
 	const Table *table = judge->table;
 	HeaderChoice header = judge->options->header;
 
-	outline->data = header == HEADER_ABSENT ? skip_comments(table, table_row(table, 0))
+	outline->data = header == HEADER_ABSENT ? table_row(table, 0)
 	                                        : find_sure_data(judge, table_row(table, 0));
 	if (outline->data == table_end(table) || header == HEADER_ABSENT)
 		return outline->data < table_end(table);
 	pass_numbers_above_names(outline, judge);
 	add_earlier_data(outline, judge);
 	find_headings(outline, judge);
-	outline->data = skip_comments(table, outline->data);
+
 	if (outline->data < table_end(table) && !outline->names && !outline->units &&
 	    (header == HEADER_PRESENT || first_row_is_names(judge, outline->data))) {
 		Cell first = table_cell(table, outline->data, 0);
@@ -215,7 +200,7 @@ static bool find_data(Outline *outline, const RowJudge *judge)
 	}
 	if (outline->data < table_end(table) && row_is_bus_widths(table, outline->data))
 		outline->bus_widths = outline->data++;
-	outline->data = skip_comments(table, outline->data);
+
 	return outline->data < table_end(table);
 }
 
@@ -225,8 +210,7 @@ static size_t find_width(const Outline *outline)
 	const TableRow *heading = outline->names ? outline->names : outline->units;
 	size_t usual = 0, votes = 0, widest = 0, separated = CSV_MAX_COLUMNS + 1;
 
-	for (const TableRow *row = outline->data; row < table_end(outline->table);
-	     row = skip_comments(outline->table, row + 1)) {
+	for (const TableRow *row = outline->data; row < table_end(outline->table); row++) {
 		usual = votes ? usual : row->cell_count;
 		votes = row->cell_count == usual ? votes + 1 : votes - 1;
 		widest = MAX(widest, row->cell_count);
@@ -241,7 +225,7 @@ static size_t find_width(const Outline *outline)
 
 bool outline_find(const Table *table, const CsvOptions *options, Outline *outline, GError **error)
 {
-	g_auto(RowJudge) judge = { 0 };
+	RowJudge judge;
 
 	*outline = (Outline){ .table = table };
 	if (!row_judge_init(&judge, table, options) || !find_data(outline, &judge))
@@ -268,13 +252,11 @@ static bool check_commas(const Outline *outline, const CsvOptions *options, GErr
 {
 	const Table *table = outline->table;
 	const TableRow *row = outline->data;
-	const TableRow *above = outline->names              ? outline->names
-	                        : row > table_row(table, 0) ? row - 1
-	                                                    : NULL;
+	const TableRow *above = outline->names ? outline->names : row - (row > table_row(table, 0));
 	bool are_levels = true, are_integers = true;
 
-	if (*table->dialect.separator != ',' || options->separator || options->formats || !above ||
-	    above->extent.comment || above == outline->skipped ||
+	if (*table->dialect.separator != ',' || options->separator || options->formats ||
+	    above == row || above->extent.comment || above == outline->skipped ||
 	    above->extent.width >= outline->width || 2 * above->cell_count < outline->width)
 		return true;
 	for (size_t column = 0; column < outline->width; column++) {
@@ -292,8 +274,7 @@ static bool check_commas(const Outline *outline, const CsvOptions *options, GErr
 
 bool outline_tell_doubts(const Outline *outline, const CsvOptions *options, GError **error)
 {
-	if (!check_commas(outline, options, error))
-		return false;
+
 	if (outline->skipped)
 		log_notice("line %" PRIu64 ": %s, and is skipped", outline->skipped->line,
 		           outline->skipped + 1 == outline->data
@@ -303,5 +284,9 @@ bool outline_tell_doubts(const Outline *outline, const CsvOptions *options, GErr
 		log_notice("line %" PRIu64 ": this row is unlike the rest, and is read as the "
 		                           "channels' names (header=false reads it as data)",
 		           outline->names->line);
-	return true;
+	if (csv_options_columns_needed(options) > outline->width)
+		return fail_at(error, outline->data->line,
+		               "the options ask for %" PRIu64 " columns, but the rows have %zu",
+		               csv_options_columns_needed(options), outline->width);
+	return check_commas(outline, options, error);
 }

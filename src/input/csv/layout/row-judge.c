@@ -15,7 +15,7 @@ static unsigned traits_at(const RowJudge *judge, const TableRow *row, size_t col
 
 static bool is_given_as_hex(const RowJudge *judge, size_t column)
 {
-	return judge->options->formats && csv_options_format(judge->options, column).kind == 'x';
+	return csv_options_format(judge->options, column).kind == 'x';
 }
 
 /* Cells such as D0 and 5V are values only in a column of hex, or of numbers with units. */
@@ -26,11 +26,10 @@ static unsigned name_like_traits(unsigned traits)
 
 static bool has_value(const RowJudge *judge, const TableRow *row, size_t column)
 {
-	unsigned traits = traits_at(judge, row, column), odd = name_like_traits(traits);
+	unsigned traits = traits_at(judge, row, column);
+	unsigned odd = name_like_traits(traits) & ~(unsigned)judge->usual_traits[column];
 	Cell cell = table_cell(judge->table, row, column);
 
-	if (column < judge->usual_traits->len)
-		odd &= ~g_array_index(judge->usual_traits, unsigned, column);
 	/* No name looks like 00F0 above 0010. */
 	if (odd == TRAIT_HEX && g_ascii_isdigit(*cell.text) && cell.size > 1 &&
 	    cell.size == table_cell(judge->table, judge->model, column).size &&
@@ -52,7 +51,7 @@ static size_t count_values(const RowJudge *judge, const TableRow *row)
 {
 	size_t count = 0;
 
-	for (size_t column = 0; !row->extent.comment && column < row->cell_count; column++)
+	for (size_t column = 0; column < row->cell_count; column++)
 		count += has_value(judge, row, column);
 	return count;
 }
@@ -64,28 +63,20 @@ static size_t first_filled(const RowJudge *judge, const TableRow *row, size_t co
 	return column;
 }
 
-/*
- * The rows that show what data looks like. A setting starts with text, so such rows are left out,
- * however many there are, unless the last rows all start with text.
- */
+/* A setting starts with text. Such rows show nothing of the data, unless all the last ones do. */
 static GPtrArray *find_likely_data(const RowJudge *judge)
 {
 	GPtrArray *rows = g_ptr_array_new();
-	bool starts_with_numbers = false;
+	const TableRow *first = table_row(judge->table, 0), *end = table_end(judge->table);
+	unsigned last_traits = 0;
 
-	for (size_t i = judge->table->rows->len, seen = 0; i-- && seen < MODEL_CANDIDATES; seen++) {
-		const TableRow *row = table_row(judge->table, i);
-
-		starts_with_numbers |= !row->extent.comment &&
-		                       traits_at(judge, row, first_filled(judge, row, 0)) &
-		                               (TRAIT_NUMBER | TRAIT_TIME_OF_DAY) &&
-		                       (seen <= 2 || traits_at(judge, row, 0) != TRAIT_EMPTY);
-	}
-	for (const TableRow *row = table_row(judge->table, 0); row < table_end(judge->table); row++)
-		if (!row->extent.comment &&
-		    (!starts_with_numbers ||
-		     traits_are_value(traits_at(judge, row, first_filled(judge, row, 0)) &
-		                      ~TRAIT_UNKNOWN)))
+	for (const TableRow *row = end - MIN(end - first, MODEL_CANDIDATES); row < end; row++)
+		last_traits |=
+			traits_at(judge, row, row + 3 < end ? 0 : first_filled(judge, row, 0));
+	for (const TableRow *row = first; row < end; row++)
+		if (!(last_traits & (TRAIT_NUMBER | TRAIT_TIME_OF_DAY)) ||
+		    traits_are_value(traits_at(judge, row, first_filled(judge, row, 0)) &
+		                     ~TRAIT_UNKNOWN))
 			g_ptr_array_add(rows, (void *)row);
 	return rows;
 }
@@ -93,16 +84,15 @@ static GPtrArray *find_likely_data(const RowJudge *judge)
 static void find_model(RowJudge *judge)
 {
 	g_autoptr(GPtrArray) rows = find_likely_data(judge);
-	GArray *usual = judge->usual_traits;
+
 	const TableRow *model = NULL;
 
 	for (size_t i = rows->len / 2; i < rows->len; i++) {
 		const TableRow *row = rows->pdata[i];
 
-		g_array_set_size(usual, (guint)MAX(usual->len, row->cell_count));
 		for (size_t column = 0; column < row->cell_count; column++)
-			g_array_index(usual, unsigned, column) |=
-				name_like_traits(traits_at(judge, row, column));
+			judge->usual_traits[column] |=
+				(uint16_t)name_like_traits(traits_at(judge, row, column));
 	}
 	for (size_t i = rows->len, seen = 0; i-- && seen < MODEL_CANDIDATES;) {
 		size_t count = count_values(judge, rows->pdata[i]);
@@ -118,11 +108,11 @@ static void find_model(RowJudge *judge)
 
 bool row_judge_init(RowJudge *judge, const Table *table, const CsvOptions *options)
 {
+
 	const TableRow *row = table_row(table, 0);
 	bool has_setting = false;
 
-	*judge = (RowJudge){ table, options, g_array_new(FALSE, TRUE, sizeof(unsigned)),
-		             .after_keys = row };
+	*judge = (RowJudge){ table, options, .after_keys = row };
 	find_model(judge);
 	if (!judge->model || table_cell(table, judge->model, 0).size)
 		return judge->model;
@@ -132,21 +122,16 @@ bool row_judge_init(RowJudge *judge, const Table *table, const CsvOptions *optio
 	return true;
 }
 
-void row_judge_clear(RowJudge *judge)
-{
-	g_clear_pointer(&judge->usual_traits, g_array_unref);
-}
-
 /* Whether its first cell under the model's values is a value too. */
 static bool leads_like_data(const RowJudge *judge, const TableRow *row, size_t lead)
 {
 	unsigned traits = traits_at(judge, row, lead), usual = traits_at(judge, judge->model, lead);
-	/* "X0" may be bits, but not in a column of fractions. */
-	bool is_name = traits & TRAIT_UNKNOWN && usual == TRAIT_NUMBER &&
+	/* "X0" may be bits, but not in a column of fractions or of levels. */
+	bool is_name = traits & TRAIT_UNKNOWN && (usual == TRAIT_NUMBER || usual & TRAIT_LEVEL) &&
 	               table_cell(judge->table, row, lead).size > 1;
 
-	return !row->extent.comment && row >= judge->after_keys && !is_name &&
-	       has_value(judge, row, lead) && !((traits ^ usual) & TRAIT_LABELLED);
+	return row >= judge->after_keys && !is_name && has_value(judge, row, lead) &&
+	       !((traits ^ usual) & TRAIT_LABELLED);
 }
 
 size_t row_count_words(const RowJudge *judge, const TableRow *row)
@@ -200,10 +185,12 @@ bool row_is_units(const RowJudge *judge, const TableRow *row)
 	for (size_t column = 0; column < MIN(row->cell_count, judge->model->cell_count); column++) {
 		Cell cell = table_cell(judge->table, row, column);
 
+		if (traits_at(judge, row, column) & TRAIT_NUMBER)
+			return false;
 		*(is_unit_word(cell) ? &units : &others) += cell.size > 0;
 	}
 	/* Units that we do not know may stand among others, if the first is "second" or "(ms)". */
-	return units && !row->extent.comment &&
+	return units &&
 	       (!others || (units >= others && is_unit_word(lead) && !cell_is(lead, "time")));
 }
 
@@ -242,10 +229,10 @@ bool row_is_setting(const RowJudge *judge, const TableRow *row)
 			(traits & TRAIT_INTEGER && cell.size <= MAX_CHANNEL_NUMBER_DIGITS);
 		repeats |= repeats_previous(table, row, column);
 	}
-	if (are_numbers && names_an_axis(table_cell(table, row, 0)) && !repeats)
-		return false;
+	are_channel_numbers |= row->cell_count > 2 && names_an_axis(table_cell(table, row, 0));
+	are_channel_numbers &= !repeats && row->cell_count >= MIN(3, judge->model->cell_count);
 	return settings_kind_of_row(table, row) ||
-	       (are_numbers && !has_value(judge, row, 0) && (repeats || !are_channel_numbers));
+	       (are_numbers && !has_value(judge, row, 0) && !are_channel_numbers);
 }
 
 bool row_can_be_names(const RowJudge *judge, const TableRow *row)
@@ -271,8 +258,7 @@ bool row_is_surely_names(const RowJudge *judge, const TableRow *row)
 		     table_cell(judge->table, judge->model, column).size) ||
 		    has_plain_value(judge, row, column))
 			return false;
-	return !row->extent.comment && !repeats_previous(judge->table, row, 1) &&
-	       row_can_be_names(judge, row);
+	return !repeats_previous(judge->table, row, 1) && row_can_be_names(judge, row);
 }
 
 bool row_may_be_data(const RowJudge *judge, const TableRow *row)

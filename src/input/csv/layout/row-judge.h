@@ -8,18 +8,16 @@
 typedef struct {
 	const Table *table;
 	const CsvOptions *options;
-	GArray *usual_traits; /* of each column: the name-like traits that its later cells have */
 	const TableRow *model;
 	size_t model_values;
 	size_t lead; /* the model's first column with a value */
 	const TableRow
 		*after_keys; /* above it, the model's empty first column has settings' keys */
+	uint16_t usual_traits[CSV_MAX_COLUMNS + 2]; /* the name-like ones of later cells */
 } RowJudge;
 
-/* Returns false if no row has a value. The judge must be cleared in either case. */
+/* Returns false if no row has a value.  */
 bool row_judge_init(RowJudge *judge, const Table *table, const CsvOptions *options);
-void row_judge_clear(RowJudge *judge);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RowJudge, row_judge_clear)
 
 bool row_is_surely_data(const RowJudge *judge, const TableRow *row);
 

@@ -20,7 +20,7 @@ static const char *const keys[] = {
 	[SETTING_UNITS] = " verticalunits verticalunit vunit yunits yunit yunitlabel units unit ",
 	[SETTING_NAMES] = " tracename source channelname channelnames ",
 	[SETTING_TEXT] = " horizontalunits modelnumber serialnumber softwareversion firmwareversion"
-			 " waveformdata ",
+			 " waveformdata model modelname ",
 };
 
 /* A cell such as "Sample rate [kHz]: 250" or "sample_rate_hz=250", in its parts. */
@@ -69,6 +69,7 @@ static Setting setting_of(Cell cell)
 	return setting;
 }
 
+/* Of a value for each input, as in "CH1:0.000004 CH2:0.000004", the first counts. */
 static Cell without_label(Cell cell)
 {
 	size_t label = cell_label_size(cell);
@@ -84,7 +85,7 @@ static Cell without_label(Cell cell)
 static bool is_value_of(SettingKind kind, const Table *table, const TableRow *row)
 {
 	Cell value = without_label(table_cell(table, row, 1));
-	bool is_below_others = row > table_row(table, 0);
+	bool is_below_others = row->line > table->head.first_line;
 	Unit unit;
 
 	if (!value.size)
@@ -93,9 +94,8 @@ static bool is_value_of(SettingKind kind, const Table *table, const TableRow *ro
 		return !g_ascii_isalpha(*value.text);
 	if (kind == SETTING_UNITS)
 		return unit_read(value.text, value.size, &unit);
-	return kind == SETTING_TEXT ? is_below_others
-	                            : !cell_is(table_cell(table, row, 0), "source") ||
-	                                      cell_starts_with(value, "CH") || is_below_others;
+	/* A word is a value only below other lines, or if it is a name with a number, as CH1. */
+	return is_below_others || g_ascii_isdigit(cell_end(value)[-1]);
 }
 
 SettingKind settings_kind_of_row(const Table *table, const TableRow *row)
@@ -121,14 +121,15 @@ const TableRow *settings_find(const Table *table, const TableRow *end, size_t co
 	return NULL;
 }
 
-/* Siglent writes "CH1:0.000004 CH2:0.000004". Comments may not follow the data's decimal mark. */
+/* A comment's decimal mark may differ from the data's. */
 static double rate_of(const Table *table, const Setting *setting, Cell value, Cell unit)
 {
 	NumberStyle style = { table->dialect.numbers.decimal_mark, 0 };
+	bool is_rate = setting->kind == SETTING_RATE;
 	Quantity quantity;
 
 	value = without_label(value);
-	if ((setting->kind != SETTING_RATE && setting->kind != SETTING_INTERVAL) ||
+	if ((!is_rate && setting->kind != SETTING_INTERVAL) ||
 	    (!quantity_read(value.text, value.size, style, &quantity) &&
 	     !quantity_read(value.text, value.size, (NumberStyle){ '.', ',' }, &quantity)))
 		return 0;
@@ -137,9 +138,7 @@ static double rate_of(const Table *table, const Setting *setting, Cell value, Ce
 
 	double number = quantity_value(&quantity);
 
-	return !isnormal(number) || number < 0 ? 0
-	       : setting->kind == SETTING_RATE ? number
-	                                       : 1 / number;
+	return isnormal(number) && number > 0 ? (is_rate ? number : 1 / number) : 0;
 }
 
 /* A setting's value is in its own cell, in the next, or in the one below. */
@@ -167,6 +166,13 @@ double settings_stated_rate(const Table *table, const TableRow *end)
 {
 	double rate = 0;
 
+	for (guint i = 0; i < table->comments->len && rate == 0; i++) {
+		const TableRow *comment = &g_array_index(table->comments, TableRow, i);
+
+		rate = end == table_end(table) || comment->line < end->line
+		               ? rate_in_row(table, comment, NULL)
+		               : 0;
+	}
 	for (const TableRow *row = table_row(table, 0); row < end && rate == 0; row++)
 		rate = rate_in_row(table, row,
 		                   row + 1 < end && !table->is_side_column ? row + 1 : NULL);

@@ -9,6 +9,7 @@ void table_split(Table *table)
 	RowExtent ignored;
 
 	g_array_set_size(table->rows, 0);
+	g_array_set_size(table->comments, 0);
 	g_array_set_size(table->cells, 0);
 	while (row.start < end &&
 	       csv_split_row(&table->dialect, row.start, end, table->head.is_whole_file,
@@ -18,7 +19,7 @@ void table_split(Table *table)
 			              table->cells, &ignored);
 		row.cell_count = table->cells->len - row.first_cell;
 		if (row.cell_count)
-			g_array_append_val(table->rows, row);
+			g_array_append_val(row.extent.comment ? table->comments : table->rows, row);
 		row.start = row.extent.next;
 		row.line += row.extent.lines;
 		row.first_cell = table->cells->len;
@@ -27,11 +28,11 @@ void table_split(Table *table)
 
 Table *table_new(const FileHead *head, const CsvDialect *dialect)
 {
-	Table *table = g_new(Table, 1);
+	Table *table = g_memdup2(&(Table){ *head, .dialect = *dialect }, sizeof(Table));
 
-	*table = (Table){ *head, *dialect,
-		          .rows = g_array_sized_new(FALSE, FALSE, sizeof(TableRow), 1),
-		          .cells = g_array_new(FALSE, FALSE, sizeof(Cell)) };
+	table->rows = g_array_sized_new(FALSE, FALSE, sizeof(TableRow), 1);
+	table->comments = g_array_new(FALSE, FALSE, sizeof(TableRow));
+	table->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
 	table_split(table);
 	return table;
 }
@@ -41,6 +42,7 @@ void table_free(Table *table)
 	if (!table)
 		return;
 	g_array_unref(table->rows);
+	g_array_unref(table->comments);
 	g_array_unref(table->cells);
 	g_free(table->traits);
 	g_free(table->is_side_column);

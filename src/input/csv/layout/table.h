@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
 	FileHead head;
 	CsvDialect dialect;
-	GArray *rows, *cells; /* without the rows that are empty */
+	GArray *rows, *comments; /* TableRow; empty rows are left out */
+	GArray *cells;
 	uint16_t *traits;     /* of each cell, once classified */
 	bool *is_side_column; /* holds settings beside the data; NULL if none does */
 } Table;

@@ -15,8 +15,7 @@ typedef struct {
 	const Column *column;
 	unsigned radix;
 	FormTable table;
-	size_t run_columns; /* if this and the next ones have just a 0 or 1 each, one form has all
-	                     */
+	size_t run_columns; /* from this one on, with just a 0 or 1 each; they share a form */
 	Form run_form;
 	FormTable run;
 } ColumnReader;

@@ -115,8 +115,7 @@ INLINE size_t convert_known(Gather *gather, FormTable *shared, size_t vectors, u
 		}
 
 		uint64_t digits = gather(values, vectors, form->places + sizeof(Bytes), radix);
-		/* Multiplying the written exponent's two digits adds ten times the first to the
-		 * second. */
+		/* The multiplication adds ten times the first digit to the second. */
 		uint64_t written =
 			(load_word(at + form->exponent_at) & form->exponent_mask) * 0x0a01;
 		int exponent = form->exponent + form->exponent_sign * (uint8_t)(written >> 8);

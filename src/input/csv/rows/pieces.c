@@ -124,9 +124,13 @@ const Piece *fast_path_convert(FastPath *fast, const char *at, unsigned told_rem
 	/* It was converted early, on the guess that it starts a row and that its times follow. */
 	bool fits = piece && piece->start == at && piece->count;
 
-	for (size_t i = 0; fits && i < axis->clock_count; i++)
-		fits = csv_clock_can_catch_up(&axis->clocks[i], &piece->clocks[i],
-		                              piece->rows[axis_time_word(axis, i)]);
+	for (size_t i = 0; fits && i < axis->clock_count; i++) {
+		const CsvClock *clock = &axis->clocks[i], *ahead = &piece->clocks[i];
+
+		fits = clock->first == ahead->first &&
+		       clock->wrapped_seconds == ahead->wrapped_seconds &&
+		       clock->first + piece->rows[axis_time_word(axis, i)] >= clock->latest;
+	}
 	if (piece && !fits) {
 		reset_piece(axis, piece, at, told_remarks);
 		block_convert_piece(fast->own_block, piece);
@@ -136,8 +140,13 @@ const Piece *fast_path_convert(FastPath *fast, const char *at, unsigned told_rem
 
 	const uint64_t *last = piece->rows + (piece->count - 1) * axis_row_words(axis);
 
-	for (size_t i = 0; i < axis->clock_count; i++)
-		csv_clock_catch_up(&axis->clocks[i], &piece->clocks[i],
-		                   last[axis_time_word(axis, i)]);
+	for (size_t i = 0; i < axis->clock_count; i++) {
+		CsvClock *clock = &axis->clocks[i];
+
+		clock->latest = clock->first + last[axis_time_word(axis, i)];
+		clock->finest_exponent =
+			MIN(clock->finest_exponent, piece->clocks[i].finest_exponent);
+		clock->most_digits = MAX(clock->most_digits, piece->clocks[i].most_digits);
+	}
 	return piece;
 }

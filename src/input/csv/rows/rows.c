@@ -101,7 +101,7 @@ static bool read_value(CsvRows *rows, const Column *column, Cell cell, GError **
 static bool fail_cell(const CsvRows *rows, const Column *column, Cell cell, const GError *cause,
                       GError **error)
 {
-	ColumnTitle title = column_title(rows->schema, column, column_name(column));
+	ColumnTitle title = column_title(column);
 
 	if (!cell.size)
 		return fail_at(error, rows->line,

@@ -101,19 +101,6 @@ bool csv_clock_advance(CsvClock *clock, Int128 time, uint64_t *ticks, GError **e
 	                    .text);
 }
 
-bool csv_clock_can_catch_up(const CsvClock *clock, const CsvClock *ahead, uint64_t first_ticks)
-{
-	return clock->first == ahead->first && clock->wrapped_seconds == ahead->wrapped_seconds &&
-	       clock->first + first_ticks >= clock->latest;
-}
-
-void csv_clock_catch_up(CsvClock *clock, const CsvClock *ahead, uint64_t last_ticks)
-{
-	clock->latest = clock->first + last_ticks;
-	clock->finest_exponent = MIN(clock->finest_exponent, ahead->finest_exponent);
-	clock->most_digits = MAX(clock->most_digits, ahead->most_digits);
-}
-
 uint64_t csv_clock_finest_digit(const CsvClock *clock)
 {
 	return power_of_ten((unsigned)CLAMP(clock->finest_exponent, 0, MAX_DIGIT_EXPONENT));

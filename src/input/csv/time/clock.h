@@ -39,13 +39,6 @@ static inline bool csv_clock_follow(CsvClock *clock, Int128 time, uint64_t *tick
 	return true;
 }
 
-/*
- * `ahead` is an earlier copy of `clock` that has followed later rows, from `first_ticks` on. The
- * first tells whether those rows continue the clock's own, and the second adds them.
- */
-bool csv_clock_can_catch_up(const CsvClock *clock, const CsvClock *ahead, uint64_t first_ticks);
-void csv_clock_catch_up(CsvClock *clock, const CsvClock *ahead, uint64_t last_ticks);
-
 static inline uint64_t csv_clock_ticks_per_second(const CsvClock *clock)
 {
 	return power_of_ten((unsigned)-clock->tick_exponent);

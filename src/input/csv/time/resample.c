@@ -147,88 +147,100 @@ typedef struct {
 
 static void advance_track(Track *track)
 {
-	do
-		track->after = row_cursor_next(&track->cursor);
-	while (track->after && track->after[track->time_word] == NO_TIME);
+	while ((track->after = row_cursor_next(&track->cursor)) &&
+	       track->after[track->time_word] == NO_TIME)
+		;
 	track->after_time = track->after ? track->start + track->after[track->time_word] : NO_TIME;
 }
 
 /* Before its first row and after its last, a track's levels hold and its values are missing. */
-static void sample_track(Track *track, const SampleShape *shape, uint64_t time, uint64_t *state)
+static void sample_track(Track *track, const SampleShape *shape, uint64_t *row)
 {
-	size_t words = shape_run_words(shape);
+	size_t words = shape_run_words(shape), bit = track->from.logic_channels;
+	uint64_t time = row[ROW_TIME];
 
 	if (track->after && (track->after_time == time || track->before_time == NO_TIME))
-		memcpy(track->before, track->after, words * sizeof(*state));
+		memcpy(track->before, track->after, words * sizeof(*row));
 	if (track->after_time == time) {
 		track->before_time = time;
 		advance_track(track);
 		if (shape->has_marks)
-			state[words - 2] = MAX(state[words - 2], track->before[words - 1]);
+			row[words - 1] = MAX(row[words - 1], track->before[words - 1]);
 	}
+	state_put_wide(row + RUN_STATE, bit, track->to.logic_channels - bit,
+	               (WideValue){ track->before + RUN_STATE, words - 1 }, bit);
+	for (size_t i = track->from.analog_channels; i < track->to.analog_channels; i++) {
+		size_t offset = shape_analog_offset(shape, i);
+		float value = track->before_time == time
+		                      ? state_analog(track->before + RUN_STATE, offset)
+		                      : NAN;
 
-	bool is_inside =
-		track->before_time == time || (track->before_time != NO_TIME && track->after);
-	double share = (double)(time - track->before_time) /
-	               (double)(track->after_time - track->before_time);
-
-	state_put_wide(state, track->from.logic_channels,
-	               track->to.logic_channels - track->from.logic_channels,
-	               (WideValue){ track->before + RUN_STATE, words - 1 },
-	               track->from.logic_channels);
-	for (size_t i = track->from.analog_channels; i < track->to.analog_channels; i++)
-		state_set_analog(state, shape_analog_offset(shape, i),
-		                 is_inside
-		                         ? interpolate(track->before,
-		                                       track->after ? track->after : track->before,
-		                                       shape_analog_offset(shape, i), share)
-		                         : NAN);
+		if (track->before_time < time && track->after)
+			value = interpolate(
+				track->before, track->after, offset,
+				(double)(time - track->before_time) /
+					(double)(track->after_time - track->before_time));
+		state_set_analog(row + RUN_STATE, offset, value);
+	}
 }
 
-bool resample_on_one_axis(const TimeAxis *axis, TimedRows *rows, TimedRows *merged, GError **error)
+static bool merge_tracks(const TimeAxis *axis, Track *tracks, TimedRows *merged, GError **error)
 {
-	size_t count = axis->clock_count;
-	g_autofree Track *tracks = g_new(Track, count);
 	g_autofree uint64_t *row = g_new0(uint64_t, merged->row_words + 1);
-	Int128 earliest = axis->clocks->first;
-	bool is_fine = true, times_differ = false;
+	Track *end = tracks + axis->clock_count;
+	bool is_told = !axis->shape.analog_channels;
 
-	for (const CsvClock *clock = axis->clocks; clock < axis->clocks + count; clock++)
+	do {
+		row[ROW_TIME] = NO_TIME;
+		for (Track *track = tracks; track < end; track++)
+			row[ROW_TIME] = MIN(row[ROW_TIME], track->after_time);
+		for (Track *track = tracks; track < end && row[ROW_TIME] != NO_TIME; track++) {
+			if (track->after_time != row[ROW_TIME] && !is_told)
+				log_notice("the time columns differ, and are put on one axis: a "
+				           "channel is interpolated between its own times, and NaN "
+				           "outside them");
+			is_told |= track->after_time != row[ROW_TIME];
+			sample_track(track, &axis->shape, row);
+		}
+	} while (row[ROW_TIME] != NO_TIME && timed_rows_add(merged, row, 1, error));
+	return row[ROW_TIME] == NO_TIME;
+}
+
+bool resample_on_one_axis(CsvTiming *timing, GError **error)
+{
+	const TimeAxis *axis = timing->axis;
+	const CsvClock *end = axis->clocks + axis->clock_count;
+	TimedRows *rows = timing->rows;
+	g_autofree Track *tracks = g_new(Track, axis->clock_count);
+	Int128 earliest = axis->clocks->first, latest = earliest;
+
+	for (const CsvClock *clock = axis->clocks; clock < end; clock++) {
 		earliest = clock->has_started ? MIN(earliest, clock->first) : earliest;
-	for (size_t i = 0; i < count; i++) {
+		latest = clock->has_started ? MAX(latest, clock->latest) : latest;
+	}
+	if (latest - earliest > INT64_MAX)
+		return fail(error, ERROR_DATA, "the time columns are too far apart for one axis");
+	for (size_t i = 0; i < axis->clock_count; i++) {
 		const CsvClock *clock = &axis->clocks[i];
 
-		if (clock->has_started && clock->latest - earliest > INT64_MAX)
-			is_fine =
-				is_fine && fail(error, ERROR_DATA,
-			                        "the time columns are too far apart for one axis");
 		tracks[i] = (Track){ { .rows = rows },
 			             axis_time_word(axis, i),
-			             (uint64_t)(clock->first - earliest),
-			             clock->channels_left,
-			             i + 1 < count ? clock[1].channels_left : axis->shape,
-			             g_new0(uint64_t, rows->row_words),
 			             .before_time = NO_TIME };
+		tracks[i].start = (uint64_t)(clock->first - earliest);
+		tracks[i].from = clock->channels_left;
+		tracks[i].to = clock + 1 < end ? clock[1].channels_left : axis->shape;
+		tracks[i].before = g_new0(uint64_t, rows->row_words);
 		advance_track(&tracks[i]);
 	}
-	while (is_fine) {
-		row[ROW_TIME] = NO_TIME;
-		for (size_t i = 0; i < count; i++)
-			row[ROW_TIME] = MIN(row[ROW_TIME], tracks[i].after_time);
-		if (row[ROW_TIME] == NO_TIME)
-			break;
-		for (size_t i = 0; i < count; i++) {
-			times_differ |= tracks[i].after_time != row[ROW_TIME];
-			sample_track(&tracks[i], &axis->shape, row[ROW_TIME], row + RUN_STATE);
-		}
-		is_fine = timed_rows_add(merged, row, 1, error);
-	}
-	for (size_t i = 0; i < count; i++) {
+	timing->rows = timed_rows_new(shape_run_words(&axis->shape));
+
+	bool is_merged = merge_tracks(axis, tracks, timing->rows, error);
+
+	for (size_t i = 0; i < axis->clock_count; i++) {
 		row_cursor_clear(&tracks[i].cursor);
 		g_free(tracks[i].before);
 	}
-	if (times_differ && axis->shape.analog_channels)
-		log_notice("the time columns differ, and are put on one axis: a channel is "
-		           "interpolated between its own times, and NaN outside them");
-	return is_fine;
+	timing->rows->read_error = g_steal_pointer(&rows->read_error);
+	timed_rows_free(rows);
+	return is_merged;
 }

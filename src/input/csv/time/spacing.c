@@ -133,29 +133,23 @@ static double rate_of_pairs(const TimeAxis *axis, TimedRows *rows)
 	return rate;
 }
 
-static bool confirms_stated_rate(const TimeAxis *axis, TimedRows *rows)
-{
-	const RowFigures *figures = &rows->figures;
-	double step = (double)csv_clock_ticks_per_second(axis->clocks) / axis->stated_rate;
-
-	if (axis->rate_is_exact && !figures->empty_steps &&
-	    figures->least_step == figures->greatest_step && (double)figures->least_step <= step)
-		return true;
-
-	Fit fit = measure(axis, rows, step, false);
-
-	return fits(&fit, true);
-}
-
 double spacing_even_rate(const TimeAxis *axis, TimedRows *rows)
 {
 	const RowFigures *figures = &rows->figures;
-	double stated = axis->stated_rate;
+	double stated = axis->stated_rate,
+	       second = (double)csv_clock_ticks_per_second(axis->clocks);
 
-	if (stated > 0 && confirms_stated_rate(axis, rows))
-		return stated;
-	if (stated > 0 && axis->rate_is_sampling)
-		return 0;
+	if (stated > 0) {
+		Fit fit = measure(axis, rows, second / stated, false);
+		bool has_one_step =
+			!figures->empty_steps && figures->least_step == figures->greatest_step;
+
+		if (fits(&fit, true) || (axis->rate_is_exact && has_one_step &&
+		                         (double)figures->least_step <= fit.step))
+			return stated;
+		if (axis->rate_is_sampling)
+			return 0;
+	}
 
 	double rate = rate_of_pairs(axis, rows);
 
@@ -170,9 +164,7 @@ double spacing_even_rate(const TimeAxis *axis, TimedRows *rows)
 	if (fit.deviation > fit.step * NOTEWORTHY_JITTER)
 		log_notice("the rows are read as evenly spaced at %s, though their times stray "
 		           "from that by up to %s",
-		           si(rate, "Hz").text,
-		           si(fit.deviation / (double)csv_clock_ticks_per_second(axis->clocks), "s")
-		                   .text);
+		           si(rate, "Hz").text, si(fit.deviation / second, "s").text);
 	if (stated > 0 && fabs(stated / rate - 1) > NOTEWORTHY_JITTER)
 		log_notice("the file states a rate of %s, but its times say %s, which is used "
 		           "(samplerate= sets another)",

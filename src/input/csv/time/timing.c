@@ -26,30 +26,19 @@ static bool begin_samples(CsvTiming *timing, double rate, GError **error)
 	return pipeline_begin_samples(timing->pipeline, given > 0 ? given : rate, 0, error);
 }
 
-bool csv_timing_begin(CsvTiming *timing, GError **error)
-{
-	timing->rows =
-		timing->axis->clock_count ? timed_rows_new(axis_row_words(timing->axis)) : NULL;
-	return timing->rows || begin_samples(timing, timing->axis->stated_rate, error);
-}
-
-/* The time and the number of rows by which stop= is surely past, however the rows are spaced. */
-static void find_stop(const CsvTiming *timing, uint64_t *ticks, uint64_t *rows)
+/* The time by which stop= is surely past, if there are also more rows than `*rows`. */
+static uint64_t find_stop(const CsvTiming *timing, uint64_t *rows)
 {
 	const GivenTime *stop = &pipeline_options(timing->pipeline)->stop;
-	const CsvClock *clock = timing->axis->clocks;
-	double second = (double)csv_clock_ticks_per_second(clock),
-	       rate = (double)timing->samplerate;
+	double second = (double)csv_clock_ticks_per_second(timing->axis->clocks);
+	double rate = (double)timing->samplerate;
 
+	if (timing->axis->clocks->kind == CLOCK_OF_SAMPLES)
+		return given_time_ticks(stop, rate > 0 ? rate : timing->axis->stated_rate);
 	*rows = given_time_ticks(stop, rate);
-	if (clock->kind == CLOCK_OF_SAMPLES) {
-		*ticks = given_time_ticks(stop, rate > 0 ? rate : timing->axis->stated_rate);
-		*rows = 0;
-	} else if (given_time_has_unit(stop)) {
-		*ticks = given_time_ticks(stop, second);
-	} else {
-		*ticks = rate > 0 ? (uint64_t)fmin(0x1p63, ceil((double)*rows / rate * second)) : 0;
-	}
+	if (given_time_has_unit(stop))
+		return given_time_ticks(stop, second);
+	return rate > 0 ? (uint64_t)fmin(0x1p63, ceil((double)*rows / rate * second)) : 0;
 }
 
 /* Returns how many of the rows are still needed. */
@@ -57,10 +46,10 @@ static size_t watch_stop(CsvTiming *timing, const uint64_t *rows, size_t count)
 {
 	const RowFigures *figures = &timing->rows->figures;
 	size_t words = timing->rows->row_words, kept = 0;
-	uint64_t stop_ticks, stop_rows, digit = csv_clock_coarsest_digit(timing->axis->clocks);
+	uint64_t stop_rows = 0, stop_ticks = find_stop(timing, &stop_rows);
+	uint64_t digit = csv_clock_coarsest_digit(timing->axis->clocks);
 	uint64_t times = figures->count - figures->empty_steps, before = figures->span;
 
-	find_stop(timing, &stop_ticks, &stop_rows);
 	for (; kept < count &&
 	       !(timing->is_past_stop && figures->count + kept >= ROWS_THAT_SHOW_SPACING);
 	     kept++, rows += words) {
@@ -87,9 +76,12 @@ static bool keep_rows(void *data, uint64_t *rows, size_t count, GError **error)
 	return !count || timed_rows_add(timing->rows, rows, count, error);
 }
 
-RunSink csv_timing_sink(CsvTiming *timing)
+bool csv_timing_begin(CsvTiming *timing, RunSink *sink, GError **error)
 {
-	return timing->rows ? (RunSink){ keep_rows, timing } : pipeline_sink(timing->pipeline);
+	if (timing->axis->clock_count)
+		timing->rows = timed_rows_new(axis_row_words(timing->axis));
+	*sink = timing->rows ? (RunSink){ keep_rows, timing } : pipeline_sink(timing->pipeline);
+	return timing->rows || begin_samples(timing, timing->axis->stated_rate, error);
 }
 
 static bool send_as_samples(CsvTiming *timing, double rate, GError **error)
@@ -196,24 +188,11 @@ static bool send_rows(CsvTiming *timing, GError **error)
 	return send_as_changes(timing, error);
 }
 
-static bool has_read_all(const TimedRows *rows, GError **error)
-{
-	return !rows->read_error || fail(error, ERROR_IO, "%s", rows->read_error->message);
-}
-
 bool csv_timing_finish(CsvTiming *timing, GError **error)
 {
-	if (timing->axis->clock_count > 1) {
-		TimedRows *apart = timing->rows;
-
-		timing->rows = timed_rows_new(shape_run_words(&timing->axis->shape));
-
-		bool is_merged = resample_on_one_axis(timing->axis, apart, timing->rows, error) &&
-		                 has_read_all(apart, error);
-
-		timed_rows_free(apart);
-		if (!is_merged)
-			return false;
-	}
-	return !timing->rows || (send_rows(timing, error) && has_read_all(timing->rows, error));
+	if (timing->axis->clock_count > 1 && !resample_on_one_axis(timing, error))
+		return false;
+	return !timing->rows || (send_rows(timing, error) &&
+	                         (!timing->rows->read_error ||
+	                          fail(error, ERROR_IO, "%s", timing->rows->read_error->message)));
 }

@@ -13,11 +13,11 @@ typedef struct {
 	bool is_past_stop;
 } CsvTiming;
 
-/* The first three fields must be set. The caller frees the rows in the end. */
-bool csv_timing_begin(CsvTiming *timing, GError **error);
-
-/* Takes rows as timed-rows.h describes them, or runs of length 1 if there is no time column. */
-RunSink csv_timing_sink(CsvTiming *timing);
+/*
+ * The first three fields must be set, and the caller frees the rows in the end. The sink takes rows
+ * as timed-rows.h describes them, or runs of length 1 if there is no time column.
+ */
+bool csv_timing_begin(CsvTiming *timing, RunSink *sink, GError **error);
 bool csv_timing_finish(CsvTiming *timing, GError **error);
 
 /* The rows per second, or 0 if the rows are uneven. These and the next must span some time. */
@@ -26,5 +26,5 @@ double spacing_even_rate(const TimeAxis *axis, TimedRows *rows);
 /* Hands on uneven rows as even samples. Analog values are interpolated, and levels hold. */
 bool resample_evenly(const CsvTiming *timing, GError **error);
 
-/* From rows with several time columns, adds one to `merged` for each time that any of them has. */
-bool resample_on_one_axis(const TimeAxis *axis, TimedRows *rows, TimedRows *merged, GError **error);
+/* Replaces rows that have several time columns with a row for each time that any of them has. */
+bool resample_on_one_axis(CsvTiming *timing, GError **error);
