@@ -17,12 +17,14 @@ import growth
 import launcher
 import reopening
 import speed
+import tables
 import waiting
 from harness import Failure, Harness
 from report import Section, describe_machine, print_head, print_row
 
 SECTIONS = {
     "speed": speed.SECTION,
+    "tables": tables.SECTION,
     "reopening": reopening.SECTION,
     "decoding": decoding.SECTION,
     "long-runs": decoding.LONG_RUNS_SECTION,

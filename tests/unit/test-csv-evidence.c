@@ -16,6 +16,8 @@ static const ImportCase gaps[] = {
 	  "1000 Hz; 0=1.5,0.5,2.5,1.5; 1=nan,nan,nan,7.5", "a value is missing", NULL },
 	{ "missing-levels-hold", RATE, "a,d[1:0]\n,3\n1,\n,1\n0,2\n",
 	  "1000 Hz; a=0110; d[0]=1110; d[1]=1101", "line 2: a level is missing", NULL },
+	{ "missing-time", NULL, "time,v\n,0.5\n0.1,1.5\n0.2,2.5\n", "10 Hz; v=1.5,2.5",
+	  "line 2: rows that have no time", NULL },
 	{ "empty-row", RATE, "a,b\n1.5,2.5\n,\n3.5,4.5\n", "1000 Hz; a=1.5,3.5; b=2.5,4.5",
 	  "line 3: this row is empty", NULL },
 	{ "empty-rows-at-the-end", RATE, "a,b\n1.5,2.5\n3.5,4.5\n,\n\n",

@@ -265,7 +265,7 @@ static uint64_t current_line(const void *data)
 {
 	const CsvReader *reader = data;
 
-	return reader->rows ? csv_rows_line(reader->rows) : reader->line;
+	return reader->rows ? reader->rows->line : reader->line;
 }
 
 const InputFormat csv_input = {

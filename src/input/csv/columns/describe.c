@@ -97,8 +97,8 @@ void columns_describe(Schema *schema)
 	const TableRow *units = settings_find(table, outline->data, 0, SETTING_UNITS);
 
 	/* A key that is repeated for each channel has its values above no particular columns. */
-	if (names && table_cell(table, outline->data, 1).size &&
-	    !setting_for(outline, names, 2).size && names->cell_count > 3)
+	if (table_cell(table, outline->data, 1).size && table_cell(table, names, 3).size &&
+	    !setting_for(outline, names, 2).size)
 		names = NULL;
 	schema->width = outline->width;
 	schema->columns = g_new0(Column, outline->width);

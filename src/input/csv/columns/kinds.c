@@ -163,9 +163,8 @@ static void guess_width(Column *column)
 		(unsigned)MIN(CSV_MAX_BUS_WIDTH + 1, digits * g_bit_storage(heading->radix - 1));
 	/* Decimal words say nothing of their width but how large they get. */
 	if (heading->radix == 10)
-		heading->width = profile->greatest <= UINT16_MAX   ? 16
-		                 : profile->greatest <= UINT32_MAX ? 32
-		                                                   : 64;
+		heading->width = 16u << ((profile->greatest > UINT16_MAX) +
+		                         (profile->greatest > UINT32_MAX));
 	/* Digits that are not padded do not show the width, so there is room up to a whole byte. */
 	if (profile->shortest != profile->longest)
 		heading->width = (heading->width + 7) / 8 * 8;

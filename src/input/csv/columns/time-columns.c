@@ -257,8 +257,8 @@ static bool add_time_columns(Schema *schema, Column *time, bool has_index, GErro
 			return fail(error, ERROR_DATA,
 			            "there are more time columns than the limit of %d",
 			            MAX_TIME_COLUMNS);
-		if (!other->heading.full_name && !options->formats &&
-		    other->profile.last_number != time->profile.last_number)
+		if (!other->heading.full_name &&
+		    other->profile.last_number != time->profile.last_number && !options->formats)
 			column_notice(other, "is read as the time of the column after it "
 			                     "(column_formats= gives it another meaning)");
 		add_clock(schema, other, clock);

@@ -274,7 +274,6 @@ static bool check_commas(const Outline *outline, const CsvOptions *options, GErr
 
 bool outline_tell_doubts(const Outline *outline, const CsvOptions *options, GError **error)
 {
-
 	if (outline->skipped)
 		log_notice("line %" PRIu64 ": %s, and is skipped", outline->skipped->line,
 		           outline->skipped + 1 == outline->data

@@ -108,7 +108,6 @@ static void find_model(RowJudge *judge)
 
 bool row_judge_init(RowJudge *judge, const Table *table, const CsvOptions *options)
 {
-
 	const TableRow *row = table_row(table, 0);
 	bool has_setting = false;
 

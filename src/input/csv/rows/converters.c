@@ -132,15 +132,14 @@ INLINE size_t convert_known(Gather *gather, FormTable *shared, size_t vectors, u
 	return index;
 }
 
-/* The compiler makes a loop of its own for each number of vectors. */
+/* Most forms need one vector, for which the compiler makes a loop of its own. */
 INLINE size_t convert_by_size(Gather *gather, FormTable *table, unsigned radix, Block *block,
                               size_t index, Target target, Store *store)
 {
-	if (table->vectors == 1)
-		return convert_known(gather, table, 1, radix, block, index, target, store);
-	if (table->vectors == 2)
-		return convert_known(gather, table, 2, radix, block, index, target, store);
-	return convert_known(gather, table, FORM_VECTORS, radix, block, index, target, store);
+	return table->vectors == 1
+	               ? convert_known(gather, table, 1, radix, block, index, target, store)
+	               : convert_known(gather, table, FORM_VECTORS, radix, block, index, target,
+	                               store);
 }
 
 INLINE size_t convert_by_kind(Gather *gather, const ColumnReader *reader, FormTable *table,

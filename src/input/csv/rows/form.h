@@ -40,7 +40,7 @@ typedef struct {
 	uint64_t slot_mask;
 	uint8_t last_letter; /* of a cell: the separator, the line end or a quote */
 	bool starts_with_it; /* as with quotes, and with blanks for a separator */
-	size_t vectors;      /* that the longest form needs */
+	size_t vectors;      /* 1 until a form needs more, and then all */
 	const Form *latest;  /* is tried first, unless the column is ragged */
 	size_t changes;      /* of form in this block */
 	bool is_ragged;

@@ -137,7 +137,7 @@ static void keep(ColumnReader *reader, const Draft *draft, Cell cell)
 	FormTable *table = &reader->table;
 	char separator = *reader->block->schema->dialect.separator;
 
-	table->vectors = MAX(table->vectors, (draft->bytes - 1) / sizeof(Bytes) + 1);
+	table->vectors = draft->bytes > sizeof(Bytes) ? FORM_VECTORS : table->vectors;
 	if (table->last_letter != '"')
 		table->last_letter = cell.is_quoted && memchr(cell.text, separator, cell.size)
 		                             ? '"'
@@ -196,8 +196,7 @@ const char *forms_read_and_learn(ColumnReader *reader, const char *at, uint64_t 
 
 	/* A missing level needs the row before, which another thread may have. */
 	if (!next || (!value.size && reader->column->kind != COLUMN_ANALOG) ||
-	    !value_read(reader->block->schema, reader->column, cell_trimmed(cell), row, &remarks,
-	                NULL) ||
+	    !value_read(reader->block->schema, reader->column, value, row, &remarks, NULL) ||
 	    remarks & ~reader->block->piece->told_remarks)
 		return NULL;
 	if (draft_begin(&draft, reader, at, next, cell) &&
@@ -228,7 +227,7 @@ bool forms_learn_run(ColumnReader *reader)
 	for (size_t i = 0; i < count; i++)
 		add_digit(&draft, cells[i].text, 2, count);
 	reader->run_form = draft.form;
-	reader->run = (FormTable){ .vectors = (draft.bytes - 1) / sizeof(Bytes) + 1,
+	reader->run = (FormTable){ .vectors = draft.bytes > sizeof(Bytes) ? FORM_VECTORS : 1,
 		                   .latest = &reader->run_form };
 	return true;
 }

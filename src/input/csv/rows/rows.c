@@ -2,24 +2,9 @@
 #include "input/csv/rows/rows.h"
 
 #include "base/log.h"
-#include "input/csv/rows/fast-path.h"
 #include "input/csv/rows/value.h"
 
 enum { MIN_JOIN_BYTES = 256 };
-
-struct CsvRows {
-	Schema *schema;
-	RunSink sink;
-	size_t row_words;
-	FastPath *fast;
-	GArray *cells;
-	GString *partial; /* the start of a row that the last text ended in */
-	uint64_t *row;    /* and after it the one before, whose levels hold where a cell is empty */
-	uint64_t line, marks;
-	uint64_t empty_line; /* of the first empty row that may shift later ones; or 0 */
-	unsigned told_remarks;
-	bool has_rows, trigger_is_high, told_empty_row, told_no_values;
-};
 
 CsvRows *csv_rows_new(Schema *schema, RunSink sink)
 {
@@ -67,19 +52,7 @@ static bool pass_on(CsvRows *rows, uint64_t *first, size_t count, GError **error
 	return rows->sink.take(rows->sink.data, first, count, error);
 }
 
-static bool read_time(CsvRows *rows, const Column *column, Cell cell, GError **error)
-{
-	TimeAxis *axis = &rows->schema->axis;
-	CsvClock *clock = &axis->clocks[column->position];
-	Int128 time;
-
-	return csv_clock_read(clock, value_without_label(column, cell),
-	                      rows->schema->dialect.numbers, &time, error) &&
-	       csv_clock_advance(clock, time, &rows->row[axis_time_word(axis, column->position)],
-	                         error);
-}
-
-static bool read_value(CsvRows *rows, const Column *column, Cell cell, GError **error)
+static bool read_cell(CsvRows *rows, const Column *column, Cell cell, GError **error)
 {
 	static const char *const notices[] = {
 		"sigrok has only two levels, so X and other unknown levels are read as low",
@@ -88,7 +61,17 @@ static bool read_value(CsvRows *rows, const Column *column, Cell cell, GError **
 		"a value is out of range; such samples are infinite",
 		"a value has more than the bits that were asked for; its highest are dropped",
 	};
+	TimeAxis *axis = &rows->schema->axis;
 	unsigned remarks = 0;
+	Int128 time;
+
+	if (column->kind == COLUMN_TIME) {
+		CsvClock *clock = &axis->clocks[column->position];
+
+		return csv_clock_read(clock, cell, rows->schema->dialect.numbers, &time, error) &&
+		       csv_clock_advance(clock, time,
+		                         &rows->row[axis_time_word(axis, column->position)], error);
+	}
 
 	if (!value_read(rows->schema, column, cell, rows->row, &remarks, error))
 		return false;
@@ -133,7 +116,7 @@ static bool read_cells(CsvRows *rows, const Cell *cells, size_t count, size_t wi
 	rows->row[RUN_LENGTH] = 1;
 	for (size_t i = 0; i < schema->width; i++) {
 		const Column *column = &schema->columns[i];
-		Cell cell = i < count ? cells[i] : EMPTY_CELL;
+		Cell cell = i < count ? value_without_label(column, cells[i]) : EMPTY_CELL;
 		bool is_time = column->kind == COLUMN_TIME,
 		     has_levels = column->kind >= COLUMN_LOGIC && column->kind <= COLUMN_BUS;
 		g_autoptr(GError) cause = NULL;
@@ -142,13 +125,16 @@ static bool read_cells(CsvRows *rows, const Cell *cells, size_t count, size_t wi
 			cell = cell_between(cells[i - 1].text, cell_end(cell));
 		if (is_time)
 			absent_time = !cell.size && schema->axis.clock_count > 1 ? column : NULL;
+		if (is_time && !cell.size && !absent_time && i < width) {
+			log_once_at(&rows->told_no_time, rows->line,
+			            "rows that have no time are skipped");
+			return true;
+		}
 		if (absent_time && cell.size && column->kind >= COLUMN_LOGIC)
 			return fail_cell(rows, absent_time, EMPTY_CELL, NULL, error);
 		if (absent_time)
 			rows->row[axis_time_word(&schema->axis, absent_time->position)] = NO_TIME;
-		else if (is_time ? !read_time(rows, column, cell, &cause)
-		                 : (has_levels && i >= width) ||
-		                           !read_value(rows, column, cell, &cause))
+		else if ((has_levels && i >= width) || !read_cell(rows, column, cell, &cause))
 			return fail_cell(rows, column, cell, cause, error);
 	}
 	return pass_on(rows, rows->row, 1, error);
@@ -269,9 +255,4 @@ bool csv_rows_end(CsvRows *rows, GError **error)
 	const char *text = rows->partial->str, *next;
 
 	return split_and_read(rows, text, text + rows->partial->len, true, &next, error);
-}
-
-uint64_t csv_rows_line(const CsvRows *rows)
-{
-	return rows->line;
 }

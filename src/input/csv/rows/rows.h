@@ -6,9 +6,21 @@
  */
 #pragma once
 
-#include "input/csv/columns/schema.h"
+#include "input/csv/rows/fast-path.h"
 
-typedef struct CsvRows CsvRows;
+typedef struct {
+	Schema *schema;
+	RunSink sink;
+	size_t row_words;
+	FastPath *fast;
+	GArray *cells;
+	GString *partial; /* the start of a row that the last text ended in */
+	uint64_t *row;    /* and after it the one before, whose levels hold where a cell is empty */
+	uint64_t line, marks;
+	uint64_t empty_line; /* of the first empty row that may shift later ones; or 0 */
+	unsigned told_remarks;
+	bool has_rows, trigger_is_high, told_empty_row, told_no_values, told_no_time;
+} CsvRows;
 
 /* The schema must outlive the reader, which advances its clocks. */
 CsvRows *csv_rows_new(Schema *schema, RunSink sink);
@@ -18,5 +30,3 @@ bool csv_rows_read(CsvRows *rows, const char *text, size_t size, GError **error)
 
 /* Reads a last row that has no line end. */
 bool csv_rows_end(CsvRows *rows, GError **error);
-
-uint64_t csv_rows_line(const CsvRows *rows);

@@ -88,27 +88,31 @@ static bool read_bus(const Schema *schema, const Column *column, Cell cell, uint
 	return true;
 }
 
+static const char *remedy_for(Cell cell, NumberStyle style)
+{
+	if (memchr(cell.text, style.decimal_mark == '.' ? ',' : '.', cell.size))
+		return " (decimal_mark= sets the mark)";
+	return cell_traits(cell, style) & TRAIT_HEX ? " (x in column_formats reads it as hex)" : "";
+}
+
 static bool read_analog(const Column *column, Cell cell, NumberStyle style, uint64_t *row,
                         unsigned *remarks, GError **error)
 {
 	const Unit *unit = &column->heading.unit;
 	Quantity quantity;
 	float value = NAN;
-	const char *hint = memchr(cell.text, style.decimal_mark == '.' ? ',' : '.', cell.size)
-	                           ? " (decimal_mark= sets the mark)"
-	                           : " (if it is hex, say so with column_formats=)";
+	bool is_number = quantity_read(cell.text, cell.size, style, &quantity);
 
-	if (quantity_read(cell.text, cell.size, style, &quantity)) {
-		unit = quantity.unit.meaning.quantity ? &quantity.unit : unit;
-		if (unit->meaning.quantity != column->heading.unit.meaning.quantity)
-			return fail(error, ERROR_DATA, "has another unit than its column%s", hint);
+	unit = is_number && quantity.unit.meaning.quantity ? &quantity.unit : unit;
+	if (is_number && unit->meaning.quantity == column->heading.unit.meaning.quantity)
 		value = decimal_to_float(&quantity.number, unit->scale, cell.text,
 		                         quantity.number_size) *
 		        (float)unit->multiple;
-	} else if (cell.size && !read_non_finite(cell.text, cell.size, &value) &&
-	           cell_level(cell, style) != LEVEL_UNKNOWN) {
-		return fail(error, ERROR_DATA, "is not a number%s", hint);
-	}
+	else if (cell.size && !read_non_finite(cell.text, cell.size, &value) &&
+	         cell_level(cell, style) != LEVEL_UNKNOWN)
+		return fail(error, ERROR_DATA, "%s%s",
+		            is_number ? "has another unit than its column" : "is not a number",
+		            remedy_for(cell, style));
 	*remarks |= isnan(value) ? REMARK_MISSING_VALUE : isinf(value) ? REMARK_INFINITE : 0;
 	state_set_analog(row + RUN_STATE, column->position, value);
 	return true;
@@ -117,7 +121,6 @@ static bool read_analog(const Column *column, Cell cell, NumberStyle style, uint
 bool value_read(const Schema *schema, const Column *column, Cell cell, uint64_t *row,
                 unsigned *remarks, GError **error)
 {
-	cell = value_without_label(column, cell);
 	if (column->kind == COLUMN_ANALOG)
 		return read_analog(column, cell, schema->dialect.numbers, row, remarks, error);
 	if (column->kind == COLUMN_EMPTY && cell.size)

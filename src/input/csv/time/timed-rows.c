@@ -81,8 +81,3 @@ size_t row_cursor_fetch(RowCursor *cursor)
 	cursor->fetched += count;
 	return count;
 }
-
-void row_cursor_clear(RowCursor *cursor)
-{
-	g_clear_pointer(&cursor->buffer, g_free);
-}

@@ -77,5 +77,8 @@ static inline const uint64_t *row_cursor_next(RowCursor *cursor)
 	return (cursor->next += cursor->rows->row_words) - cursor->rows->row_words;
 }
 
-void row_cursor_clear(RowCursor *cursor);
+static inline void row_cursor_clear(RowCursor *cursor)
+{
+	g_free(cursor->buffer);
+}
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RowCursor, row_cursor_clear)
