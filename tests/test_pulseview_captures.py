@@ -1,5 +1,7 @@
 """Sessions and other analyzers' captures in the real PulseView, judged by the files that it saves."""
 
+import os
+
 from captures import LEVELS, SMALL_FILES, pack, sal, sr_members
 from pulseview import PulseView
 from support import Case, levels_of, needs
@@ -56,6 +58,17 @@ class Captures(Case):
         quarter = len(session.samples) // 4
         self.assertEqual(session.rate * 2000, quarter)
         self.assert_same(session.levels("a"), "1" * quarter + "0" * quarter + "11" * quarter)
+
+    def test_session_too_large_for_memory(self):
+        third = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGESIZE") // 10**9 * 10**8 + 10**8
+        self.write("in.sal", sal({"a": [third] * 3}, 1e8))
+        self.cli("-i", "in.sal", "-o", "in.sr")
+        view = PulseView(self, self.folder / "in.sr")
+        view.wait_for_runs(1)
+        session = view.save()
+        self.assertIn("own 100 MHz would take", view.said)
+        self.assert_same(session.levels("a"), "".join(level * int(session.rate * third / 10**8)
+                                                      for level in "101"))
 
     def test_damaged_session(self):
         view = PulseView(self, self.write("in.sr", SMALL_FILES["sr"][:-30]))
