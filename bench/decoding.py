@@ -53,7 +53,8 @@ def slow_pulses(harness: Harness) -> Command:
 def endless_spi(harness: Harness) -> Command:
     """Random data on channels 3 and 4, with four samples to a period of the clock on channel 2."""
     bits = random.Random(1).randbytes(harness.scaled(200_000))
-    return session_file(harness, bytes(bit & 0x18 | clock for bit in bits for clock in (0, 0, 4, 4)), 16 * 10**6)
+    samples = bytes(bit & 0x18 | clock for bit in bits for clock in (0, 0, 4, 4))
+    return session_file(harness, samples, 16 * 10**6)
 
 
 def idle_uart(harness: Harness) -> Command:

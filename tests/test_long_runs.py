@@ -22,7 +22,7 @@ class Signal:
         while self.length < total:
             # Stretches of like runs, so that packets of every kind follow each other.
             scale = 2 << chance.randrange(longest)
-            for _ in range(chance.choice([1, 2, 5, min(2000, total // scale // 8)])):
+            for _ in range(chance.choice([1, 2, 5, min(300, total // scale // 8)])):
                 if wires and (not reals or chance.random() < 0.7):
                     levels ^= 1 << chance.randrange(wires)
                 else:
@@ -96,8 +96,9 @@ class LongRuns(Case):
     def test_lists_of_changes(self):
         for signal in self.signals(34, 50 << 30):
             self.convert(signal, "-O", "vcd", "-o", "out.vcd")
+            wanted = signal.rows()
             for name in "in.vcd", "out.vcd":
-                self.assert_same(self.rows("-I", "vcd:downsample=1", "-i", name), signal.rows())
+                self.assert_same(self.rows("-I", "vcd:downsample=1", "-i", name), wanted)
             self.assertEqual(set(re.findall(r"sample count: (\d+)", self.convert(signal, "--show"))),
                              {str(signal.length)})
 

@@ -45,6 +45,8 @@ static bool map_first_tile(Mirror *mirror)
 
 Mirror *mirror_new(size_t sample_size)
 {
+	g_assert(sample_size > 0);
+
 	Mirror *mirror = g_new(Mirror, 1);
 	size_t page = (size_t)sysconf(_SC_PAGESIZE);
 	/* A tile that repeats has to hold whole samples and whole pages. */
