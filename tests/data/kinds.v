@@ -38,9 +38,13 @@ module bench;
 		$dumpvars(0, clk, twin_clk, drives, late, data, word, wide, count, level, tick, sda, nibble, inner);
 		#62 $dumpflush;
 		late = 1;
-		#60 $dumpoff;
+		#60 -> tick;
+		$dumpoff;
 		#20 $dumpon;
-		#50 $dumpflush;
+		#10 $dumpoff;
+		#10 $dumpon;
+		-> tick;
+		#30 $dumpflush;
 		#203 $finish;
 	end
 endmodule

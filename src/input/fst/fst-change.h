@@ -12,6 +12,7 @@ typedef struct {
 	FstCursor changes; /* after the next change's lead */
 	uint64_t index;    /* of the next change's time in the block's table */
 	uint64_t lead;
+	uint64_t listed_at; /* 1 + the time at which the signal was last listed */
 	FstHandle handle;
 	uint32_t code;
 } FstChainReader;

@@ -31,7 +31,7 @@ void fst_pauses_clear(FstPauses *pauses)
 bool fst_pauses_move(FstPauses *pauses, uint64_t time)
 {
 	for (; pauses->has_next && pauses->time <= time; take_next(pauses)) {
-		pauses->passed = pauses->time + 1;
+		pauses->resumed = pauses->switches_on ? pauses->time + 1 : pauses->resumed;
 		if (!pauses->switches_on && !pauses->is_said)
 			log_notice("tick %" PRIu64
 			           ": the simulation switched its dump off, so changes "
@@ -39,5 +39,5 @@ bool fst_pauses_move(FstPauses *pauses, uint64_t time)
 			           pauses->time);
 		pauses->is_said |= !pauses->switches_on;
 	}
-	return pauses->passed == time + 1;
+	return pauses->resumed == time + 1;
 }

@@ -7,8 +7,8 @@
 typedef struct {
 	GByteArray *bytes;
 	FstCursor rest;
-	uint64_t time;   /* of the next switch */
-	uint64_t passed; /* 1 + the time of the latest one */
+	uint64_t time;    /* of the next switch */
+	uint64_t resumed; /* 1 + the time at which the dump was last switched on */
 	bool has_next, switches_on, is_said;
 } FstPauses;
 
@@ -16,5 +16,5 @@ typedef struct {
 bool fst_pauses_open(FstPauses *pauses, const FstFile *fst, GError **error);
 void fst_pauses_clear(FstPauses *pauses);
 
-/* Moves on to `time`, and returns whether the dump is switched just then. */
+/* Moves on to `time`, and returns whether the dump is switched on just then. */
 bool fst_pauses_move(FstPauses *pauses, uint64_t time);

@@ -54,7 +54,9 @@ static bool add_any_change(FstTile *tile, FstChainReader *chain, const FstFile *
 	WideValue state = { values->state, tile->row_words };
 
 	values->now = tile->times[row];
-	values->listed_at = tile->lists_all[row] ? values->now + 1 : 0;
+	values->listed_at = 0;
+	if (tile->lists_all[row] && chain->listed_at != values->now + 1)
+		values->listed_at = chain->listed_at = values->now + 1;
 	flip_present_value(flips, state, targets, code->target_count);
 	if (!fst_chain_put_value(chain, fst, values))
 		return false;

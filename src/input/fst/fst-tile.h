@@ -14,7 +14,7 @@ typedef struct {
 	uint64_t *flips;
 	uint64_t *times;
 	bool *has_change;
-	bool *lists_all; /* the dump is switched off or on, which fires no event */
+	bool *lists_all; /* the dump is switched on, and each signal's first change only lists it */
 } FstTile;
 
 void fst_tile_init(FstTile *tile, const SampleShape *shape);
