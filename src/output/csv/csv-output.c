@@ -100,9 +100,11 @@ static bool update_values(CsvWriter *writer, const Rows *rows, size_t row)
 static bool repeats_values(const CsvWriter *writer, const Rows *rows, size_t row)
 {
 	for (guint i = 0; row && !rows->are_equal && i < writer->recording->analog->len; i++) {
-		const void *value = rows->analog[i] ? rows->analog[i] + row : NULL;
+		uint32_t bits[2] = { 0 };
 
-		if (value && memcmp(value, (const float *)value - 1, sizeof(float)) != 0)
+		if (rows->analog[i])
+			memcpy(bits, rows->analog[i] + row - 1, sizeof(bits));
+		if (bits[0] != bits[1])
 			return false;
 	}
 	return row;

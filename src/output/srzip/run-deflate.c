@@ -175,7 +175,7 @@ static void put_runs(Encoder *encoder, const RunRecords *runs)
 				encoder->repeated++;
 				continue;
 			}
-			if (encoder->repeated)
+			if (before && encoder->repeated)
 				put_repeated(encoder, before, sample, i);
 			put(encoder, encoder->symbols[sample[i]]);
 		}
