@@ -39,7 +39,8 @@ def iso_changes(rng: random.Random) -> Rows:
     while True:
         second, ns = divmod(steps * 10**9 // ISO_GRID_RATE, 10**9)
         levels = ",".join(str(bits >> bit & 1) for bit in range(4))
-        yield f"2024-03-01T10:{second // 60:02}:{second % 60:02}.{ns:09}+00:00,{levels}\n", bytes([bits]), step
+        time = f"2024-03-01T10:{second // 60:02}:{second % 60:02}.{ns:09}+00:00"
+        yield f"{time},{levels}\n", bytes([bits]), step
         step = rng.randint(1, 50)
         steps, bits = steps + step, bits ^ 1 << rng.randrange(4)
 
@@ -75,7 +76,8 @@ def read(shape: Callable[[random.Random], Rows], harness: Harness) -> list[str]:
     ours = agreement.imported(harness, harness.cli, f"csv:samplerate={ISO_GRID_RATE}", path)
     require(ours[session_file.LOGIC] == levels, "our levels differ from the generator's")
     source = generate(harness, shape, harness.scaled(INPUT_BYTES))
-    return cells(source.size, time_import(harness, source, "csv:samplerate=1M" if not source.grid_rate else "csv"))
+    input_format = "csv" if source.grid_rate else "csv:samplerate=1M"
+    return cells(source.size, time_import(harness, source, input_format))
 
 
 SECTION = Section("Tables", SPEED.columns, {

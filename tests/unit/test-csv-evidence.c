@@ -69,6 +69,9 @@ static const ImportCase headings[] = {
 	  "TraceName,CH1,CH2\nVUnit,mV,V\nDate,2020/01/02,2020/01/"
 	  "02\nTime,10:00:00,10:00:00\n0.000,500,1.5\n0.001,250,2.5\n",
 	  "1000 Hz; CH1=0.5,0.25; CH2=1.5,2.5", "read as the time", NULL },
+	{ "keys-above-an-empty-column", NULL,
+	  "TraceName,CH1\nSampleRate,50\nHMode,norm\n,1.5\n,2.5\n", "50 Hz; CH1=1.5,2.5", NULL,
+	  NULL },
 	{ "settings-below-the-names", NULL, "a,b,c\nSample rate,50,50\n2.5,1.5,3.5\n1.5,2.5,4.5\n",
 	  "50 Hz; a=2.5,1.5; b=1.5,2.5; c=3.5,4.5", NULL, NULL },
 	{ "numbers-above-the-names", RATE, "Gain,Offset\n10,2\na,b\n2.5,1.5\n1.5,2.5\n",
@@ -90,6 +93,8 @@ static const ImportCase headings[] = {
 static const ImportCase times[] = {
 	{ "a-time-for-each-channel", NULL, "t (s),v,t (s),w\n0,1.5,0,7.5\n0.5,2.5,0.5,6.5\n",
 	  "2 Hz; v=1.5,2.5; w=7.5,6.5", NULL, NULL },
+	{ "numbered-copies", NULL, "t1,v1,t2,v2\n0,1.5,0,7.5\n0.5,2.5,0.5,6.5\n",
+	  "2 Hz; v1=1.5,2.5; v2=7.5,6.5", "read as the time", NULL },
 	{ "unnamed-copies", NULL, "0,1.5,0,7.5\n0.5,2.5,0.5,6.5\n", "2 Hz; 0=1.5,2.5; 1=7.5,6.5",
 	  "read as the time", NULL },
 	{ "changes-at-their-own-times", "samplerate=10",

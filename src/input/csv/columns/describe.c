@@ -108,7 +108,7 @@ void columns_describe(Schema *schema)
 		column->index = i;
 		column->format = csv_options_format(schema->options, i);
 		column->profile = profile_of(outline, i);
-		describe(outline, names, column);
+		describe(outline, column->profile.filled ? names : NULL, column);
 		heading_take_unit(&column->heading,
 		                  setting_for(outline, units != outline->names ? units : NULL, i));
 	}

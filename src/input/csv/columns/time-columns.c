@@ -104,9 +104,9 @@ static bool is_another_time(const Schema *schema, const Column *time, const Colu
 		return true;
 	if (name && time_name)
 		return has_channels && (!own->falls || is_copy) &&
-		       (is_named_time ? have_same_letters(column->heading.name, time->heading.name)
-		                      : !column->heading.hint && rises(own) &&
-		                                g_str_equal(name, time_name));
+		       have_same_letters(column->heading.name, time->heading.name) &&
+		       (is_named_time || (!column->heading.hint && rises(own) &&
+		                          (is_copy || g_str_equal(name, time_name))));
 	/* Unnamed times that differ must at least cover much the same span. */
 	double overlap = fmin(own->greatest, first->greatest) - fmax(own->least, first->least);
 

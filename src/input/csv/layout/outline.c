@@ -90,7 +90,8 @@ static void find_headings(Outline *outline, const RowJudge *judge)
 
 		if (cell_starts_with(first, "Radix"))
 			outline->radixes = row;
-		else if (!outline->units && !is_past_settings && row_is_units(judge, row))
+		else if (!outline->units && !is_past_settings && row_is_units(judge, row) &&
+		         !row_is_setting(judge, row))
 			outline->units = row;
 		else if (is_past_settings
 		                 ? row_is_surely_names(judge, row) && row->cell_count == width &&

@@ -231,6 +231,8 @@ bool row_is_setting(const RowJudge *judge, const TableRow *row)
 	are_channel_numbers |= row->cell_count > 2 && names_an_axis(table_cell(table, row, 0));
 	are_channel_numbers &= !repeats && row->cell_count >= MIN(3, judge->model->cell_count);
 	return settings_kind_of_row(table, row) ||
+	       (row->line < judge->after_keys->line &&
+	        settings_find(table, judge->after_keys, 0, SETTING_NAMES)) ||
 	       (are_numbers && !has_value(judge, row, 0) && !are_channel_numbers);
 }
 

@@ -20,7 +20,7 @@ static const char *const keys[] = {
 	[SETTING_UNITS] = " verticalunits verticalunit vunit yunits yunit yunitlabel units unit ",
 	[SETTING_NAMES] = " tracename source channelname channelnames ",
 	[SETTING_TEXT] = " horizontalunits modelnumber serialnumber softwareversion firmwareversion"
-			 " waveformdata model modelname ",
+			 " waveformdata model modelname hunit ",
 };
 
 /* A cell such as "Sample rate [kHz]: 250" or "sample_rate_hz=250", in its parts. */
@@ -93,7 +93,7 @@ static bool is_value_of(SettingKind kind, const Table *table, const TableRow *ro
 	if (kind <= SETTING_NUMBER)
 		return !g_ascii_isalpha(*value.text);
 	if (kind == SETTING_UNITS)
-		return unit_read(value.text, value.size, &unit);
+		return is_below_others && unit_read(value.text, value.size, &unit);
 	/* A word is a value only below other lines, or if it is a name with a number, as CH1. */
 	return is_below_others || g_ascii_isdigit(cell_end(value)[-1]);
 }

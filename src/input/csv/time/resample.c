@@ -232,7 +232,7 @@ bool resample_on_one_axis(CsvTiming *timing, GError **error)
 		tracks[i].before = g_new0(uint64_t, rows->row_words);
 		advance_track(&tracks[i]);
 	}
-	timing->rows = timed_rows_new(shape_run_words(&axis->shape));
+	timing->rows = timed_rows_new(shape_run_words(&axis->shape), &axis->shape);
 
 	bool is_merged = merge_tracks(axis, tracks, timing->rows, error);
 

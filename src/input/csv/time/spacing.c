@@ -104,7 +104,7 @@ static bool is_even(const TimeAxis *axis, const RowFigures *figures, const Fit *
 
 	if (burst_error(axis, figures) > fit->deviation)
 		return true;
-	if (axis->shape.analog_channels || figures->has_repeats)
+	if (figures->are_samples)
 		return fits(fit, figures->count >= ROWS_THAT_SHOW_ROUNDING);
 	/* A list of changes is right as a row a sample only if nothing at all is lost that way. */
 	return figures->count > 2 && fabs(round(rate) - rate) <= rate * WHOLE_RATE_TOLERANCE &&

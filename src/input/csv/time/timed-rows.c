@@ -3,12 +3,13 @@
 
 enum { MEMORY_BYTES = 4 << 20, FETCHED_BYTES = 64 << 10 };
 
-TimedRows *timed_rows_new(size_t row_words)
+TimedRows *timed_rows_new(size_t row_words, const SampleShape *shape)
 {
 	TimedRows *rows = g_new(TimedRows, 1);
 
 	*rows = (TimedRows){ row_words, spool_new(MEMORY_BYTES), .figures.least_step = UINT64_MAX,
 		             .last = g_new0(uint64_t, row_words) };
+	rows->figures.are_samples = shape->analog_channels;
 	return rows;
 }
 
@@ -48,8 +49,8 @@ bool timed_rows_add(TimedRows *rows, const uint64_t *added, size_t count, GError
 		figures.greatest_step = MAX(figures.greatest_step, step);
 		figures.least_step = MIN(figures.least_step - 1, step - 1) + 1;
 		figures.empty_steps += !step;
-		figures.has_repeats |= last_repeats;
-		last_repeats = figures.has_repeats || rows_have_same_state(row, before, words);
+		figures.are_samples |= last_repeats;
+		last_repeats = figures.are_samples || rows_have_same_state(row, before, words);
 	}
 	memmove(rows->last, before, words * sizeof(*before));
 	figures.count += count;

@@ -16,7 +16,7 @@ typedef struct {
 	uint64_t count, span;
 	uint64_t least_step, greatest_step; /* the least is that of those that are not 0 */
 	uint64_t empty_steps;
-	bool has_repeats; /* a row other than the last has the levels of the one before */
+	bool are_samples; /* and no changes: they are analog, or one before the last is a repeat */
 } RowFigures;
 
 /* What a file says about its time. */
@@ -53,7 +53,7 @@ typedef struct {
 	GError *read_error; /* of a RowCursor, which then ended early */
 } TimedRows;
 
-TimedRows *timed_rows_new(size_t row_words);
+TimedRows *timed_rows_new(size_t row_words, const SampleShape *shape);
 void timed_rows_free(TimedRows *rows);
 bool timed_rows_add(TimedRows *rows, const uint64_t *added, size_t count, GError **error);
 

@@ -79,7 +79,7 @@ static bool keep_rows(void *data, uint64_t *rows, size_t count, GError **error)
 bool csv_timing_begin(CsvTiming *timing, RunSink *sink, GError **error)
 {
 	if (timing->axis->clock_count)
-		timing->rows = timed_rows_new(axis_row_words(timing->axis));
+		timing->rows = timed_rows_new(axis_row_words(timing->axis), &timing->axis->shape);
 	*sink = timing->rows ? (RunSink){ keep_rows, timing } : pipeline_sink(timing->pipeline);
 	return timing->rows || begin_samples(timing, timing->axis->stated_rate, error);
 }
