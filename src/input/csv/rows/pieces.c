@@ -30,16 +30,11 @@ static void *work(void *data)
 FastPath *fast_path_new(Schema *schema)
 {
 	FastPath *fast = g_new0(FastPath, 1);
-	size_t words = axis_row_words(&schema->axis);
 
 	fast->schema = schema;
 	fast->own_block = block_new(schema);
 	fast->waiting = g_async_queue_new();
 	fast->done = g_async_queue_new();
-	for (Piece *piece = fast->ring; piece < fast->ring + RING_PIECES; piece++) {
-		piece->room = PIECE_ROW_WORDS / words + 1;
-		piece->rows = g_new(uint64_t, piece->room * words + 1);
-	}
 	return fast;
 }
 
@@ -79,12 +74,16 @@ static void reset_piece(const TimeAxis *axis, Piece *piece, const char *start, u
 /* Returns whether it has any pieces. */
 static bool fill_ring(FastPath *fast, unsigned told_remarks)
 {
+	size_t words = axis_row_words(&fast->schema->axis);
+
 	while (fast->uncut < fast->end && fast->newest - fast->oldest < RING_PIECES) {
 		Piece *piece = &fast->ring[fast->newest++ % RING_PIECES];
 		const char *least = fast->uncut + MIN(fast->end - fast->uncut, PIECE_BYTES);
 
 		reset_piece(&fast->schema->axis, piece, fast->uncut, told_remarks);
 		fast->uncut = piece->end = (char *)rawmemchr(least - 1, fast->schema->line_end) + 1;
+		piece->room = MIN(PIECE_ROW_WORDS / words + 1, (size_t)(piece->end - piece->start));
+		piece->rows = g_renew(uint64_t, piece->rows, piece->room * words + 1);
 		piece->is_done = false;
 		g_async_queue_push(fast->waiting, piece);
 	}
