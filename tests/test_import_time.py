@@ -72,6 +72,11 @@ class Interrupted(ImportCase):
         table = "time,volts\n" + "".join(f"{row / 1000:.3f},1.5\n" for row in range(20)) + "0.020,1"
         self.assertEqual(self.interrupt(["-I", "csv"], table.encode(), signal.SIGINT).values("volts"), [1.5] * 20)
 
+    def test_a_format_that_needs_the_whole_file_too(self):
+        self.cli("-d", "scanaplus:conn=sim", "--samples", 12000, "-o", "in.sr")
+        session = self.interrupt(["-I", "srzip"], (self.folder / "in.sr").read_bytes(), signal.SIGINT)
+        self.assert_same(session.samples, self.session("in.sr").samples)
+
     def test_a_stock_format_too(self):
         content = bytes(range(100))
         self.assertEqual(self.interrupt(["-I", "binary:samplerate=1000"], content, signal.SIGINT).samples, content)

@@ -201,6 +201,22 @@ class DecodeAndSave(SavingCase):
         return [line for line in (self.folder / name).read_bytes().split(b"\n")
                 if not line.startswith((b"$date", b"; CSV generated", b"; from"))]
 
+    def test_a_closed_pipe_does_not_cost_the_file(self):
+        process = self.start(*CLI, *SIMULATED, "--time", "20ms", "-P", "uart:rx=1", "-o", "out.sr",
+                             stdout=subprocess.PIPE)
+        process.stdout.close()
+        self.assertEqual((process.wait(), len(self.session().levels("1"))), (0, 2_000_000))
+
+    def test_text_that_cannot_be_written_is_a_failure(self):
+        done = self.run_command("sh", "-c", '"$@" >/dev/full', "-", *CLI, *SIMULATED, "--time", "5ms",
+                                "-P", "uart:rx=1", status=1)
+        self.assertIn("cannot write the decoded text: No space", done.said)
+
+    def test_a_trigger_after_a_frame_marks_no_row_of_the_next(self):
+        text = self.cli(*SIMULATED, "-t", "9=r", "--config", "captureratio=100", "--samples", 4, "--frames", 2,
+                        "-C", "9", "-O", "csv:trigger=true:header=false:label=off").text
+        self.assertEqual(text.split(), ["0,0"] * 8)
+
     def test_text_and_file_are_those_of_two_runs(self):
         for kind, (source, decoder) in self.sources().items():
             text = self.cli(*source, "-P", decoder).text

@@ -25,7 +25,7 @@ struct Import {
 	SeekableFile file;    /* for READS_FILE */
 	GString *held_bytes;
 	Phase phase;
-	bool is_connected, is_repeatable;
+	bool is_connected, is_repeatable, is_broken_off;
 	GError *error;
 };
 
@@ -33,7 +33,7 @@ const OptionSpec *import_option_specs(const InputFormat *format)
 {
 	static GMutex lock;
 	static GData *tables;
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
 	GArray *specs = g_datalist_get_data(&tables, format->id);
 
 	if (!specs) {
@@ -117,12 +117,13 @@ static void note_source_error(Import *import, const GError *error)
 
 bool import_wants_more(const Import *import)
 {
-	return import->phase == READING && !import->error && pipeline_wants_more(import->pipeline);
+	return import->phase == READING && !import->error && !import->is_broken_off &&
+	       pipeline_wants_more(import->pipeline);
 }
 
 void import_break_off(Import *import)
 {
-	pipeline_end_reading(import->pipeline);
+	import->is_broken_off = true;
 }
 
 static void pass_to_source(Import *import, const char *bytes, size_t size)
@@ -188,7 +189,9 @@ static void end_reading(Import *import)
 
 static void read_file_body(Import *import)
 {
-	pipeline_end_reading_on_interrupt(import->pipeline);
+	/* If an interrupt has broken off the copying of a pipe, what has arrived is still read. */
+	if (!import->is_broken_off)
+		pipeline_end_reading_on_interrupt(import->pipeline);
 	import->format->file.read_body(import->reader, &import->error);
 }
 

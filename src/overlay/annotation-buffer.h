@@ -5,8 +5,14 @@
  */
 #pragma once
 
+#include <glib.h>
+#include <stdbool.h>
+
 void annotation_buffer_begin(void);
 void annotation_buffer_end(void);
 
 /* Before a message on standard error, so that it comes after the annotations before it. */
 void annotation_buffer_flush(void);
+
+/* Fails if any text could not be written, which sigrok-cli does not notice. */
+bool annotation_buffer_check(GError **error);

@@ -119,8 +119,17 @@ int decoding_send(struct srd_session *session, uint64_t start, uint64_t end, con
 	return status == SRD_OK ? status : after_error_in_cli(status);
 }
 
+static void report_lost_text(void)
+{
+	g_autoptr(GError) error = NULL;
+
+	if (!annotation_buffer_check(&error))
+		failure_must_show(error);
+}
+
 void decoding_end(void)
 {
+	report_lost_text();
 	if (engine)
 		engine->close();
 

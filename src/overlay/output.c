@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "overlay/output.h"
 
+#include <signal.h>
 #include <unistd.h>
 
 #include "base/client.h"
@@ -47,6 +48,9 @@ static void claim_file(Output *output, const char *filename)
 		output->claimed_path = g_strdup(filename);
 	else
 		report(output->error);
+	/* Ctrl-C also ends a tee or grep that reads the text, and that must not cost the file. */
+	if (client_kind() == CLIENT_SIGROK_CLI && g_file_test(filename, G_FILE_TEST_IS_REGULAR))
+		signal(SIGPIPE, SIG_IGN);
 }
 
 static bool release_file(Output *output)

@@ -426,7 +426,7 @@ static void test_config(void)
 		sr_config_list, device, NULL, SR_CONF_SAMPLERATE,
 		"{'samplerates': <[uint64 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000, 2000, 5000, "
 		"10000, 20000, 50000, 100000, 200000, 500000, 1000000, 2000000, 5000000, 10000000, "
-	        "20000000, 50000000, 100000000]>}");
+		"20000000, 50000000, 100000000]>}");
 	assert_config(sr_config_list, device, groups->next->data, SR_CONF_COUPLING,
 	              "['single-ended', 'diff-5-6', 'diff-7-8', 'diff-both']");
 

@@ -220,6 +220,10 @@ static bool write_event(void *data, int type, GError **error)
 		bool is_drained = aligner_drain(writer->aligner, error);
 
 		writer->waiting_frames += type == SR_DF_FRAME_BEGIN;
+		/* A trigger just after a frame's last sample has no row, and is not the next
+		 * frame's. */
+		if (type == SR_DF_FRAME_END)
+			g_array_set_size(triggers, 0);
 		return is_drained;
 	}
 	if (writer->style.has_trigger &&
