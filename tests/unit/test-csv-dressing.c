@@ -19,6 +19,11 @@ typedef struct {
 	GString *text;                       /* with commas and points, until it is dressed */
 } Table;
 
+static size_t pick_below(const Table *table, size_t limit)
+{
+	return (size_t)g_rand_int_range(table->random, 0, (int)limit);
+}
+
 static bool one_in(const Table *table, int count)
 {
 	return !g_rand_int_range(table->random, 0, count);
@@ -30,11 +35,10 @@ static void make_values(Table *table)
 	table->rows = (size_t)g_rand_int_range(table->random, 4, one_in(table, 2) ? 8 : MAX_ROWS);
 	table->has_time = one_in(table, 2);
 
-	size_t late = one_in(table, 3) ? g_rand_int(table->random) % table->width : MAX_COLUMNS;
+	size_t late = one_in(table, 3) ? pick_below(table, table->width) : MAX_COLUMNS;
 
 	for (size_t column = 0; column < table->width; column++) {
-		size_t start =
-			column == late ? 1 + g_rand_int(table->random) % (table->rows - 2) : 0;
+		size_t start = column == late ? 1 + pick_below(table, table->rows - 2) : 0;
 
 		table->is_logic[column] = column != late && one_in(table, 3);
 		for (size_t row = 0; row < table->rows; row++) {

@@ -59,14 +59,15 @@ static Table *split_head(const FileHead *head, const Vendor *vendor, const CsvOp
 static Schema *schema_of(const Outline *outline, const Vendor *vendor, const CsvOptions *options)
 {
 	const Table *table = outline->table;
-	const TableRow *above = outline->data > table_row(table, 0) ? outline->data - 1 : NULL;
+	bool is_first = outline->data->first_cell == table_row(table, 0)->first_cell;
+	const TableRow *above = outline->data - !is_first;
 	Schema *schema = g_new(Schema, 1);
 
 	*schema = (Schema){ options, outline, table->dialect, .axis = vendor->axis,
 		            .next_run = vendor->next_run };
 	schema->axis.stated_rate = settings_stated_rate(table, outline->settings_end);
-	schema->data = above ? above->extent.next : table->head.text;
-	schema->data_line = above ? above->line + above->extent.lines : table->head.first_line;
+	schema->data = is_first ? table->head.text : above->extent.next;
+	schema->data_line = is_first ? table->head.first_line : above->line + above->extent.lines;
 	schema->rows_in_head = (size_t)(table_end(table) - outline->data);
 	schema->line_end = outline->data->extent.next[-1] == '\r' ? '\r' : '\n';
 	columns_describe(schema);

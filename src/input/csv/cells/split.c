@@ -119,7 +119,7 @@ static void read_bracketed_time(Splitter *splitter, GArray *cells)
 	const char *close = memmem(time.text, time.size, "] ", 2);
 
 	time.size = close ? (size_t)(close - time.text) : 0;
-	if (!memchr(time.text, ':', time.size) || !g_ascii_isdigit(*time.text))
+	if (!close || !memchr(time.text, ':', time.size) || !g_ascii_isdigit(*time.text))
 		return;
 	g_array_append_val(cells, time);
 	splitter->extent->width++;
