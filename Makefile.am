@@ -62,6 +62,40 @@ libcore_a_SOURCES = \
 	src/hardware/scanaplus/usb-link.c src/hardware/scanaplus/usb-link.h \
 	src/hardware/scanaplus/usb-scan.c src/hardware/scanaplus/usb-scan.h \
 	src/hardware/scanaplus/usb-stream.c src/hardware/scanaplus/usb-stream.h \
+	src/input/csv/cells/cell.c src/input/csv/cells/cell.h \
+	src/input/csv/cells/heading.c src/input/csv/cells/heading.h \
+	src/input/csv/cells/split.c src/input/csv/cells/split.h \
+	src/input/csv/cells/time-of-day.c src/input/csv/cells/time-of-day.h \
+	src/input/csv/columns/channels.c \
+	src/input/csv/columns/describe.c \
+	src/input/csv/columns/kinds.c \
+	src/input/csv/columns/profile.c src/input/csv/columns/profile.h \
+	src/input/csv/columns/schema.c src/input/csv/columns/schema.h \
+	src/input/csv/columns/steps.h \
+	src/input/csv/columns/time-columns.c \
+	src/input/csv/csv-input.c src/input/csv/csv-input.h \
+	src/input/csv/csv-options.c src/input/csv/csv-options.h \
+	src/input/csv/layout/dialect.c \
+	src/input/csv/layout/layout.h \
+	src/input/csv/layout/outline.c \
+	src/input/csv/layout/row-judge.c src/input/csv/layout/row-judge.h \
+	src/input/csv/layout/settings.c src/input/csv/layout/settings.h \
+	src/input/csv/layout/table.c src/input/csv/layout/table.h \
+	src/input/csv/rows/block.c src/input/csv/rows/block.h \
+	src/input/csv/rows/converters.c \
+	src/input/csv/rows/fast-path.h \
+	src/input/csv/rows/form.h \
+	src/input/csv/rows/forms.c \
+	src/input/csv/rows/pieces.c \
+	src/input/csv/rows/rows.c src/input/csv/rows/rows.h \
+	src/input/csv/rows/value.c src/input/csv/rows/value.h \
+	src/input/csv/time/clock.c src/input/csv/time/clock.h \
+	src/input/csv/time/resample.c \
+	src/input/csv/time/spacing.c \
+	src/input/csv/time/timed-rows.c src/input/csv/time/timed-rows.h \
+	src/input/csv/time/timing.c src/input/csv/time/timing.h \
+	src/input/csv/vendors/sigrok.c \
+	src/input/csv/vendors/vendors.c src/input/csv/vendors/vendors.h \
 	src/input/dsl/bit-planes.c src/input/dsl/bit-planes.h \
 	src/input/dsl/dsl-header.c src/input/dsl/dsl-header.h \
 	src/input/dsl/dsl-input.c src/input/dsl/dsl-input.h \
@@ -317,7 +351,10 @@ nobase_dist_doc_DATA = \
 unit_tests = \
 	tests/unit/test-acquisition \
 	tests/unit/test-change-scan \
+	tests/unit/test-csv-dressing \
+	tests/unit/test-csv-evidence \
 	tests/unit/test-csv-input \
+	tests/unit/test-csv-properties \
 	tests/unit/test-dsl-input \
 	tests/unit/test-fst-input \
 	tests/unit/test-gate \
@@ -452,6 +489,7 @@ EXTRA_DIST = $(client_tests) \
 	bench/run.py \
 	bench/session_file.py \
 	bench/speed.py \
+	bench/tables.py \
 	bench/waiting.py \
 	contrib/check \
 	contrib/demo \
@@ -472,8 +510,10 @@ EXTRA_DIST = $(client_tests) \
 	tests/data/kinds.v \
 	tests/data/uart.v \
 	tests/fuzz/run \
+	tests/fuzz/seeds-csv/buses.csv \
 	tests/fuzz/seeds-csv/changes.csv \
 	tests/fuzz/seeds-csv/scope.csv \
+	tests/fuzz/seeds-csv/two-times.csv \
 	tests/fuzz/seeds-dsl/logic.members \
 	tests/fuzz/seeds-sal/two-versions.members \
 	tests/fuzz/seeds-srzip/mixed.members \
@@ -483,5 +523,3 @@ EXTRA_DIST = $(client_tests) \
 	tests/pulseview.py \
 	tests/run_tap.py \
 	tests/support.py
-
-include $(srcdir)/mk/csv.am

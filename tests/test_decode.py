@@ -2,6 +2,7 @@
 
 import random
 import shutil
+import subprocess
 
 from support import BUILD, CLI, LAUNCHER, SOURCE, STOCK_CLI, Case
 
@@ -134,7 +135,8 @@ class Faults(DecodeCase):
 
     def test_an_exception_ends_an_endless_capture(self):
         process = self.start("env", *(f"{name}={value}" for name, value in OWN_DECODERS.items()), *CLI,
-                             *SIMULATED, "--continuous", "-P", "faulty:data=1:mistake=raise", "-B", "faulty")
+                             *SIMULATED, "--continuous", "-P", "faulty:data=1:mistake=raise", "-B", "faulty",
+                             stdout=subprocess.DEVNULL)
         self.assertIn(b"faulty-1 raised an exception", process.stderr.read())
         self.assertEqual(process.wait(), 1)
 

@@ -39,11 +39,12 @@ class ClientOptions(SimCase):
         self.assertNotIn("conn=sim", self.cli("--driver", "scanaplus", "--scan").text)
         self.assertIn("scanaplus:conn=sim - IKALOGIC ScanaPLUS with 9 channels", self.sim("--scan").text)
 
-    def test_the_lists_gain_only_the_drivers_name(self):
+    def test_the_lists_gain_only_our_new_modules(self):
         def names(listing):
             return sorted(re.findall(r"^  (\S+) ", listing, re.M))
 
-        self.assertEqual(names(self.cli("-L").text), names(self.stock("-L").text + "  scanaplus "))
+        new = ["scanaplus", "fst", "srzip", "sal", "dsl"]
+        self.assertEqual(names(self.cli("-L").text), sorted(names(self.stock("-L").text) + new))
 
     def test_show_lists_every_setting(self):
         text = self.sim("--show").text + self.sim("-g", "5-9", "--show").text

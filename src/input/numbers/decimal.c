@@ -179,12 +179,29 @@ bool read_non_finite(const char *text, size_t size, float *value)
 	static const struct {
 		const char *word;
 		float value;
-	} words[] = { { "inf", INFINITY },    { "infinity", INFINITY }, { INFINITY_SIGN, INFINITY },
-		      { "1.#inf", INFINITY }, { "1.#ind", NAN },        { "1.#qnan", NAN },
-		      { "nan(ind)", NAN },    { "nan", NAN },           { "na", NAN },
-		      { "n/a", NAN },         { "#n/a", NAN },          { "null", NAN } };
+	} words[] = { { "inf", INFINITY },
+		      { "infinity", INFINITY },
+		      { INFINITY_SIGN, INFINITY },
+		      { "1.#inf", INFINITY },
+		      { "1.#ind", NAN },
+		      { "1.#qnan", NAN },
+		      { "nan(ind)", NAN },
+		      { "nan", NAN },
+		      { "na", NAN },
+		      { "n/a", NAN },
+		      { "#n/a", NAN },
+		      { "null", NAN },
+		      { "#div/0!", NAN },
+		      { "#nv", NAN },
+		      { "#n/d", NAN },
+		      { "#n/b", NAN },
+		      { "none", NAN },
+		      { "<na>", NAN },
+
+		      { "-", NAN },
+		      { "--", NAN } };
 	Cursor cursor = { text, text + size };
-	bool is_negative = read_sign(&cursor);
+	bool is_negative = size > 1 && read_sign(&cursor);
 
 	size = (size_t)(cursor.end - cursor.at);
 	for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {

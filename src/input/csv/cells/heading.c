@@ -25,7 +25,7 @@ PATTERN(bus_range, "(.*?)\\s*\\[(\\d{1,9})(?::|\\.\\.)(\\d{1,9})\\]");
 PATTERN(channel_range, "(D)(\\d{1,3}) ?(?:-|\\.\\.) ?D?(\\d{1,3})");
 PATTERN(glued_unit, "(?:CH|MATH)\\d+([mu]?[VA])");
 PATTERN(probe, "(?:(V)|(?-i)I[xbcdegs]?)\\(([^()]+)\\)");
-PATTERN(index_name, SAMPLE_NAMES "|index|idx|row|#|no\\.|unnamed: 0");
+PATTERN(index_name, SAMPLE_NAMES "|index|idx|row|#|n[or]\\.?|unnamed: 0");
 /* The first group is a name that can mean nothing else, and the second a unit. */
 PATTERN(time_name, "(" SURE_TIME_NAMES ")[ _/:.]*(\\D*)|()(?:" LIKELY_TIME_NAMES ")[ _/:.]*(\\S*)");
 

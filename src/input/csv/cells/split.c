@@ -97,16 +97,18 @@ static bool read_cell(Splitter *splitter, Cell *cell)
 
 static size_t comment_leader_at(const Splitter *splitter)
 {
-	/* A spreadsheet's error value is a damaged cell, and must not vanish as a comment. */
-	static const char *const errors[] = { "#N/A",  "#VALUE!", "#DIV/0!",
-		                              "#REF!", "#NUM!",   "#NAME?" };
+	Splitter cell = *splitter;
+	float value;
 
 	if (!splitter->dialect->has_hash_comments || !mark_at(splitter, "#"))
 		return mark_at(splitter, splitter->dialect->comment_leader);
-	for (size_t i = 0; i < G_N_ELEMENTS(errors); i++)
-		if (mark_at(splitter, errors[i]))
-			return 0;
-	return 1;
+	while (!at_row_end(&cell) && !separator_at(&cell) && *cell.at != ' ' &&
+	       !g_ascii_islower(*cell.at))
+		cell.at++;
+	/* A spreadsheet's #N/A, #REF! or ##### is a cell, and must not vanish as a comment. */
+	return !read_non_finite(splitter->at, (size_t)(cell.at - splitter->at), &value) &&
+	       (cell.at < splitter->at + 4 ||
+	        !strchr(separator_at(&cell) && *cell.at != ' ' ? "!?#" : "!?", cell.at[-1]));
 }
 
 /* Terminal programs log a line as "[12:00:00.250] 1,2". */

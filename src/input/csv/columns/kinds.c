@@ -192,18 +192,18 @@ static void tell_analog_doubts(const Column *column, const Evidence *evidence)
 {
 	const Profile *profile = &column->profile;
 	const Unit *unit = &column->heading.unit;
-	bool may_be_bits = profile_is(profile, TRAIT_BINARY) && common_length(profile) > 3 &&
-	                   profile->least < profile->greatest;
+	bool may_be_bus = (profile_is(profile, TRAIT_BINARY) || profile->hex_floats) &&
+	                  common_length(profile) > 3 && profile->least < profile->greatest;
 
-	if (!profile_is(profile, TRAIT_INTEGER) || column->heading.radix)
+	if ((!profile_is(profile, TRAIT_INTEGER) && !profile->hex_floats) || column->heading.radix)
 		return;
-	if (unit->meaning.quantity == SR_MQ_VOLTAGE && !unit->scale &&
+	if (unit->meaning.quantity == SR_MQ_VOLTAGE && !profile->hex_floats && !unit->scale &&
 	    fmax(profile->greatest, -profile->least) >
 	            (evidence->states_scale ? 1 : MOST_LIKELY_VOLTS))
 		column_notice(column, "is in volts, but holds whole numbers that may be a "
 		                      "converter's counts; they are shown as they are, not scaled");
 	else if (unit->meaning.unit == SR_UNIT_UNITLESS && common_length(profile) &&
-	         (profile->is_padded || may_be_bits || is_as_long_as_hex(profile, evidence)))
+	         (profile->is_padded || may_be_bus || is_as_long_as_hex(profile, evidence)))
 		column_notice(column, "could be in another base, and is read as decimal (x or b in "
 		                      "column_formats reads it as a bus in hex or binary)");
 }

@@ -70,13 +70,13 @@ static bool is_named_time(const Column *column, bool is_first, bool has_index)
 	       (is_first || profile->filled >= ROWS_THAT_SHOW_A_TREND);
 }
 
-/* Whether names differ in nothing but a number, as "Time", "Time.1" and "Time 2" do. */
+/* Whether names differ in nothing but a number, as "Time" and "Time.1" do, but not t and T. */
 static bool have_same_letters(const char *name, const char *other)
 {
 	for (;; name++, other++) {
 		name += strspn(name, "0123456789 ._#");
 		other += strspn(other, "0123456789 ._#");
-		if (!*name || g_ascii_tolower(*name) != g_ascii_tolower(*other))
+		if (!*name || *name != *other)
 			return !*name && !*other;
 	}
 }
@@ -174,12 +174,10 @@ static int choose_tick(const Profile *profile, const Unit *unit, double stated_r
 /* Times since 1970 show their unit by their size. */
 static const char *guess_unit(double first)
 {
-	static const char *const units[] = { "ms", "us", "ns" };
-
-	for (size_t i = 0; i < G_N_ELEMENTS(units); i++)
-		if (first >= 1e12 * pow(1000, (double)i) && first < 4e12 * pow(1000, (double)i))
-			return units[i];
-	return "seconds";
+	return first >= 1e12 && first < 4e12   ? "ms"
+	       : first >= 1e15 && first < 4e15 ? "us"
+	       : first >= 1e18 && first < 4e18 ? "ns"
+	                                       : "seconds";
 }
 
 static void tell_guessed_unit(const Column *time, const char *unit)

@@ -86,12 +86,13 @@ static size_t score(const Table *table)
 	return covered;
 }
 
-/* As in "12:00:00,250 1.5 2.5", where the only comma is part of the time. */
-static bool has_blanks_after_times(const FileHead *head)
+/* As in "12:00:00,250 1.5" and "0,5 2,5", where commas are decimal marks between blanks. */
+static bool has_blanks_among_commas(const FileHead *head)
 {
 	g_autofree char *tail = g_strndup(head->text + head->size - MIN(head->size, 1024), 1024);
 
-	return g_regex_match_simple(":\\d\\d,\\d{3} [^,]*$", tail, G_REGEX_RAW, 0);
+	return g_regex_match_simple(":\\d\\d,\\d{3} [^,]*$|,\\d+ +-?\\d+,\\d", tail, G_REGEX_RAW,
+	                            0);
 }
 
 Table *dialect_choose_separator(const FileHead *head, const CsvOptions *options)
@@ -107,7 +108,7 @@ Table *dialect_choose_separator(const FileHead *head, const CsvOptions *options)
 		if (is_common(head, usual[i]) && g_strcmp0(options->comment_leader, usual[i]) &&
 		    *usual[i] != options->decimal_mark)
 			candidates[count++] = usual[i];
-	if (is_common(head, " ") && (!count || has_blanks_after_times(head)))
+	if (is_common(head, " ") && (!count || has_blanks_among_commas(head)))
 		candidates[count++] = " ";
 	/* If nothing else will do, the file has one column, or quotes its decimal commas. */
 	if (!count || *candidates[0] == ' ')
@@ -244,7 +245,7 @@ static bool tell_doubtful_marks(const MarkEvidence *evidence, char separator, GE
 		               number.text);
 	if (evidence->doubtful_comma.size)
 		log_notice("line %" PRIu64 ": the comma in %s is read as a decimal mark "
-		                           "(decimal_mark=point reads it as a thousands separator)",
+		           "(decimal_mark=point reads it as a thousands separator)",
 		           evidence->line, number.text);
 	else if (evidence->has_doubtful_point && separator == ';')
 		log_notice("points as in 1.500 are read as decimal marks (decimal_mark=comma reads "

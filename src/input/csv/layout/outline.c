@@ -189,7 +189,6 @@ static bool find_data(Outline *outline, const RowJudge *judge)
 	pass_numbers_above_names(outline, judge);
 	add_earlier_data(outline, judge);
 	find_headings(outline, judge);
-
 	if (outline->data < table_end(table) && !outline->names && !outline->units &&
 	    (header == HEADER_PRESENT || first_row_is_names(judge, outline->data))) {
 		Cell first = table_cell(table, outline->data, 0);
@@ -201,7 +200,6 @@ static bool find_data(Outline *outline, const RowJudge *judge)
 	}
 	if (outline->data < table_end(table) && row_is_bus_widths(table, outline->data))
 		outline->bus_widths = outline->data++;
-
 	return outline->data < table_end(table);
 }
 
@@ -282,7 +280,7 @@ bool outline_tell_doubts(const Outline *outline, const CsvOptions *options, GErr
 		                   : "this row of values stands above the table");
 	if (outline->names_look_like_data)
 		log_notice("line %" PRIu64 ": this row is unlike the rest, and is read as the "
-		                           "channels' names (header=false reads it as data)",
+		           "channels' names (header=false reads it as data)",
 		           outline->names->line);
 	if (csv_options_columns_needed(options) > outline->width)
 		return fail_at(error, outline->data->line,

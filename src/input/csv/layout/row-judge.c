@@ -84,7 +84,6 @@ static GPtrArray *find_likely_data(const RowJudge *judge)
 static void find_model(RowJudge *judge)
 {
 	g_autoptr(GPtrArray) rows = find_likely_data(judge);
-
 	const TableRow *model = NULL;
 
 	for (size_t i = rows->len / 2; i < rows->len; i++) {
@@ -129,8 +128,9 @@ static bool leads_like_data(const RowJudge *judge, const TableRow *row, size_t l
 	bool is_name = traits & TRAIT_UNKNOWN && (usual == TRAIT_NUMBER || usual & TRAIT_LEVEL) &&
 	               table_cell(judge->table, row, lead).size > 1;
 
-	return row >= judge->after_keys && !is_name && has_value(judge, row, lead) &&
-	       !((traits ^ usual) & TRAIT_LABELLED);
+	return row >= judge->after_keys && !is_name &&
+	       !(traits & TRAIT_NON_FINITE && row_is_units(judge, row)) &&
+	       has_value(judge, row, lead) && !((traits ^ usual) & TRAIT_LABELLED);
 }
 
 size_t row_count_words(const RowJudge *judge, const TableRow *row)
@@ -165,14 +165,13 @@ bool row_is_surely_data(const RowJudge *judge, const TableRow *row)
 
 static bool is_unit_word(Cell cell)
 {
-	static const char *const words[] = { "sequence", "value", "logic", "analog", "samples",
-		                             "trigger",  "time",  "-",     "()",     "[]" };
+	static const char *const words[] = { "sequence", "value",   "logic", "analog",
+		                             "samples",  "trigger", "time",  "-",
+		                             "()",       "[]",      NULL };
+	g_autofree char *word = g_ascii_strdown(cell.text, (gssize)cell.size);
 	Unit unit;
 
-	for (size_t i = 0; i < G_N_ELEMENTS(words); i++)
-		if (cell_is(cell, words[i]))
-			return true;
-	return unit_read(cell.text, cell.size, &unit) ||
+	return g_strv_contains(words, word) || unit_read(cell.text, cell.size, &unit) ||
 	       (cell.size > 2 && *cell.text == '(' && cell_end(cell)[-1] == ')');
 }
 
@@ -200,11 +199,9 @@ static bool names_an_axis(Cell cell)
 	return !cell.size || cell_is(cell, "x") || (heading.hint && heading.hint <= HINT_INDEX);
 }
 
-static bool repeats_previous(const Table *table, const TableRow *row, size_t column)
+static bool is_same_text(Cell cell, Cell other)
 {
-	Cell cell = table_cell(table, row, column), before = table_cell(table, row, column - 1);
-
-	return cell.size == before.size && !memcmp(cell.text, before.text, cell.size);
+	return cell.size == other.size && !memcmp(cell.text, other.text, cell.size);
 }
 
 bool row_is_setting(const RowJudge *judge, const TableRow *row)
@@ -226,7 +223,7 @@ bool row_is_setting(const RowJudge *judge, const TableRow *row)
 		are_channel_numbers &=
 			traits & TRAIT_HAS_UNIT ||
 			(traits & TRAIT_INTEGER && cell.size <= MAX_CHANNEL_NUMBER_DIGITS);
-		repeats |= repeats_previous(table, row, column);
+		repeats |= is_same_text(cell, table_cell(table, row, column - 1));
 	}
 	are_channel_numbers |= row->cell_count > 2 && names_an_axis(table_cell(table, row, 0));
 	are_channel_numbers &= !repeats && row->cell_count >= MIN(3, judge->model->cell_count);
@@ -259,21 +256,26 @@ bool row_is_surely_names(const RowJudge *judge, const TableRow *row)
 		     table_cell(judge->table, judge->model, column).size) ||
 		    has_plain_value(judge, row, column))
 			return false;
-	return !repeats_previous(judge->table, row, 1) && row_can_be_names(judge, row);
+	return !is_same_text(table_cell(judge->table, row, 0), table_cell(judge->table, row, 1)) &&
+	       row_can_be_names(judge, row);
 }
 
 bool row_may_be_data(const RowJudge *judge, const TableRow *row)
 {
 	const Table *table = judge->table;
 	size_t lead = first_filled(judge, row, judge->lead);
+	Cell first = table_cell(table, row, 0);
+	const TableRow *top = row;
 
 	if (leads_like_data(judge, row, lead) && has_plain_value(judge, row, lead))
 		return lead == judge->lead || (!row_count_words(judge, row) &&
 		                               row->cell_count <= judge->model->cell_count + 1);
-	/* Its first cell is damaged, and it stands right below the names. */
-	return row > judge->after_keys && !table->is_side_column && !row_is_units(judge, row) &&
+	/* Its first cell is damaged, as in all rows between it and the names. */
+	while (top > judge->after_keys && is_same_text(table_cell(table, top - 1, 0), first))
+		top--;
+	return top > judge->after_keys && !table->is_side_column && !row_is_units(judge, row) &&
 	       2 * count_values(judge, row) >= judge->model_values &&
 	       !settings_kind_of_row(table, row) &&
 	       !names_an_axis(table_cell(table, row, judge->lead)) &&
-	       row_is_surely_names(judge, row - 1);
+	       row_is_surely_names(judge, top - 1);
 }

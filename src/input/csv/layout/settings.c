@@ -138,6 +138,11 @@ static double rate_of(const Table *table, const Setting *setting, Cell value, Ce
 
 	double number = quantity_value(&quantity);
 
+	/* Loggers say "Sample rate: 2 s", and "1.000 Hz" is a thousand among decimal commas. */
+	is_rate &= !unit_is_time(&quantity.unit);
+	if (is_rate && style.decimal_mark == ',' && !quantity.unit.scale && number >= 1 &&
+	    quantity.number.exponent == -3 && memchr(value.text, '.', value.size))
+		number *= 1000;
 	return isnormal(number) && number > 0 ? (is_rate ? number : 1 / number) : 0;
 }
 

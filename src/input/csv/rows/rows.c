@@ -26,7 +26,6 @@ void csv_rows_free(CsvRows *rows)
 	g_array_unref(rows->cells);
 	g_string_free(rows->partial, TRUE);
 	g_free(rows->row);
-
 	g_free(rows);
 }
 
@@ -147,7 +146,9 @@ static bool read_row(CsvRows *rows, const char *start, const RowExtent *extent, 
 	size_t count = rows->cells->len;
 
 	if (!count) {
+		/* In sigrok's files, whose rate is exact, an empty line starts a frame. */
 		if (!extent->comment && !schema->axis.clock_count && !rows->empty_line &&
+		    !schema->axis.rate_is_exact &&
 		    (rows->has_rows || extent->width > 1 || *start == '"'))
 			rows->empty_line = rows->line;
 		return true;
