@@ -62,7 +62,8 @@ def read_fst(harness: Harness, source: Input, packing: str, signals: str = "") -
     harness.run(["vcd2fst", packing, source.path, packed.path])
     inputs.settle(packed.path)
     parts = [harness.run([*harness.cli, "-I", f"{kind}:stop=20us:signals={signals or '*'}", "-i", path,
-                          "-O", "binary"]).stdout for kind, path in (("vcd", source.path), ("fst", packed.path))]
+                          "-O", "binary"]).stdout
+             for kind, path in (("vcd", source.path), ("fst", packed.path))]
     require(bool(parts[0]) and parts[0] == parts[1], "the FST and its VCD give different samples")
     ours = time_import(harness, packed, f"fst:signals={signals}" if signals else "fst")
     theirs = harness.best_of(PEER_RUNS, ["fst2vcd", packed.path, "-o", "/dev/null"])

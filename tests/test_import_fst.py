@@ -112,7 +112,8 @@ class SameAsVcd(FstCase):
     def test_uart_decodes_with_no_options(self):
         self.run_command("iverilog", "-o", "uart", SOURCE / "tests/data/uart.v")
         self.run_command("vvp", "uart", "-fst")
-        self.assertEqual(self.cli("-i", "uart.vcd", "-P", "uart:rx=tx", "-B", "uart=rx").text, "Hello, sigrok")
+        done = self.cli("-i", "uart.vcd", "-P", "uart:rx=tx", "-B", "uart=rx")
+        self.assertEqual(done.text, "Hello, sigrok")
 
 
 class Sources(FstCase):
@@ -161,13 +162,15 @@ class Damage(FstCase):
 
     def test_killed_simulation_without_them_says_what_is_missing(self):
         self.killed()
-        self.assertIn("killed.fst.hier, which is missing", self.cli("-i", "killed.fst", "--show", status=1).said)
+        done = self.cli("-i", "killed.fst", "--show", status=1)
+        self.assertIn("killed.fst.hier, which is missing", done.said)
 
     def test_samples_before_a_damaged_block_are_kept(self):
         data = self.simulate("in.fst", "-fst")
         _, start, end = list(blocks_of(data))[2]
-        for cause, damaged in {f"block at byte {start}: ": data[:end - 20] + b"\xff" * 20 + data[end:],
-                               "3 blocks of values, and 2": data[:start] + b"\x63" + data[start + 1:]}.items():
+        files = {f"block at byte {start}: ": data[:end - 20] + b"\xff" * 20 + data[end:],
+                 "3 blocks of values, and 2": data[:start] + b"\x63" + data[start + 1:]}
+        for cause, damaged in files.items():
             with self.subTest(cause):
                 self.write("bad.fst", damaged)
                 levels = self.contents("bad.fst", status=1)[1]

@@ -3,7 +3,6 @@
 import fcntl
 import re
 import signal
-import struct
 import subprocess
 import termios
 
@@ -54,7 +53,7 @@ class Interrupted(ImportCase):
         process = self.start(*CLI, *arguments, "-i", "-", "-o", "out.sr", bufsize=0)
         for piece in (content[:-20], content[-20:]):
             process.stdin.write(piece)
-            self.wait_until(lambda: not struct.unpack("i", fcntl.ioctl(process.stdin, termios.FIONREAD, b"    "))[0])
+            self.wait_until(lambda: not any(fcntl.ioctl(process.stdin, termios.FIONREAD, bytes(4))))
         process.send_signal(number)
         self.assertIn(process.wait(), (0, -number))
         return self.session()
@@ -62,7 +61,8 @@ class Interrupted(ImportCase):
     def test_a_live_pipe_keeps_all_that_has_arrived(self):
         table = "time,a\n" + "".join(f"{row / 1000:.3f},{row % 2}\n" for row in range(50))
         dump = HEAD.replace("1 fs", "1 ms") + "".join(f"#{row} {row % 2}c\n" for row in range(1, 50))
-        for arguments, content, name in ((["-I", "csv"], table, "a"), ([], table, "a"), (["-I", "vcd"], dump, "clk")):
+        sources = (["-I", "csv"], table, "a"), ([], table, "a"), (["-I", "vcd"], dump, "clk")
+        for arguments, content, name in sources:
             for number in (signal.SIGINT, signal.SIGTERM):
                 with self.subTest(arguments=arguments, signal=number):
                     session = self.interrupt(arguments, content.encode(), number)
@@ -70,7 +70,8 @@ class Interrupted(ImportCase):
 
     def test_half_a_row_is_left_out(self):
         table = "time,volts\n" + "".join(f"{row / 1000:.3f},1.5\n" for row in range(20)) + "0.020,1"
-        self.assertEqual(self.interrupt(["-I", "csv"], table.encode(), signal.SIGINT).values("volts"), [1.5] * 20)
+        session = self.interrupt(["-I", "csv"], table.encode(), signal.SIGINT)
+        self.assertEqual(session.values("volts"), [1.5] * 20)
 
     def test_a_format_that_needs_the_whole_file_too(self):
         self.cli("-d", "scanaplus:conn=sim", "--samples", 12000, "-o", "in.sr")
@@ -79,9 +80,11 @@ class Interrupted(ImportCase):
 
     def test_a_stock_format_too(self):
         content = bytes(range(100))
-        self.assertEqual(self.interrupt(["-I", "binary:samplerate=1000"], content, signal.SIGINT).samples, content)
+        session = self.interrupt(["-I", "binary:samplerate=1000"], content, signal.SIGINT)
+        self.assertEqual(session.samples, content)
 
     def test_reading_ends_at_stop(self):
-        process = self.start(*CLI, "-I", "vcd:stop=4", "-i", "-", "-O", "binary", bufsize=0, stdout=subprocess.PIPE)
+        process = self.start(*CLI, "-I", "vcd:stop=4", "-i", "-", "-O", "binary",
+                             bufsize=0, stdout=subprocess.PIPE)
         process.stdin.write((HEAD + "#2 1c\n#5 0c\n").encode())
         self.assertEqual((process.wait(), process.stdout.read()), (0, b"\2\2\3\3"))

@@ -213,8 +213,8 @@ class DecodeAndSave(SavingCase):
         self.assertIn("cannot write the decoded text: No space", done.said)
 
     def test_a_trigger_after_a_frame_marks_no_row_of_the_next(self):
-        text = self.cli(*SIMULATED, "-t", "9=r", "--config", "captureratio=100", "--samples", 4, "--frames", 2,
-                        "-C", "9", "-O", "csv:trigger=true:header=false:label=off").text
+        text = self.cli(*SIMULATED, "-t", "9=r", "--config", "captureratio=100", "--samples", 4,
+                        "--frames", 2, "-C", "9", "-O", "csv:trigger=true:header=false:label=off").text
         self.assertEqual(text.split(), ["0,0"] * 8)
 
     def test_text_and_file_are_those_of_two_runs(self):
