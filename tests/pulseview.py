@@ -201,10 +201,13 @@ class PulseView:
         return self._store(name)
 
     def error(self):
-        """Wait for the error dialog, and give the cause that it shows."""
+        """The cause that the error dialog is given.
+
+        PulseView 0.4.2 opens that dialog on its sampling thread, and now and then dies of it.
+        So this does not wait for the window.
+        """
         lead = "Notifying user of session error:"
         self.wait_for("error", lambda: lead in self.said)
-        self.window(UNTITLED_WINDOW)
         return self.said.partition(lead)[2].splitlines()[0]
 
 

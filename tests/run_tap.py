@@ -1,6 +1,7 @@
 """Run one file of unittest cases and report in TAP, which automake reads."""
 
 import importlib
+import signal
 import sys
 import unittest
 from pathlib import Path
@@ -30,6 +31,8 @@ class TapResult(unittest.TestResult):
 
 
 if __name__ == "__main__":
+    # A background job starts with SIGINT ignored, and the clients under test would inherit that.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     result = TapResult()
     module = importlib.import_module(Path(sys.argv[1]).stem)
     unittest.defaultTestLoader.loadTestsFromModule(module).run(result)

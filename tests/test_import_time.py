@@ -6,7 +6,7 @@ import signal
 import subprocess
 import termios
 
-from support import CLI, ImportCase, needs
+from support import CLI, PATIENCE_SECONDS, ImportCase, needs
 
 CLOCK_HALF, BIT = 10_416_667, 8_680_555_555  # 48 MHz and 115200 baud, in femtoseconds
 HEAD = "$timescale 1 fs $end\n$var wire 1 c clk $end\n$var wire 1 t tx $end\n$enddefinitions $end\n#0 0c 1t\n"
@@ -55,7 +55,7 @@ class Interrupted(ImportCase):
             process.stdin.write(piece)
             self.wait_until(lambda: not any(fcntl.ioctl(process.stdin, termios.FIONREAD, bytes(4))))
         process.send_signal(number)
-        self.assertIn(process.wait(), (0, -number))
+        self.assertIn(process.wait(PATIENCE_SECONDS), (0, -number))
         return self.session()
 
     def test_a_live_pipe_keeps_all_that_has_arrived(self):

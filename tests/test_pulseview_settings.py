@@ -94,6 +94,7 @@ class SavedTabs(Case):
         self.write("in.sr", whole[:whole.index(b"PK\1\2")])
         view = PulseView(self, "in.sr")
         self.assertIn("cut short", view.error())
+        view.window(UNTITLED_WINDOW)
         view.focus(UNTITLED_WINDOW)
         view.press("Return")
         view.wait_until_closed(UNTITLED_WINDOW)
