@@ -498,6 +498,7 @@ EXTRA_DIST = $(client_tests) \
 	debian/changelog \
 	debian/control \
 	debian/copyright \
+	debian/edgewise.lintian-overrides \
 	debian/rules \
 	debian/source/format \
 	setup.cfg \
