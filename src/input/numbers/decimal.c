@@ -183,6 +183,8 @@ bool read_non_finite(const char *text, size_t size, float *value)
 		      { "infinity", INFINITY },
 		      { INFINITY_SIGN, INFINITY },
 		      { "1.#inf", INFINITY },
+		      { "ol", INFINITY },
+		      { "ovf", INFINITY },
 		      { "1.#ind", NAN },
 		      { "1.#qnan", NAN },
 		      { "nan(ind)", NAN },
@@ -197,7 +199,16 @@ bool read_non_finite(const char *text, size_t size, float *value)
 		      { "#n/b", NAN },
 		      { "none", NAN },
 		      { "<na>", NAN },
+		      { "#value!", NAN },
+		      { "#num!", NAN },
+		      { "#wert!", NAN },
+		      { "#zahl!", NAN },
+		      { "nat", NAN },
+		      { "\\n", NAN },
+		      { "undefined", NAN },
+		      { "missing", NAN },
 
+		      { "---", NAN },
 		      { "-", NAN },
 		      { "--", NAN } };
 	Cursor cursor = { text, text + size };

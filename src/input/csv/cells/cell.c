@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/csv/cells/cell.h"
 
+#include <math.h>
+
 #include "input/csv/cells/time-of-day.h"
 #include "input/numbers/units.h"
 #include "input/source/charset.h"
@@ -56,7 +58,7 @@ char *cell_to_text(Cell cell)
 	return g_string_free(text, FALSE);
 }
 
-static bool consists_of(Cell cell, const char *letters)
+bool cell_consists_of(Cell cell, const char *letters)
 {
 	for (size_t i = 0; i < cell.size; i++)
 		if (!cell.text[i] || !strchr(letters, cell.text[i]))
@@ -74,12 +76,38 @@ size_t cell_label_size(Cell cell)
 	return 0;
 }
 
-bool cell_has_radix_suffix(Cell cell, unsigned radix)
+bool cells_have_same_letters(Cell cell, Cell other)
 {
-	int suffix = cell.size > 1 ? cell.text[--cell.size] | 0x20 : 0;
+	for (;; cell = cell_after(cell, 1), other = cell_after(other, 1)) {
+		while (cell.size && strchr("0123456789._#", *cell.text))
+			cell = cell_after(cell, 1);
+		while (other.size && strchr("0123456789._#", *other.text))
+			other = cell_after(other, 1);
+		if (!cell.size || !other.size || *cell.text != *other.text)
+			return !cell.size && !other.size;
+	}
+}
 
-	return (radix == 16 && suffix == 'h' && consists_of(cell, HEX_DIGITS UNKNOWN_DIGITS)) ||
-	       (radix == 2 && suffix == 'b' && consists_of(cell, "01" UNKNOWN_DIGITS));
+Cell cell_digits(Cell cell, unsigned radix)
+{
+	const char *prefix = radix == 2 ? "0b" : radix == 8 ? "0o" : "0x";
+
+	cell = cell_after(cell, cell.size > 1 && (*cell.text == '-' || *cell.text == '+'));
+	if (cell.size > 2 && cell_starts_with(cell, prefix) && radix != 10)
+		return cell_after(cell, 2);
+	cell.size -= cell.size > 1 && (cell_end(cell)[-1] | 0x20) == (radix == 2    ? 'b'
+	                                                              : radix == 16 ? 'h'
+	                                                                            : 0);
+	return cell;
+}
+
+bool cell_states_radix(Cell cell, unsigned radix)
+{
+	Cell digits = cell_digits(cell, radix);
+
+	return digits.size < cell_digits(cell, 10).size &&
+	       cell_consists_of(digits,
+	                        radix == 2 ? "01" UNKNOWN_DIGITS : HEX_DIGITS UNKNOWN_DIGITS);
 }
 
 Level cell_level(Cell cell, NumberStyle style)
@@ -91,12 +119,12 @@ Level cell_level(Cell cell, NumberStyle style)
 	};
 
 	if (cell.size > 2 && cell.text[1] == style.decimal_mark &&
-	    consists_of(cell_between(cell.text + 2, cell_end(cell)), "0") &&
+	    cell_consists_of(cell_between(cell.text + 2, cell_end(cell)), "0") &&
 	    g_ascii_isdigit(*cell.text))
 		cell.size = 1;
 	if (cell.size == 1 && (*cell.text | 1) == '1')
 		return *cell.text == '1' ? LEVEL_HIGH : LEVEL_LOW;
-	if (cell.size == 1 && consists_of(cell, UNKNOWN_DIGITS))
+	if (cell.size == 1 && cell_consists_of(cell, UNKNOWN_DIGITS))
 		return LEVEL_UNKNOWN;
 	for (size_t i = 0; cell.size && g_ascii_isalpha(*cell.text) && i < G_N_ELEMENTS(words); i++)
 		if (cell_is(cell, words[i]))
@@ -106,14 +134,14 @@ Level cell_level(Cell cell, NumberStyle style)
 
 static unsigned digit_string_traits(Cell cell)
 {
-	Cell magnitude = cell_after(cell, *cell.text == '-' || *cell.text == '+');
-	unsigned traits = consists_of(magnitude, "0123456789") ? TRAIT_INTEGER : 0;
+	Cell magnitude = cell_digits(cell, 10);
+	unsigned traits = cell_consists_of(magnitude, "0123456789") ? TRAIT_INTEGER : 0;
 
-	if (cell_starts_with(cell, "0x") && consists_of(cell_after(cell, 2), HEX_DIGITS))
+	if (cell_starts_with(magnitude, "0x") && cell_states_radix(cell, 16))
 		return TRAIT_PREFIXED;
-	if (consists_of(cell, "01" UNKNOWN_DIGITS))
-		traits |= consists_of(cell, "01") ? TRAIT_BINARY : TRAIT_UNKNOWN;
-	return traits | (consists_of(cell, HEX_DIGITS) ? TRAIT_HEX : 0);
+	if (cell_consists_of(cell, "01" UNKNOWN_DIGITS))
+		traits |= cell_consists_of(cell, "01") ? TRAIT_BINARY : TRAIT_UNKNOWN;
+	return traits | (cell_consists_of(cell, HEX_DIGITS) ? TRAIT_HEX : 0);
 }
 
 static bool is_word(Cell cell)
@@ -151,7 +179,7 @@ static unsigned unlabelled_traits(Cell cell, NumberStyle style)
 	else if (time_of_day_read(cell.text, cell.size, &time))
 		return TRAIT_TIME_OF_DAY;
 	else if (read_non_finite(cell.text, cell.size, &value))
-		return TRAIT_NON_FINITE;
+		return TRAIT_NON_FINITE | (isnan(value) ? TRAIT_MISSING : 0);
 	return traits | (is_word(cell) ? TRAIT_WORD : 0);
 }
 

@@ -37,6 +37,17 @@ static inline Excerpt cell_excerpt(Cell cell)
 Cell cell_trimmed(Cell cell);
 Cell cell_after(Cell cell, size_t skipped);
 
+static inline bool cells_are_equal(Cell cell, Cell other)
+{
+	return cell.size == other.size && !memcmp(cell.text, other.text, cell.size);
+}
+
+/* Whether they differ in nothing but a number, as "Time" and "Time.1" do, but not t and T. */
+bool cells_have_same_letters(Cell cell, Cell other);
+
+/* False for an empty cell. */
+bool cell_consists_of(Cell cell, const char *letters);
+
 /* These two ignore letter case. */
 bool cell_is(Cell cell, const char *word);
 bool cell_starts_with(Cell cell, const char *prefix);
@@ -47,8 +58,11 @@ char *cell_to_text(Cell cell);
 /* The length of a label such as "temp:" before a value, as serial plotters want it; or 0. */
 size_t cell_label_size(Cell cell);
 
-/* As 3Fh for base 16, and 0110b for base 2. */
-bool cell_has_radix_suffix(Cell cell, unsigned radix);
+/* Leaves out a sign, and what marks the base: 0x3F and 3Fh, 0b0110 and 0110b, 0o17. */
+Cell cell_digits(Cell cell, unsigned radix);
+
+/* Whether it is digits of base 2 or 16 with such a mark. */
+bool cell_states_radix(Cell cell, unsigned radix);
 
 typedef enum { NO_LEVEL, LEVEL_LOW, LEVEL_HIGH, LEVEL_UNKNOWN } Level;
 
@@ -70,7 +84,8 @@ typedef enum {
 	TRAIT_LABELLED = 1 << 10,
 	TRAIT_WORD = 1 << 11, /* it has no digit and could well be a name, as "X" or "ADC" */
 	TRAIT_HAS_UNIT = 1 << 12,
-	TRAIT_COUNT = 13,
+	TRAIT_MISSING = 1 << 13, /* a placeholder for a value, such as NaN or "-" */
+	TRAIT_COUNT = 14,
 } Trait;
 
 unsigned cell_traits(Cell cell, NumberStyle style);

@@ -11,20 +11,22 @@ typedef struct {
 
 #define SURE_TIME_NAMES                                                                            \
 	"(?:(?:elapsed|relative|rel|absolute|abs|date|sample|unix|local)[ _.]?)?"                  \
-	"(?:time[ _]?stamps?|time unit|times?)|x-axis|zeit|temps|tiempo|tijd|czas|"                \
+	"(?:time[ _]?stamps?|time unit|times?)|zeit|temps|tiempo|tijd|czas|"                       \
 	"\u0432\u0440\u0435\u043c\u044f|\u65f6\u95f4|\u6642\u9593"
 #define LIKELY_TIME_NAMES                                                                          \
 	"ch ?\\d+[ _]time|(?:time|x_value)[ _.]?(?:ch ?)?\\d+|"                                    \
-	"tempo|tid|ts|t|elapsed|epoch|uptime|date|x_value"
+	"x-axis|tempo|tid|ts|t|elapsed|epoch|uptime|date|x_value"
 #define SAMPLE_NAMES "samples?|sample in buffer|sample[ _]?(?:number|index|no\\.?|#)"
 #define PATTERN(name, text) static Pattern name = { "^(?|" text ")$", NULL }
 
 PATTERN(bracketed, "(.*?)\\s*[(\\[\uff08](?:unit: *)?([^()\\[\\]]+)[)\\]\uff09]");
 PATTERN(in_unit, "(.*?)\\s*\\bin (\\S\\S+|(?-i)[sV])");
 PATTERN(bus_range, "(.*?)\\s*\\[(\\d{1,9})(?::|\\.\\.)(\\d{1,9})\\]");
-PATTERN(channel_range, "(D)(\\d{1,3}) ?(?:-|\\.\\.) ?D?(\\d{1,3})");
+PATTERN(channel_range, "(D|(?:GPIO|DIO|IO|CH|P[A-K])(?=[08]\\D+(?:7|15)$|(?:7|15)\\D+[08]$))"
+                       "(\\d{1,3}) ?(?:-|:|\\.\\.) ?\\1?(\\d{1,3})");
 PATTERN(glued_unit, "(?:CH|MATH)\\d+([mu]?[VA])");
 PATTERN(probe, "(?:(V)|(?-i)I[xbcdegs]?)\\(([^()]+)\\)");
+PATTERN(time_word, "(?:.*[^a-z])?time(?:[ _]?stamp)?(?:[^a-z].*)?");
 PATTERN(index_name, SAMPLE_NAMES "|index|idx|row|#|n[or]\\.?|unnamed: 0");
 /* The first group is a name that can mean nothing else, and the second a unit. */
 PATTERN(time_name, "(" SURE_TIME_NAMES ")[ _/:.]*(\\D*)|()(?:" LIKELY_TIME_NAMES ")[ _/:.]*(\\S*)");
@@ -143,18 +145,22 @@ static ColumnHint read_hint(Heading *heading)
 {
 	g_auto(GStrv) time = match(&time_name, heading->name);
 	g_auto(GStrv) index = match(&index_name, heading->name);
+	g_auto(GStrv) word = match(&time_word, heading->name);
 	const char *suffix = strrchr(heading->name, '_');
 
 	if (index)
 		return HINT_INDEX;
 	if (time && (!*time[2] || read_time_unit(time[2], &heading->unit)))
 		return *time[1] ? HINT_TIME : HINT_MAYBE_TIME;
-	if (read_time_unit(heading->name, &heading->unit)) {
+	if (!heading->unit.meaning.quantity &&
+	    read_time_unit(suffix ? suffix + 1 : heading->name, &heading->unit)) {
 		heading->unit_is_doubtful = true;
-		return HINT_MAYBE_TIME;
+		return suffix ? HINT_TIME_WORD : HINT_TIME_UNIT;
 	}
-	if (suffix && !heading->unit.meaning.quantity && read_time_unit(suffix + 1, &heading->unit))
-		return HINT_TIME_SUFFIX;
+	if (word)
+		return HINT_TIME_WORD;
+	if (cell_is(cell_of(suffix ? suffix + 1 : heading->name), "hex"))
+		heading->radix = 16;
 	return cell_is(cell_of(heading->name), "trigger") ? HINT_TRIGGER : HINT_NONE;
 }
 
@@ -181,6 +187,13 @@ void heading_clear(Heading *heading)
 {
 	g_clear_pointer(&heading->full_name, g_free);
 	g_clear_pointer(&heading->name, g_free);
+}
+
+bool cell_has_hint(Cell name, ColumnHint weakest)
+{
+	g_auto(Heading) heading = heading_read(name);
+
+	return heading.hint && heading.hint <= weakest;
 }
 
 void heading_take_unit(Heading *heading, Cell value)

@@ -10,11 +10,12 @@
 typedef enum {
 	HINT_NONE,
 	HINT_TIME,
-	HINT_MAYBE_TIME,  /* as "t" or "millis" */
-	HINT_TIME_SUFFIX, /* as "pulse_ms", which is the time only if it always rises */
+	HINT_MAYBE_TIME, /* as "t" */
 	HINT_INDEX,
-	HINT_TRIGGER, /* a signal that may also mark the trigger */
-	HINT_MARK,    /* marks the trigger, and is no signal */
+	HINT_TIME_UNIT, /* as "millis" or "fs", which is no unit unless the column is a time */
+	HINT_TIME_WORD, /* as "pulse_ms" or "Time A", which is a time only if it always rises */
+	HINT_TRIGGER,   /* a signal that may also mark the trigger */
+	HINT_MARK,      /* marks the trigger, and is no signal */
 	HINT_LOGIC,
 	HINT_BUS,
 	HINT_ANALOG,
@@ -37,6 +38,9 @@ typedef struct {
 Heading heading_read(Cell cell);
 void heading_clear(Heading *heading);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Heading, heading_clear)
+
+/* Whether a name has one of the hints from HINT_TIME to `weakest`. */
+bool cell_has_hint(Cell name, ColumnHint weakest);
 
 /* Sets the unit from a setting's value such as "V" or "CH1:V", unless it has one. */
 void heading_take_unit(Heading *heading, Cell value);

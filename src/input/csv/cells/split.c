@@ -1,12 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/csv/cells/split.h"
 
-#define ARROW "-> "
-
 typedef struct {
 	const CsvDialect *dialect;
 	const char *at, *end;
 	RowExtent *extent;
+	bool is_past_colon; /* until then, blanks and dashes may be part of a date or a name */
 } Splitter;
 
 const char *csv_find_line_end(const char *at, const char *end)
@@ -43,7 +42,10 @@ static size_t separator_at(const Splitter *splitter)
 	size_t size = mark_at(splitter, dialect->separator);
 
 	size += !size && splits_at_blanks(dialect) && mark_at(splitter, "\t");
-	return size || !dialect->has_arrows ? size : mark_at(splitter, ARROW);
+	if (size || !(splitter->is_past_colon ||
+	              (*dialect->log_separator == '-' && dialect->log_separator[1] == '>')))
+		return size;
+	return mark_at(splitter, dialect->log_separator);
 }
 
 static bool at_row_end(const Splitter *splitter)
@@ -88,7 +90,7 @@ static bool read_cell(Splitter *splitter, Cell *cell)
 	const char *after_quote = splitter->at;
 
 	while (!at_row_end(splitter) && !separator_at(splitter))
-		splitter->at++;
+		splitter->is_past_colon |= *splitter->at++ == ':';
 	*cell = cell_trimmed(cell_between(start, splitter->at));
 	if (after_quote > start && after_quote == cell_end(*cell))
 		*cell = cell_trimmed((Cell){ cell->text + 1, cell->size - 2, true });
@@ -148,8 +150,8 @@ static bool read_cells(Splitter *splitter, GArray *cells)
 		splitter->at += separator_at(splitter);
 		skip_padding(splitter);
 		splitter->extent->width += !splits_at_blanks(splitter->dialect);
-		if (splits_at_blanks(splitter->dialect) && splitter->dialect->has_arrows)
-			splitter->at += mark_at(splitter, ARROW);
+		if (splits_at_blanks(splitter->dialect))
+			splitter->at += mark_at(splitter, splitter->dialect->log_separator);
 	}
 	g_array_set_size(cells, filled);
 	return true;
@@ -159,9 +161,9 @@ bool csv_is_split_time(Cell seconds, Cell milliseconds)
 {
 	Cell joined = cell_between(seconds.text, cell_end(milliseconds));
 
-	return milliseconds.size == 3 && joined.size == seconds.size + strlen(",250") &&
-	       seconds.size >= strlen("0:00:00") && cell_end(seconds)[-3] == ':' &&
-	       g_ascii_isdigit(milliseconds.text[2]) &&
+	return seconds.size >= strlen("0:00:00") && cell_end(seconds)[-3] == ':' &&
+	       milliseconds.text == cell_end(seconds) + 1 && *cell_end(seconds) == ',' &&
+	       milliseconds.size % 3 == 0 && cell_consists_of(milliseconds, "0123456789") &&
 	       cell_traits(joined, PLAIN_NUMBERS) & TRAIT_TIME_OF_DAY;
 }
 
@@ -182,7 +184,7 @@ static void join_split_time(const CsvDialect *dialect, GArray *cells, guint firs
 bool csv_split_row(const CsvDialect *dialect, const char *at, const char *end, bool is_last,
                    GArray *cells, RowExtent *extent)
 {
-	Splitter splitter = { dialect, at, end, extent };
+	Splitter splitter = { dialect, at, end, extent, false };
 	guint first = cells->len;
 
 	*extent = (RowExtent){ .lines = 1, .width = 1 };

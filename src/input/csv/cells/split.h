@@ -10,11 +10,11 @@ typedef struct {
 	const char *separator;      /* a space stands for any run of blanks */
 	const char *comment_leader; /* empty for none */
 	bool has_hash_comments;     /* whole lines only */
-	bool has_arrows; /* " -> " separates too, as after the timestamps of a serial monitor */
+	const char *log_separator;  /* separates too, as "-> " does after a time; or empty */
 	NumberStyle numbers;
 
 	/* Two ways in which a time's unquoted decimal comma makes a cell too many; 0 for none. */
-	size_t milliseconds_column; /* three digits here belong to the time of day before them */
+	size_t milliseconds_column; /* the digits here belong to the time of day before them */
 	size_t unsplit_width;       /* in a row with one cell more, the first two are one number */
 } CsvDialect;
 

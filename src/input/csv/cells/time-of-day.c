@@ -38,16 +38,32 @@ static size_t read_field(Cursor *cursor, size_t most_digits, unsigned *value)
 	return digits;
 }
 
+static bool read_month_name(Cursor *cursor, unsigned *month)
+{
+	static const char *const names[] = { "jan", "feb", "mar", "apr", "may", "jun",
+		                             "jul", "aug", "sep", "oct", "nov", "dec" };
+
+	for (*month = MONTHS; *month && !skip_word(cursor, names[*month - 1]);)
+		--*month;
+	while (*month && cursor->at < cursor->end && g_ascii_isalpha(*cursor->at))
+		cursor->at++;
+	return *month;
+}
+
 static bool read_date(Cursor *cursor, TimeOfDay *time)
 {
 	Cursor after = *cursor;
 	size_t first_digits = read_field(&after, 4, &time->date[0]);
-	char mark = skip_one_of(&after, "-/.");
+	char mark = skip_one_of(&after, "-/. ");
+	bool is_named = first_digits && mark && read_month_name(&after, &time->date[1]);
 
-	if (!first_digits || !mark || !read_field(&after, 2, &time->date[1]) ||
-	    skip_one_of(&after, "-/.") != mark || !read_field(&after, 4, &time->date[2]))
+	if (!first_digits || !mark ||
+	    (!is_named && (mark == ' ' || !read_field(&after, 2, &time->date[1]))) ||
+	    skip_one_of(&after, "-/. ") != mark || !read_field(&after, 4, &time->date[2]))
 		return false;
-	time->date_form = first_digits == 4 ? YEAR_FIRST : mark == '.' ? DAY_FIRST : YEAR_LAST;
+	time->date_form = first_digits == 4         ? YEAR_FIRST
+	                  : mark == '.' || is_named ? DAY_FIRST
+	                                            : YEAR_LAST;
 	*cursor = after;
 	return true;
 }

@@ -76,12 +76,17 @@ static ChannelPlan *plan_channels(Schema *schema)
 	ChannelPlan *plan = channel_plan_new();
 	const Pick *pick = (const void *)schema->picks->data,
 		   *picks_end = pick + schema->picks->len;
+	/* A time places the channels after it, unless rows start with a channel and end in a time.
+	 */
+	bool places_left = schema->columns->kind >= COLUMN_LOGIC &&
+	                   schema->columns[schema->width - 1].kind == COLUMN_TIME;
 
 	for (size_t i = 0; i < schema->width; i++) {
 		Column *column = &schema->columns[i];
+		size_t clock = column->position + places_left;
 
-		if (column->kind == COLUMN_TIME && column->position)
-			schema->axis.clocks[column->position].channels_left = plan->shape;
+		if (column->kind == COLUMN_TIME && clock && clock < schema->axis.clock_count)
+			schema->axis.clocks[clock].channels_left = plan->shape;
 		for (; pick < picks_end && pick->signal == i; pick++)
 			add_pick(column, pick, plan);
 		if (count_channels(column) && !column->pick_count)

@@ -29,44 +29,35 @@ static void read_radix_cell(Heading *heading, Cell cell)
  * A setting's value for one column. The values stand above their columns, after the key, unless
  * each column has the key above it and its value to the right.
  */
-static Cell setting_for(const Outline *outline, const TableRow *row, size_t column)
+static Cell setting_for(const Outline *outline, const Row *row, size_t column)
 {
-	const Table *table = outline->table;
-	Cell key = table_cell(table, row, 0), above = table_cell(table, row, column);
-	bool is_under_key = above.size == key.size && !memcmp(above.text, key.text, key.size);
-
-	if (is_under_key && !table_cell(table, outline->data, column + 1).size)
-		return table_cell(table, row, column + 1);
-	return is_under_key ? EMPTY_CELL : above;
+	if (!cells_are_equal(row_cell(row, column), row_cell(row, 0)))
+		return row_cell(row, column);
+	return row_cell(outline->data, column + 1).size ? EMPTY_CELL : row_cell(row, column + 1);
 }
 
-static void describe(const Outline *outline, const TableRow *name_setting, Column *column)
+static void describe(const Outline *outline, const Row *name_setting, Column *column)
 {
 	size_t index = column->index;
-	const Table *table = outline->table;
 	Heading *heading = &column->heading;
-	Cell unit = table_cell(table, outline->units, index), label = column->profile.label;
-	Cell name = outline->names ? table_cell(table, outline->names, index)
+	Cell unit = row_cell(outline->units, index), label = column->profile.label;
+	Cell name = outline->names ? row_cell(outline->names, index)
 	                           : setting_for(outline, name_setting, index);
 
-	/* A lone row such as "A,V" or "s,h" is taken for names, and not for units. */
+	/* A lone row such as "A,V" or "fs,ma" is taken for names, and not for units. */
 	if (!name.size && !outline->names && !cell_is(unit, "logic")) {
 		name = unit;
-		unit = unit.size > 1 ? unit : EMPTY_CELL;
+		unit = unit.size > 1 && !cell_has_hint(unit, HINT_TIME_UNIT) &&
+		                       !cells_are_equal(unit, cell_of("ma"))
+		               ? unit
+		               : EMPTY_CELL;
 	}
 	if (!name.size && label.size)
 		name = cell_trimmed(cell_between(label.text, cell_end(label) - 1));
 	*heading = heading_read(name);
-	if (heading->hint == HINT_TIME_SUFFIX && profile_always_rises(&column->profile)) {
-		heading->hint = HINT_MAYBE_TIME;
-		heading->unit_is_doubtful = true;
-	} else if (heading->hint == HINT_TIME_SUFFIX) {
-		heading->hint = HINT_NONE;
-		heading->unit = NO_UNIT;
-	}
 	read_unit_cell(heading, unit);
-	read_radix_cell(heading, table_cell(table, outline->radixes, index));
-	if (outline->bus_widths && column->profile.first.size > 1) {
+	read_radix_cell(heading, row_cell(outline->radixes, index));
+	if (row_cell(outline->bus_widths, index).size && column->profile.first.size > 1) {
 		heading->numbering = heading->width ? heading->numbering : (BitNumbering){ 0, 1 };
 		heading->width = (unsigned)column->profile.first.size;
 		heading->radix = 2;
@@ -89,28 +80,48 @@ static void doubt_units_among_wires(Column *columns, size_t width)
 			columns[i].profile.highs < columns[i].profile.filled;
 }
 
+/* Whether later rows may yet show what it holds: it is empty, or may be hex with no letter yet. */
+static bool is_open(const Column *column)
+{
+	const Heading *heading = &column->heading;
+	const Profile *profile = &column->profile;
+	bool is_like_hex = heading->width
+	                           ? profile->longest != heading->width
+	                           : profile->shortest == profile->longest && profile->longest > 1;
+
+	return !profile->filled ||
+	       (is_like_hex && profile->digit_strings == profile->filled && !profile->hex_only &&
+	        !heading->radix && !heading->unit.meaning.quantity &&
+	        !profile_always_rises(profile));
+}
+
 void columns_describe(Schema *schema)
 {
 	const Outline *outline = schema->outline;
 	const Table *table = outline->table;
-	const TableRow *names = settings_find(table, outline->data, 0, SETTING_NAMES);
-	const TableRow *units = settings_find(table, outline->data, 0, SETTING_UNITS);
+	const Row *names = settings_find(table, outline->data, 0, SETTING_NAMES);
+	const Row *units = settings_find(table, outline->data, 0, SETTING_UNITS);
 
 	/* A key that is repeated for each channel has its values above no particular columns. */
-	if (table_cell(table, outline->data, 1).size && table_cell(table, names, 3).size &&
-	    !setting_for(outline, names, 2).size)
+	if (row_cell(outline->data, 1).size && row_cell(names, 3).size &&
+	    !setting_for(outline, names, 2).size && names->cell_count != outline->width)
 		names = NULL;
 	schema->width = outline->width;
+	schema->has_open_column = outline->has_empty_places;
 	schema->columns = g_new0(Column, outline->width);
 	for (size_t i = 0; i < outline->width; i++) {
 		Column *column = &schema->columns[i];
 
 		column->index = i;
 		column->format = csv_options_format(schema->options, i);
-		column->profile = profile_of(outline, i);
+		column->profile = EMPTY_PROFILE;
+		profile_add_rows(&column->profile, table, outline->data, table->end, i);
 		describe(outline, column->profile.filled ? names : NULL, column);
-		heading_take_unit(&column->heading,
-		                  setting_for(outline, units != outline->names ? units : NULL, i));
+		heading_take_unit(&column->heading, setting_for(outline, units, i));
+		if (!column->format.kind && is_open(column)) {
+			schema->has_open_column = true;
+			profile_add_rows(&column->profile, table, table->end, table->late_end, i);
+		}
 	}
 	doubt_units_among_wires(schema->columns, schema->width);
 }

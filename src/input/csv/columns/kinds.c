@@ -10,7 +10,7 @@ enum { MAX_ANALOG_DIGITS = 12, MOST_LIKELY_VOLTS = 50 };
 /* What the rest of the file shows, for a column whose own cells leave room for doubt. */
 typedef struct {
 	uint64_t hex_lengths; /* bit n: some column is surely hex, with n digits in each cell */
-	bool states_scale;
+	bool has_much_hex, states_scale;
 } Evidence;
 
 /* Its cells that are digits with no X among them. */
@@ -62,7 +62,7 @@ static bool is_logic(const Column *column)
 	/* Words and X can be nothing else. */
 	if (profile_count(profile, TRAIT_NUMBER) + profile->text < profile->filled)
 		return true;
-	if (heading->hint == HINT_ANALOG ||
+	if (heading->hint == HINT_ANALOG || profile->placeholders ||
 	    (heading->unit.meaning.quantity && !heading->unit_is_doubtful))
 		return false;
 	/* A flat 0.000 is taken for an idle analog channel. */
@@ -76,28 +76,28 @@ static bool shows_hex(const Profile *profile)
 
 	if (!has_only_digits(profile) || profile_count(profile, TRAIT_HEX) != known)
 		return false;
-	if (!common_length(profile))
-		return profile->hex_only > 1 && 8 * profile->hex_only > profile->filled;
-	/* Floats such as 12E3 are not padded, and do not stand among integers as long. */
-	return profile->hex_only ||
-	       (profile->hex_floats && (profile->is_padded || profile->hex_floats < known));
+	/* Programs write no floats such as 12E3 or 7E8, but people do write 1e3. */
+	if (common_length(profile))
+		return profile->hex_only ||
+		       (profile->hex_floats &&
+		        (profile->is_padded || profile->hex_floats < known ||
+		         profile->longest > 3 || profile->first.text[1] == 'E'));
+	/* A few words such as "bad" among numbers are damage, and so is one such cell among levels.
+	 */
+	if (profile->hex_only > profile_count(profile, TRAIT_WORD))
+		return profile->hex_only > 1 || profile->greatest > 1;
+	return profile->hex_only > 1 && 8 * profile->hex_only > profile->filled;
 }
 
-static bool is_as_long_as_hex(const Profile *profile, const Evidence *evidence)
-{
-	return common_length(profile) && evidence->hex_lengths >> common_length(profile) % 64 & 1;
-}
-
-/* The base of a column whose heading has no range; 0 if it is no bus. */
+/* The base of digits whose heading has no range; 0 if they are no bus. */
 static unsigned radix_without_range(const Column *column, const Evidence *evidence)
 {
 	const Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
-	bool are_bits = common_length(profile) &&
-	                profile_count(profile, TRAIT_BINARY) == count_known(profile);
+	size_t length = common_length(profile);
+	bool are_bits = length && profile_count(profile, TRAIT_BINARY) == count_known(profile);
 
-	if (!has_only_digits(profile) ||
-	    profile_count(profile, TRAIT_LEVEL) == count_known(profile))
+	if (profile_count(profile, TRAIT_LEVEL) == count_known(profile))
 		return 0;
 	if (heading->radix)
 		return heading->radix == 10 ? 0 : heading->radix;
@@ -106,57 +106,71 @@ static unsigned radix_without_range(const Column *column, const Evidence *eviden
 	if (heading->hint == HINT_BUS && !profile->is_padded)
 		return profile_count(profile, TRAIT_INTEGER) < count_known(profile) ? 16 : 10;
 	if (heading->hint == HINT_BUS)
-		return are_bits && profile->longest > 2 ? 2 : 16;
-	if (heading->unit.meaning.quantity || heading->hint == HINT_ANALOG)
+		return are_bits && length > 2 ? 2 : 16;
+	if (!length || heading->unit.meaning.quantity || heading->hint == HINT_ANALOG)
 		return 0;
-	if (is_as_long_as_hex(profile, evidence) && (profile->is_padded || !heading->full_name))
+	/* Two digits under a name of their own are likelier a temperature or the like. */
+	if (evidence->hex_lengths >> length % 64 & 1 &&
+	    (profile->is_padded || length > 2 || !heading->full_name || evidence->has_much_hex))
 		return 16;
-	if (profile->is_padded && are_bits)
-		return 2;
-	return profile->is_padded && common_length(profile) && evidence->hex_lengths ? 16 : 0;
+	return !profile->is_padded ? 0 : are_bits ? 2 : evidence->hex_lengths ? 16 : 0;
 }
 
 /* Tools pad binary and hex to the width of the bus, and do not pad decimals. */
 static unsigned radix_with_range(const Column *column, const Evidence *evidence)
 {
 	const Profile *profile = &column->profile;
-	size_t known = profile->filled - profile_count(profile, TRAIT_UNKNOWN);
 	size_t length = profile->shortest == profile->longest ? profile->longest : 0;
 	unsigned width = column->heading.width;
-	bool are_bits = profile_count(profile, TRAIT_BINARY) == count_known(profile);
+	bool fits_as_bits = profile_count(profile, TRAIT_BINARY) == count_known(profile) &&
+	                    profile->longest <= width;
 	/* The first digit of hex has room only for the bits that are left over. */
-	bool fits_as_hex = profile->greatest < exp2(width % 4) * pow(10, floor(width / 4.0));
+	bool fits_as_hex = profile->least >= 0 &&
+	                   profile->greatest < exp2(width % 4) * pow(10, floor(width / 4.0));
+	bool is_hex = fits_as_hex && length == (width + 3) / 4;
+	const char *other = is_hex ? "decimal" : fits_as_bits ? "binary" : "hex";
 
-	if (known && profile->ending_in_h == known)
+	if (profile_count(profile, TRAIT_INTEGER) < count_known(profile))
 		return 16;
-	if (known && profile->ending_in_b == known && profile->longest == width + 1 && width > 1)
+	if (fits_as_bits &&
+	    (length == width || !count_known(profile) || profile->greatest >= exp2(width)))
+		return 2;
+	if (profile->greatest >= 10 && (fits_as_hex || fits_as_bits) &&
+	    !(is_hex && (profile->is_padded || evidence->hex_lengths)))
+		column_notice(column,
+		              "is read as %s, but could be %s (%c%u in column_formats reads it so)",
+		              is_hex ? "hex" : "decimal", other, *other == 'h' ? 'x' : *other,
+		              width);
+	return is_hex ? 16 : 10;
+}
+
+/* 0 if the column is no bus. */
+static unsigned choose_radix(const Column *column, const Evidence *evidence)
+{
+	const Heading *heading = &column->heading;
+	const Profile *profile = &column->profile;
+	size_t known = profile->filled - profile_count(profile, TRAIT_UNKNOWN);
+
+	if (heading->width && heading->radix)
+		return !is_text(column) || profile->stated_hex ? heading->radix : 0;
+	if (known && profile->stated_hex == known && heading->width)
+		return 16;
+	/* Short cells such as 0b10 are likelier hex. */
+	if (known && profile->stated_binary == known &&
+	    profile->longest > (heading->width ? (heading->width + 3) / 4 : 4))
 		return 2;
 	if (is_text(column) || !has_only_digits(profile))
 		return 0;
-	if (profile_count(profile, TRAIT_INTEGER) < count_known(profile))
-		return 16;
-	if (are_bits && (length == width || !count_known(profile) ||
-	                 (profile->longest <= width && profile->greatest >= exp2(width))))
-		return 2;
-	if (profile->least < 0 || !fits_as_hex)
-		return 10;
-
-	bool is_hex = length == (width + 3) / 4;
-
-	if (profile->greatest >= 10 && !(is_hex && (profile->is_padded || evidence->hex_lengths)))
-		column_notice(column,
-		              "could be hex or decimal, and is read as %s (%c%u in column_formats "
-		              "reads it as %s)",
-		              is_hex ? "hex" : "decimal", is_hex ? 'd' : 'x', width,
-		              is_hex ? "decimal" : "hex");
-	return is_hex ? 16 : 10;
+	return heading->width ? radix_with_range(column, evidence)
+	                      : radix_without_range(column, evidence);
 }
 
 static void guess_width(Column *column)
 {
 	Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
-	size_t digits = profile->longest - (profile_is(profile, TRAIT_PREFIXED) ? strlen("0x") : 0);
+	size_t digits = profile->longest - profile->first.size +
+	                cell_digits(profile->first, heading->radix).size;
 
 	heading->numbering = (BitNumbering){ 0, 1 };
 	heading->width =
@@ -179,6 +193,9 @@ static void make_analog(Column *column)
 	Unit *unit = &column->heading.unit;
 
 	column->kind = COLUMN_ANALOG;
+	if (column->heading.hint >= HINT_TIME_UNIT && column->heading.unit_is_doubtful &&
+	    unit_is_time(unit))
+		*unit = NO_UNIT;
 	if (!unit->meaning.quantity)
 		unit->meaning =
 			profile->cell_unit.meaning.quantity ? profile->cell_unit.meaning : UNITLESS;
@@ -192,8 +209,9 @@ static void tell_analog_doubts(const Column *column, const Evidence *evidence)
 {
 	const Profile *profile = &column->profile;
 	const Unit *unit = &column->heading.unit;
-	bool may_be_bus = (profile_is(profile, TRAIT_BINARY) || profile->hex_floats) &&
-	                  common_length(profile) > 3 && profile->least < profile->greatest;
+	/* One cell may be the width above bit strings. */
+	bool may_be_bits = profile_count(profile, TRAIT_BINARY) + 1 >= MAX(3, profile->filled) &&
+	                   profile->greatest > 1000;
 
 	if ((!profile_is(profile, TRAIT_INTEGER) && !profile->hex_floats) || column->heading.radix)
 		return;
@@ -202,8 +220,10 @@ static void tell_analog_doubts(const Column *column, const Evidence *evidence)
 	            (evidence->states_scale ? 1 : MOST_LIKELY_VOLTS))
 		column_notice(column, "is in volts, but holds whole numbers that may be a "
 		                      "converter's counts; they are shown as they are, not scaled");
-	else if (unit->meaning.unit == SR_UNIT_UNITLESS && common_length(profile) &&
-	         (profile->is_padded || may_be_bus || is_as_long_as_hex(profile, evidence)))
+	else if (unit->meaning.unit == SR_UNIT_UNITLESS &&
+	         (may_be_bits ||
+	          (common_length(profile) &&
+	           (profile->is_padded || profile->hex_floats || evidence->hex_lengths))))
 		column_notice(column, "could be in another base, and is read as decimal (x or b in "
 		                      "column_formats reads it as a bus in hex or binary)");
 }
@@ -231,14 +251,9 @@ static void decide(Schema *schema, Column *column, const Evidence *evidence)
 {
 	Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
-	unsigned radix = 0;
+	unsigned radix = choose_radix(column, evidence);
 
-	if (heading->width && heading->radix)
-		radix = !is_text(column) || profile->ending_in_h ? heading->radix : 0;
-	else if (heading->width || !is_text(column))
-		radix = heading->width ? radix_with_range(column, evidence)
-		                       : radix_without_range(column, evidence);
-	if (!profile->filled) {
+	if (!profile->filled && !profile->placeholders) {
 		column->kind = COLUMN_EMPTY;
 		if (heading->full_name)
 			column_notice(column, "is empty, and is skipped");
@@ -266,12 +281,16 @@ bool columns_decide_kinds(Schema *schema, GError **error)
 {
 	const Outline *outline = schema->outline;
 	Column *end = schema->columns + schema->width;
-	Evidence evidence = { 0, settings_find(outline->table, outline->settings_end, 0,
-		                               SETTING_SCALE) };
+	size_t hex_columns = 0;
+	Evidence evidence = { .states_scale = settings_find(outline->table, outline->settings_end,
+		                                            0, SETTING_SCALE) };
 
-	for (Column *column = schema->columns; column < end; column++)
-		if (!column->kind && !is_text(column) && shows_hex(&column->profile))
-			evidence.hex_lengths |= UINT64_C(1) << common_length(&column->profile) % 64;
+	for (Column *column = schema->columns; column < end; column++) {
+		uint64_t is_hex = !column->kind && !is_text(column) && shows_hex(&column->profile);
+
+		evidence.hex_lengths |= is_hex << common_length(&column->profile) % 64;
+		evidence.has_much_hex = (hex_columns += is_hex) > 1;
+	}
 	for (Column *column = schema->columns; column < end; column++) {
 		if (column->format.kind && column->kind != COLUMN_TIME &&
 		    column->kind != COLUMN_DATE)

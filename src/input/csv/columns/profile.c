@@ -37,8 +37,8 @@ static void add_cell(Profile *profile, Cell cell, unsigned traits, NumberStyle s
 	     time_of_day_read_date(cell.text, cell.size, &time)))
 		profile->date_order = time_of_day_date_order(&time);
 	if (!(traits & TRAIT_NUMBER) || traits & TRAIT_HAS_UNIT) {
-		profile->ending_in_h += cell_has_radix_suffix(cell, 16);
-		profile->ending_in_b += cell_has_radix_suffix(cell, 2);
+		profile->stated_hex += cell_states_radix(cell, 16);
+		profile->stated_binary += cell_states_radix(cell, 2);
 	}
 	profile->text += !traits_are_value(traits);
 	if (!traits_are_value(traits))
@@ -62,17 +62,16 @@ static void add_cell(Profile *profile, Cell cell, unsigned traits, NumberStyle s
 		profile->with_trait[__builtin_ctz(traits)]++;
 }
 
-Profile profile_of(const Outline *outline, size_t column)
+void profile_add_rows(Profile *profile, const Table *table, const Row *row, const Row *end,
+                      size_t column)
 {
-	const Table *table = outline->table;
-	Profile profile = { .first = EMPTY_CELL, .shortest = SIZE_MAX, .cell_unit = NO_UNIT };
+	for (; row < end; row++) {
+		unsigned traits = row_traits(row, column);
+		Cell cell = row_cell(row, column);
 
-	for (const TableRow *row = outline->data; row < table_end(table); row++) {
-		unsigned traits = table_traits(table, row, column);
-
-		if (!(traits & TRAIT_EMPTY))
-			add_cell(&profile, table_cell(table, row, column), traits,
-			         table->dialect.numbers);
+		if (traits & TRAIT_MISSING)
+			profile->placeholders++;
+		else if (cell.size)
+			add_cell(profile, cell, traits, table->dialect.numbers);
 	}
-	return profile;
 }

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* What a column's cells are like, as far as the head of the file shows. */
+/* What a column's cells are like, as far as the table shows. */
 #pragma once
 
 #include "input/csv/cells/time-of-day.h"
@@ -8,6 +8,7 @@
 
 typedef struct {
 	size_t filled, text; /* cells that are not empty, and those among them with no value */
+	size_t placeholders; /* such as NaN, which count as empty */
 	size_t with_trait[TRAIT_COUNT];
 	size_t highs;
 	Cell first, label; /* the first cell, and the "temp:" of "temp:21" */
@@ -16,7 +17,7 @@ typedef struct {
 	size_t digit_strings; /* cells that are digits in some base */
 	size_t hex_only,
 		hex_floats; /* hex such as 3F, which is no decimal number, and such as 12E3 */
-	size_t ending_in_h, ending_in_b; /* after digits of that base */
+	size_t stated_hex, stated_binary; /* as 3Fh and 0b101 */
 	size_t shortest, longest;
 	bool is_padded; /* with leading zeros */
 
@@ -27,7 +28,10 @@ typedef struct {
 	size_t rises, falls, steps_of_one;
 } Profile;
 
-Profile profile_of(const Outline *outline, size_t column);
+#define EMPTY_PROFILE ((Profile){ .first = EMPTY_CELL, .shortest = SIZE_MAX, .cell_unit = NO_UNIT })
+
+void profile_add_rows(Profile *profile, const Table *table, const Row *row, const Row *end,
+                      size_t column);
 
 static inline size_t profile_count(const Profile *profile, Trait trait)
 {

@@ -9,7 +9,7 @@
 typedef enum {
 	COLUMN_UNDECIDED,
 	COLUMN_IGNORED,
-	COLUMN_EMPTY, /* in the head; a value further on is an error */
+	COLUMN_EMPTY, /* so far; a value further on is an error */
 	COLUMN_DATE,  /* of the time of day in the next column */
 	COLUMN_TIME,
 	COLUMN_LOGIC,
@@ -40,13 +40,15 @@ typedef struct {
 	TimeAxis axis;
 	const Column *trigger; /* marks the trigger where it rises; or NULL */
 
+	bool has_open_column; /* the rows after the head may show what it holds */
 	bool is_our_export;   /* its names stay as they are, and a missing level is low */
 	const char *next_run; /* what a line starts with that begins another run; or NULL */
 
 	const char *data; /* in the head's text, after the last heading */
 	uint64_t data_line;
 	size_t rows_in_head;
-	char line_end; /* the last byte of one */
+	bool doubles_line_ends; /* as CR CR LF, so that a blank line is no row */
+	char line_end;          /* the last byte of one */
 } Schema;
 
 void schema_free(Schema *schema);

@@ -35,6 +35,13 @@ static bool has_time_unit(const Column *column)
 	return unit_is_time(&column->heading.unit) || unit_is_time(&column->profile.cell_unit);
 }
 
+static bool is_called_time(const Column *column)
+{
+	ColumnHint hint = column->heading.hint;
+
+	return hint && hint <= HINT_TIME_WORD && hint != HINT_INDEX;
+}
+
 static bool is_index(const Column *column, bool is_first)
 {
 	const Profile *profile = &column->profile;
@@ -47,8 +54,11 @@ static bool is_index(const Column *column, bool is_first)
 		return profile_always_rises(profile) ||
 		       (is_first &&
 		        (rises(profile) || 2 * profile->steps_of_one > profile->filled));
-	return is_first && (!name || cell_is(cell_of(name), "x")) && counts_by_one(profile) &&
-	       profile->filled >= ROWS_THAT_SHOW_A_TREND && !profile->hex_only;
+	return is_first && counts_by_one(profile) && profile->filled >= ROWS_THAT_SHOW_A_TREND &&
+	       !profile->hex_only &&
+	       (!name || cell_is(cell_of(name), "x") ||
+	        (!column->heading.hint && falls(&column[1].profile) && has_time_unit(column + 1) &&
+	         is_called_time(column + 1)));
 }
 
 /* A name like "time" decides. A unit of time or a name like "t" does if the column rises. */
@@ -64,56 +74,46 @@ static bool is_named_time(const Column *column, bool is_first, bool has_index)
 		return is_first || has_trend;
 	if (heading->unit.meaning.quantity && !has_time_unit(column))
 		return false;
-	if (is_first && has_time_unit(column))
+	if (heading->hint == HINT_TIME_WORD)
+		has_trend =
+			profile_always_rises(profile) && (is_first || heading->unit_is_doubtful);
+	else if (is_first && has_time_unit(column))
 		return has_trend || !heading->unit_is_doubtful;
-	return heading->hint == HINT_MAYBE_TIME && has_trend &&
+	return is_called_time(column) && has_trend &&
 	       (is_first || profile->filled >= ROWS_THAT_SHOW_A_TREND);
 }
 
-/* Whether names differ in nothing but a number, as "Time" and "Time.1" do, but not t and T. */
-static bool have_same_letters(const char *name, const char *other)
-{
-	for (;; name++, other++) {
-		name += strspn(name, "0123456789 ._#");
-		other += strspn(other, "0123456789 ._#");
-		if (!*name || *name != *other)
-			return !*name && !*other;
-	}
-}
-
-/* Whether a later column holds times too: the same ones, or those of the channels after it. */
+/* Whether a later column holds times too: the same ones, or those of the channels beside it. */
 static bool is_another_time(const Schema *schema, const Column *time, const Column *column)
 {
 	const Profile *first = &time->profile, *own = &column->profile;
-	const char *name = column->heading.full_name, *time_name = time->heading.full_name;
-	bool has_channels =
-		column + 1 < schema->columns + schema->width && column[-1].kind != COLUMN_TIME;
-	bool is_named_time =
-		column->heading.hint == HINT_TIME || column->heading.hint == HINT_MAYBE_TIME;
+	const char *name = column->heading.name, *time_name = time->heading.name;
+	ColumnHint hint = column->heading.hint;
+	bool is_of_day = is_mostly(own, TRAIT_TIME_OF_DAY);
 	bool is_copy = own->first_number == first->first_number &&
 	               own->last_number == first->last_number && own->rises == first->rises &&
 	               own->falls == first->falls;
+	bool alternates = schema->width % 2 == 0 && (column - time) % 2 == 0 &&
+	                  !profile_is(own, TRAIT_INTEGER) && own->filled >= ROWS_THAT_SHOW_A_TREND;
+	double spans[] = { own->greatest - own->least, first->greatest - first->least };
+	double shared = fmin(own->greatest, first->greatest) - fmax(own->least, first->least);
+	bool overlaps = is_of_day || (rises(own) && 2 * shared > fmin(spans[0], spans[1]) &&
+	                              8 * shared > fmax(spans[0], spans[1]));
 
-	if (column->heading.hint == HINT_TIME && !name)
+	if (hint == HINT_TIME && (!name || (is_mostly(own, TRAIT_NUMBER) && is_copy)))
 		return true;
-	if (!own->filled ||
-	    is_mostly(own, TRAIT_TIME_OF_DAY) != is_mostly(first, TRAIT_TIME_OF_DAY))
+	if (!own->filled || is_of_day != is_mostly(first, TRAIT_TIME_OF_DAY) ||
+	    column[-1].kind == COLUMN_TIME ||
+	    (column->index + 1 == schema->width && schema->columns->kind))
 		return false;
-	if (is_mostly(own, TRAIT_NUMBER) && is_copy &&
-	    (column->heading.hint == HINT_TIME || (!name && has_channels && rises(own))))
-		return true;
-	if (name && time_name)
-		return has_channels && (!own->falls || is_copy) &&
-		       have_same_letters(column->heading.name, time->heading.name) &&
-		       (is_named_time || (!column->heading.hint && rises(own) &&
-		                          (is_copy || g_str_equal(name, time_name))));
-	/* Unnamed times that differ must at least cover much the same span. */
-	double overlap = fmin(own->greatest, first->greatest) - fmax(own->least, first->least);
-
-	return !name && has_channels && rises(own) && own->filled >= ROWS_THAT_SHOW_A_TREND &&
-	       schema->width % 2 == 0 && (column - time) % 2 == 0 &&
-	       !profile_is(own, TRAIT_INTEGER) &&
-	       2 * overlap > fmax(own->greatest - own->least, first->greatest - first->least);
+	if (!name || !time_name)
+		return !name && rises(own) && (is_copy || (alternates && overlaps));
+	if (cells_have_same_letters(cell_of(name), cell_of(time_name)))
+		return hint ? is_called_time(column) && (!own->falls || is_copy)
+		            : rises(own) && (is_copy || g_str_equal(name, time_name) ||
+		                             (alternates && overlaps));
+	return overlaps && (hint == HINT_TIME || hint == HINT_TIME_WORD ||
+	                    (is_copy && alternates && !time->heading.hint));
 }
 
 /* A first column that rises, and has no name or shares it with other such columns. */
@@ -123,20 +123,20 @@ static bool starts_with_unnamed_time(const Schema *schema)
 	const Profile *profile = &first->profile;
 	bool has_fractions = !profile_is(profile, TRAIT_INTEGER), is_repeated = false;
 
-	if (schema->width < 2 || first->kind ||
-	    !table_cell(schema->outline->table, schema->outline->data, 0).size ||
+	if (schema->width < 2 || first->kind || !row_cell(schema->outline->data, 0).size ||
 	    !is_mostly(profile, TRAIT_NUMBER) || profile->falls || profile->hex_only ||
 	    (profile->is_padded && profile->hex_floats) ||
 	    (profile->filled < ROWS_THAT_SHOW_A_TREND && !has_fractions))
 		return false;
 	for (size_t i = 2; i < schema->width && rises(profile); i++)
 		is_repeated |= is_another_time(schema, first, first + i);
+
 	/* Simulators write a few times twice, and peak detection writes all of them twice. */
+	bool nearly_rises = 10 * profile->rises >= 9 * profile->filled ||
+	                    (profile->rises > 1 && profile->filled - 2 * profile->rises <= 2);
+
 	return is_repeated || (!first->heading.full_name &&
-	                       (profile_always_rises(profile) ||
-	                        (has_fractions && 10 * profile->rises >= 9 * profile->filled) ||
-	                        (has_fractions && profile->rises > 1 &&
-	                         2 * profile->rises + 2 == profile->filled)));
+	                       (profile_always_rises(profile) || (has_fractions && nearly_rises)));
 }
 
 /* Returns the first time column, and sets the first index column. Either may be NULL. */
@@ -148,12 +148,15 @@ static Column *find_time(Schema *schema, Column **index)
 	for (Column *column = schema->columns; column < schema->columns + schema->width; column++) {
 		if (column->kind || column->profile.text == column->profile.filled)
 			continue;
-		if (is_index(column, column == schema->columns) && schema->width > 1) {
+		if (schema->width > 1 && is_index(column, !column->index)) {
 			*index = *index ? *index : column;
 			column->kind = COLUMN_IGNORED;
 			continue;
 		}
-		time = !time && is_named_time(column, is_first, *index) ? column : time;
+		if ((!time ||
+		     (time->heading.hint == HINT_TIME_WORD && column->heading.hint == HINT_TIME)) &&
+		    is_named_time(column, is_first, *index))
+			time = column;
 		is_first = false;
 	}
 	return time || *index || !starts_with_unnamed_time(schema) ? time : schema->columns;
@@ -255,9 +258,9 @@ static bool add_time_columns(Schema *schema, Column *time, bool has_index, GErro
 			return fail(error, ERROR_DATA,
 			            "there are more time columns than the limit of %d",
 			            MAX_TIME_COLUMNS);
-		if (!other->heading.full_name &&
+		if (other->heading.hint != HINT_TIME &&
 		    other->profile.last_number != time->profile.last_number && !options->formats)
-			column_notice(other, "is read as the time of the column after it "
+			column_notice(other, "is read as the time of the channels beside it "
 			                     "(column_formats= gives it another meaning)");
 		add_clock(schema, other, clock);
 		if (unit_is_time(&other->heading.unit) && !options->time_unit)

@@ -2,280 +2,253 @@
 #include "input/csv/layout/row-judge.h"
 
 #include "input/csv/cells/heading.h"
-#include "input/csv/cells/time-of-day.h"
 #include "input/csv/layout/settings.h"
 
 /* The model is the fullest among the last few rows, of which some may be damaged. */
 enum { MODEL_CANDIDATES = 8, MAX_CHANNEL_NUMBER_DIGITS = 3 };
 
-static unsigned traits_at(const RowJudge *judge, const TableRow *row, size_t column)
+/* Cells such as D0, 5V and H are names, except in a column that has more of their sort. */
+enum { PLAIN = 1, WITH_UNIT = 2, LABELLED = 4, HEX_LETTERS = 8, LEVEL_WORD = 16, UNKNOWN = 32 };
+
+static unsigned sort_of(unsigned traits)
 {
-	return table_traits(judge->table, row, column);
+	if (!traits_are_value(traits) || traits & TRAIT_NON_FINITE)
+		return 0;
+	if (traits & (TRAIT_LABELLED | TRAIT_HAS_UNIT))
+		return traits & TRAIT_LABELLED ? LABELLED : WITH_UNIT;
+	if (traits & (TRAIT_NUMBER | TRAIT_TIME_OF_DAY | TRAIT_PREFIXED))
+		return PLAIN;
+	return traits & TRAIT_LEVEL ? LEVEL_WORD : traits & TRAIT_HEX ? HEX_LETTERS : UNKNOWN;
 }
 
-static bool is_given_as_hex(const RowJudge *judge, size_t column)
+static bool suits_column(const RowJudge *judge, const Row *row, size_t column)
 {
-	return csv_options_format(judge->options, column).kind == 'x';
-}
+	unsigned traits = row_traits(row, column), sort = sort_of(traits),
+		 usual = judge->sorts[column];
+	unsigned model_traits = row_traits(judge->model, column);
+	Cell cell = row_cell(row, column), model = row_cell(judge->model, column);
 
-/* Cells such as D0 and 5V are values only in a column of hex, or of numbers with units. */
-static unsigned name_like_traits(unsigned traits)
-{
-	return traits & (traits & (TRAIT_NUMBER | TRAIT_LEVEL) ? TRAIT_HAS_UNIT : TRAIT_HEX);
-}
-
-static bool has_value(const RowJudge *judge, const TableRow *row, size_t column)
-{
-	unsigned traits = traits_at(judge, row, column);
-	unsigned odd = name_like_traits(traits) & ~(unsigned)judge->usual_traits[column];
-	Cell cell = table_cell(judge->table, row, column);
-
-	/* No name looks like 00F0 above 0010. */
-	if (odd == TRAIT_HEX && g_ascii_isdigit(*cell.text) && cell.size > 1 &&
-	    cell.size == table_cell(judge->table, judge->model, column).size &&
-	    traits_at(judge, judge->model, column) & TRAIT_HEX)
+	if (traits & TRAIT_NON_FINITE || sort & usual || (sort == PLAIN && !(usual & LABELLED)))
 		return true;
-	return traits_are_value(traits) && (!odd || is_given_as_hex(judge, column));
+	if (traits & TRAIT_HEX && csv_options_format(row->table->options, column).kind == 'x')
+		return true;
+	if (sort == UNKNOWN && cell.size == 1)
+		return model_traits & (TRAIT_LEVEL | TRAIT_HEX);
+	/* As 1F above 10, and FF or XX above 00. */
+	return sort & (HEX_LETTERS | UNKNOWN) && model_traits & TRAIT_HEX && cell.size > 1 &&
+	       cell.size == model.size && (g_ascii_isdigit(*cell.text) || *model.text == '0');
 }
 
-/* A value that could not just as well be a name. */
-static bool has_plain_value(const RowJudge *judge, const TableRow *row, size_t column)
+RowFit row_fit(const RowJudge *judge, const Row *row)
 {
-	unsigned traits = traits_at(judge, row, column);
+	RowFit fit = { 0 };
 
-	return has_value(judge, row, column) &&
-	       (!(traits & TRAIT_WORD) || (is_given_as_hex(judge, column) && traits & TRAIT_HEX));
+	for (size_t column = 0; column < row->cell_count; column++) {
+		unsigned traits = row_traits(row, column);
+
+		if (suits_column(judge, row, column)) {
+			fit.values++;
+			fit.plain += traits & TRAIT_NUMBER ||
+			             (!(traits & TRAIT_WORD) &&
+			              !(traits & TRAIT_HEX &&
+			                g_ascii_isalpha(*row_cell(row, column).text)));
+		} else if (!(traits & TRAIT_EMPTY) && judge->sorts[column]) {
+			fit.leads_with_misfit |= !fit.values;
+			fit.misfits++;
+		}
+	}
+	return fit;
 }
 
-static size_t count_values(const RowJudge *judge, const TableRow *row)
+static unsigned leading_traits(const Row *row)
 {
-	size_t count = 0;
+	size_t column = 0;
 
-	for (size_t column = 0; column < row->cell_count; column++)
-		count += has_value(judge, row, column);
-	return count;
-}
-
-static size_t first_filled(const RowJudge *judge, const TableRow *row, size_t column)
-{
-	while (column < row->cell_count && traits_at(judge, row, column) & TRAIT_EMPTY)
+	while (column < row->cell_count && !row_cell(row, column).size)
 		column++;
-	return column;
+	return row_traits(row, column);
 }
 
 /* A setting starts with text. Such rows show nothing of the data, unless all the last ones do. */
-static GPtrArray *find_likely_data(const RowJudge *judge)
+static GPtrArray *find_likely_data(const Table *table)
 {
 	GPtrArray *rows = g_ptr_array_new();
-	const TableRow *first = table_row(judge->table, 0), *end = table_end(judge->table);
+	const Row *end = table->end;
 	unsigned last_traits = 0;
 
-	for (const TableRow *row = end - MIN(end - first, MODEL_CANDIDATES); row < end; row++)
-		last_traits |=
-			traits_at(judge, row, row + 3 < end ? 0 : first_filled(judge, row, 0));
-	for (const TableRow *row = first; row < end; row++)
+	for (const Row *row = end - MIN(end - table->first, MODEL_CANDIDATES); row < end; row++)
+		last_traits |= end - row > 3 ? row_traits(row, 0) : leading_traits(row);
+	for (const Row *row = table->first; row < end; row++)
 		if (!(last_traits & (TRAIT_NUMBER | TRAIT_TIME_OF_DAY)) ||
-		    traits_are_value(traits_at(judge, row, first_filled(judge, row, 0)) &
-		                     ~TRAIT_UNKNOWN))
+		    traits_are_value(leading_traits(row) & ~TRAIT_UNKNOWN))
 			g_ptr_array_add(rows, (void *)row);
 	return rows;
 }
 
-static void find_model(RowJudge *judge)
+bool row_judge_init(RowJudge *judge, const Table *table)
 {
-	g_autoptr(GPtrArray) rows = find_likely_data(judge);
-	const TableRow *model = NULL;
-
-	for (size_t i = rows->len / 2; i < rows->len; i++) {
-		const TableRow *row = rows->pdata[i];
-
-		for (size_t column = 0; column < row->cell_count; column++)
-			judge->usual_traits[column] |=
-				(uint16_t)name_like_traits(traits_at(judge, row, column));
-	}
-	for (size_t i = rows->len, seen = 0; i-- && seen < MODEL_CANDIDATES;) {
-		size_t count = count_values(judge, rows->pdata[i]);
-
-		seen += count > 0;
-		model = count > judge->model_values ? rows->pdata[i] : model;
-		judge->model_values = MAX(judge->model_values, count);
-	}
-	while (model && !has_value(judge, model, judge->lead))
-		judge->lead++;
-	judge->model = model;
-}
-
-bool row_judge_init(RowJudge *judge, const Table *table, const CsvOptions *options)
-{
-	const TableRow *row = table_row(table, 0);
+	g_autoptr(GPtrArray) rows = find_likely_data(table);
+	const Row *model = NULL, *row;
 	bool has_setting = false;
 
-	*judge = (RowJudge){ table, options, .after_keys = row };
-	find_model(judge);
-	if (!judge->model || table_cell(table, judge->model, 0).size)
-		return judge->model;
-	for (; table_cell(table, row, 0).size; row++)
-		has_setting |= settings_kind_of_row(table, row) != NO_SETTING;
-	judge->after_keys = has_setting ? row : judge->after_keys;
+	*judge = (RowJudge){ .after_keys = table->first };
+	for (size_t i = rows->len, seen = 0; i--;) {
+		row = rows->pdata[i];
+		for (size_t column = 0; i >= rows->len / 2 && column < row->cell_count; column++) {
+			judge->sorts[column] |= (uint8_t)sort_of(row_traits(row, column));
+			judge->width = MAX(
+				judge->width,
+				seen < MODEL_CANDIDATES && judge->sorts[column] ? column + 1 : 0);
+		}
+
+		size_t values = seen < MODEL_CANDIDATES ? row_fit(judge, row).values : 0;
+
+		seen += values > 0;
+		model = values > judge->model_values ? row : model;
+		judge->model_values = MAX(judge->model_values, values);
+	}
+	judge->model = model;
+	if (!model)
+		return false;
+	judge->width = MAX(judge->width, model->cell_count);
+	for (row = table->first; !row_cell(model, 0).size && row_cell(row, 0).size; row++)
+		has_setting |= settings_kind_of_row(row) != NO_SETTING;
+	judge->after_keys = has_setting && !judge->sorts[0] ? row : table->first;
 	return true;
 }
 
-/* Whether its first cell under the model's values is a value too. */
-static bool leads_like_data(const RowJudge *judge, const TableRow *row, size_t lead)
+bool row_is_surely_data(const RowJudge *judge, const Row *row)
 {
-	unsigned traits = traits_at(judge, row, lead), usual = traits_at(judge, judge->model, lead);
-	/* "X0" may be bits, but not in a column of fractions or of levels. */
-	bool is_name = traits & TRAIT_UNKNOWN && (usual == TRAIT_NUMBER || usual & TRAIT_LEVEL) &&
-	               table_cell(judge->table, row, lead).size > 1;
+	RowFit fit = row_fit(judge, row);
 
-	return row >= judge->after_keys && !is_name &&
-	       !(traits & TRAIT_NON_FINITE && row_is_units(judge, row)) &&
-	       has_value(judge, row, lead) && !((traits ^ usual) & TRAIT_LABELLED);
-}
-
-size_t row_count_words(const RowJudge *judge, const TableRow *row)
-{
-	size_t count = 0;
-
-	for (size_t column = 0; column < MIN(row->cell_count, judge->model->cell_count); column++)
-		count += has_plain_value(judge, judge->model, column) &&
-		         !has_plain_value(judge, row, column) &&
-		         !(traits_at(judge, row, column) & (TRAIT_EMPTY | TRAIT_UNKNOWN));
-	return count;
-}
-
-bool row_is_surely_data(const RowJudge *judge, const TableRow *row)
-{
-	size_t values = count_values(judge, row), plain = 0, model_plain = 0;
-
-	if (!leads_like_data(judge, row, judge->lead) || 2 * values <= judge->model_values)
-		return false;
-	for (size_t column = 0; column < judge->model->cell_count; column++) {
-		plain += has_plain_value(judge, row, column);
-		model_plain += has_plain_value(judge, judge->model, column);
-	}
-	/* Rows of H and L have no plain value. Then only the very first may be names. */
-	if (!model_plain)
-		return row != table_row(judge->table, 0) || values == row->cell_count;
-	/* "X,1,2" above numbers is a row of names. */
-	return plain && 4 * row_count_words(judge, row) < judge->model_values &&
-	       (has_plain_value(judge, row, judge->lead) ||
-	        traits_at(judge, judge->model, judge->lead) & (TRAIT_LEVEL | TRAIT_HEX));
+	return row >= judge->after_keys && !fit.leads_with_misfit &&
+	       2 * fit.values > judge->model_values && 4 * fit.misfits < judge->model_values &&
+	       (fit.plain || !row_fit(judge, judge->model).plain);
 }
 
 static bool is_unit_word(Cell cell)
 {
-	static const char *const words[] = { "sequence", "value",   "logic", "analog",
-		                             "samples",  "trigger", "time",  "-",
-		                             "()",       "[]",      NULL };
-	g_autofree char *word = g_ascii_strdown(cell.text, (gssize)cell.size);
+	static const char words[] =
+		" sequence value logic analog samples trigger time - () [] counts"
+		" pa hpa kpa bar mbar psi g kg n nm m mm m/s m/s2 m/s^2 km/h rad/s"
+		" rpm lux ppm db %rh ";
+	g_autofree char *word = g_strdup_printf(" %.*s ", (int)cell.size, cell.text);
 	Unit unit;
 
-	return g_strv_contains(words, word) || unit_read(cell.text, cell.size, &unit) ||
+	return strcasestr(words, word) || unit_read(cell.text, cell.size, &unit) ||
 	       (cell.size > 2 && *cell.text == '(' && cell_end(cell)[-1] == ')');
 }
 
-bool row_is_units(const RowJudge *judge, const TableRow *row)
+bool row_is_units(const RowJudge *judge, const Row *row)
 {
-	Cell lead = table_cell(judge->table, row, judge->lead);
 	size_t units = 0, others = 0;
+	bool leads_with_unit = false;
 
-	for (size_t column = 0; column < MIN(row->cell_count, judge->model->cell_count); column++) {
-		Cell cell = table_cell(judge->table, row, column);
+	for (size_t column = 0; column < MIN(row->cell_count, judge->width); column++) {
+		Cell cell = row_cell(row, column);
 
-		if (traits_at(judge, row, column) & TRAIT_NUMBER)
+		if (row_traits(row, column) & TRAIT_NUMBER)
 			return false;
+		leads_with_unit |=
+			!units && !others && is_unit_word(cell) && !cell_is(cell, "time");
 		*(is_unit_word(cell) ? &units : &others) += cell.size > 0;
 	}
 	/* Units that we do not know may stand among others, if the first is "second" or "(ms)". */
-	return units &&
-	       (!others || (units >= others && is_unit_word(lead) && !cell_is(lead, "time")));
+	return units && (!others || (units >= others && leads_with_unit));
 }
 
 static bool names_an_axis(Cell cell)
 {
-	g_auto(Heading) heading = heading_read(cell);
-
-	return !cell.size || cell_is(cell, "x") || (heading.hint && heading.hint <= HINT_INDEX);
+	return !cell.size || cell_is(cell, "x") || cell_has_hint(cell, HINT_TIME_UNIT);
 }
 
-static bool is_same_text(Cell cell, Cell other)
+bool row_repeats(const Row *row)
 {
-	return cell.size == other.size && !memcmp(cell.text, other.text, cell.size);
+	for (size_t column = 1; column < row->cell_count; column++)
+		if (row_cell(row, column).size &&
+		    cells_are_equal(row_cell(row, column - 1), row_cell(row, column)))
+			return true;
+	return false;
 }
 
-bool row_is_setting(const RowJudge *judge, const TableRow *row)
+bool row_is_setting(const RowJudge *judge, const Row *row)
 {
-	const Table *table = judge->table;
-	bool are_numbers = row->cell_count > 1, are_channel_numbers = true, repeats = false;
+	Cell key = row_cell(row, 0);
+	bool are_numbers = row->cell_count > 1, are_small = true;
 	TimeOfDay date;
 
 	for (size_t column = 0; column < row->cell_count; column++) {
-		Cell cell = table_cell(table, row, column);
-		unsigned traits = traits_at(judge, row, column);
+		Cell cell = row_cell(row, column);
+		unsigned traits = row_traits(row, column);
 
+		/* Beside a time column, a date may be the name of that day's run. */
 		if (traits & TRAIT_TIME_OF_DAY ||
-		    time_of_day_read_date(cell.text, cell.size, &date))
+		    (time_of_day_read_date(cell.text, cell.size, &date) &&
+		     (row->cell_count < 3 || !cell_has_hint(key, HINT_TIME))))
 			return true;
 		if (!column || !cell.size)
 			continue;
 		are_numbers &= traits & TRAIT_NUMBER && !(traits & TRAIT_LABELLED);
-		are_channel_numbers &=
-			traits & TRAIT_HAS_UNIT ||
-			(traits & TRAIT_INTEGER && cell.size <= MAX_CHANNEL_NUMBER_DIGITS);
-		repeats |= is_same_text(cell, table_cell(table, row, column - 1));
+		are_small &= traits & TRAIT_HAS_UNIT ||
+		             (traits & TRAIT_INTEGER && cell.size <= MAX_CHANNEL_NUMBER_DIGITS);
 	}
-	are_channel_numbers |= row->cell_count > 2 && names_an_axis(table_cell(table, row, 0));
-	are_channel_numbers &= !repeats && row->cell_count >= MIN(3, judge->model->cell_count);
-	return settings_kind_of_row(table, row) ||
+
+	bool are_channel_numbers = are_small + names_an_axis(key) + (row->cell_count > 2) >= 2 &&
+	                           !row_repeats(row) && row->cell_count >= MIN(3, judge->width);
+	bool has_key_for_each = !names_an_axis(key) && cells_are_equal(key, row_cell(row, 2)) &&
+	                        !row_repeats(row) &&
+	                        cells_are_equal(row_cell(row, 1), row_cell(row, 3));
+
+	return settings_kind_of_row(row) || has_key_for_each ||
+	       (row->cell_count == 1 && row_traits(row, 0) & TRAIT_LABELLED) ||
 	       (row->line < judge->after_keys->line &&
-	        settings_find(table, judge->after_keys, 0, SETTING_NAMES)) ||
-	       (are_numbers && !has_value(judge, row, 0) && !are_channel_numbers);
+	        settings_find(row->table, judge->after_keys, 0, SETTING_NAMES)) ||
+	       (are_numbers && !(row_traits(row, 0) & TRAIT_NUMBER) &&
+	        !suits_column(judge, row, 0) && !are_channel_numbers);
 }
 
-bool row_can_be_names(const RowJudge *judge, const TableRow *row)
+/* A line of dashes or the like, as under the names of a printed table. */
+static bool row_is_rule(const Row *row)
 {
-	size_t width = judge->model->cell_count;
-	Cell first = table_cell(judge->table, row, 0);
+	return cell_consists_of(cell_between(row->start, row->extent.end), "-=_*+:|,; \t");
+}
 
-	if (row_is_setting(judge, row))
-		return false;
+bool row_can_be_names(const RowJudge *judge, const Row *row)
+{
+	RowFit fit = row_fit(judge, row);
+	Cell first = row_cell(row, 0);
+
 	/* numpy writes its names as a comment. */
 	if (row->extent.comment)
-		return row->cell_count == width && *row->start == '#' && width > 1 &&
-		       !memchr(first.text, ':', first.size);
-	return row->cell_count >= MIN(2, width) &&
-	       (!has_plain_value(judge, row, judge->lead) || row_count_words(judge, row) ||
-	        is_given_as_hex(judge, judge->lead));
+		return row->cell_count == judge->width && *row->start == '#' && judge->width > 1 &&
+		       !memchr(first.text, ':', first.size) && !row_is_setting(judge, row);
+	return row->cell_count >= MIN(2, judge->width) && (!fit.plain || fit.misfits) &&
+	       !row_is_rule(row) && !row_is_setting(judge, row);
 }
 
-bool row_is_surely_names(const RowJudge *judge, const TableRow *row)
+bool row_is_surely_names(const RowJudge *judge, const Row *row)
 {
-	for (size_t column = 0; column < judge->model->cell_count; column++)
-		if ((column && !table_cell(judge->table, row, column).size &&
-		     table_cell(judge->table, judge->model, column).size) ||
-		    has_plain_value(judge, row, column))
+	for (size_t column = 1; column < judge->width; column++)
+		if (judge->sorts[column] && !row_cell(row, column).size)
 			return false;
-	return !is_same_text(table_cell(judge->table, row, 0), table_cell(judge->table, row, 1)) &&
-	       row_can_be_names(judge, row);
+	return !row_fit(judge, row).plain && !row_repeats(row) && row_can_be_names(judge, row);
 }
 
-bool row_may_be_data(const RowJudge *judge, const TableRow *row)
+bool row_may_be_data(const RowJudge *judge, const Row *row)
 {
-	const Table *table = judge->table;
-	size_t lead = first_filled(judge, row, judge->lead);
-	Cell first = table_cell(table, row, 0);
-	const TableRow *top = row;
+	RowFit fit = row_fit(judge, row);
+	Cell first = row_cell(row, 0);
+	const Row *top = row;
 
-	if (leads_like_data(judge, row, lead) && has_plain_value(judge, row, lead))
-		return lead == judge->lead || (!row_count_words(judge, row) &&
-		                               row->cell_count <= judge->model->cell_count + 1);
+	if (row < judge->after_keys || row_is_units(judge, row))
+		return false;
+	if (!fit.leads_with_misfit)
+		return fit.plain || (!fit.misfits && !(first.size && names_an_axis(first)) &&
+		                     (fit.values || row->extent.width >= judge->width));
 	/* Its first cell is damaged, as in all rows between it and the names. */
-	while (top > judge->after_keys && is_same_text(table_cell(table, top - 1, 0), first))
+	while (top > judge->after_keys && cells_are_equal(row_cell(top - 1, 0), first))
 		top--;
-	return top > judge->after_keys && !table->is_side_column && !row_is_units(judge, row) &&
-	       2 * count_values(judge, row) >= judge->model_values &&
-	       !settings_kind_of_row(table, row) &&
-	       !names_an_axis(table_cell(table, row, judge->lead)) &&
-	       row_is_surely_names(judge, top - 1);
+	return top > judge->after_keys && !row->table->is_side_column &&
+	       2 * fit.values >= judge->model_values && !settings_kind_of_row(row) &&
+	       !names_an_axis(first) && row_is_surely_names(judge, top - 1);
 }

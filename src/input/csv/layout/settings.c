@@ -9,8 +9,9 @@ enum { MAX_KEY_BYTES = 32 };
 
 /* Keys are compared by their letters alone, in lower case. */
 static const char *const keys[] = {
-	[SETTING_RATE] = " samplerate samplingrate samplefrequency samplingfrequency metasamplerate"
-			 " samplefreq samplingfreq scanrate samplespersecond fs ",
+	[SETTING_RATE] =
+		" samplerate samplingrate samplefrequency samplingfrequency metasamplerate"
+		" samplefreq samplingfreq scanrate samplespersecond fs sampledat abtastrate ",
 	[SETTING_INTERVAL] = " sampleinterval samplinginterval sampleperiod samplingperiod"
 			     " increment xincrement xinc timeinterval timeincrement timestep tinc"
 			     " deltax deltat dt hresolution ",
@@ -19,8 +20,10 @@ static const char *const keys[] = {
 			   " datapoints channels ",
 	[SETTING_UNITS] = " verticalunits verticalunit vunit yunits yunit yunitlabel units unit ",
 	[SETTING_NAMES] = " tracename source channelname channelnames ",
+	[SETTING_LIKELY_NAMES] = " channel name signal label ",
 	[SETTING_TEXT] = " horizontalunits modelnumber serialnumber softwareversion firmwareversion"
-			 " waveformdata model modelname hunit ",
+			 " waveformdata model modelname"
+			 " operator author firmware coupling hunit ",
 };
 
 /* A cell such as "Sample rate [kHz]: 250" or "sample_rate_hz=250", in its parts. */
@@ -82,10 +85,10 @@ static Cell without_label(Cell cell)
 }
 
 /* Whether the cell after a known key is its value, and not the name of a second column. */
-static bool is_value_of(SettingKind kind, const Table *table, const TableRow *row)
+static bool is_value_of(SettingKind kind, const Row *row)
 {
-	Cell value = without_label(table_cell(table, row, 1));
-	bool is_below_others = row->line > table->head.first_line;
+	Cell value = without_label(row_cell(row, 1));
+	bool is_below_others = row->line > row->table->head.first_line;
 	Unit unit;
 
 	if (!value.size)
@@ -94,37 +97,41 @@ static bool is_value_of(SettingKind kind, const Table *table, const TableRow *ro
 		return !g_ascii_isalpha(*value.text);
 	if (kind == SETTING_UNITS)
 		return is_below_others && unit_read(value.text, value.size, &unit);
+	if (kind != SETTING_TEXT && row + 1 < row->table->end &&
+	    setting_of(row_cell(row + 1, 0)).kind)
+		return true;
 	/* A word is a value only below other lines, or if it is a name with a number, as CH1. */
-	return is_below_others || g_ascii_isdigit(cell_end(value)[-1]);
+	return kind != SETTING_LIKELY_NAMES &&
+	       (is_below_others || g_ascii_isdigit(cell_end(value)[-1]));
 }
 
-SettingKind settings_kind_of_row(const Table *table, const TableRow *row)
+SettingKind settings_kind_of_row(const Row *row)
 {
-	Cell key = table_cell(table, row, !table_cell(table, row, 0).size);
-	Setting setting = setting_of(table_cell(table, row, 0));
+	Cell key = row_cell(row, !row_cell(row, 0).size);
+	Setting setting = setting_of(row_cell(row, 0));
 	bool is_marked =
 		key.size && (cell_end(key)[-1] == ':' ||
 	                     (memchr(key.text + 1, '=', key.size - 1) && *key.text != '\''));
 
-	if (setting.kind &&
-	    (is_marked || setting.value.size || is_value_of(setting.kind, table, row)))
-		return setting.kind;
+	if (setting.kind && (is_marked || setting.value.size || is_value_of(setting.kind, row)))
+		return setting.kind == SETTING_LIKELY_NAMES ? SETTING_NAMES : setting.kind;
 	return is_marked ? SETTING_TEXT : NO_SETTING;
 }
 
-const TableRow *settings_find(const Table *table, const TableRow *end, size_t column,
-                              SettingKind kind)
+const Row *settings_find(const Table *table, const Row *end, size_t column, SettingKind kind)
 {
-	for (const TableRow *row = end; row > table_row(table, 0); row--)
-		if (setting_of(table_any_cell(table, row - 1, column)).kind == kind)
+	for (const Row *row = end; row > table->first; row--)
+		if (column || table->is_side_column
+		            ? setting_of(row_any_cell(row - 1, column)).kind == kind
+		            : settings_kind_of_row(row - 1) == kind)
 			return row - 1;
 	return NULL;
 }
 
 /* A comment's decimal mark may differ from the data's. */
-static double rate_of(const Table *table, const Setting *setting, Cell value, Cell unit)
+static double rate_of(const Row *row, const Setting *setting, Cell value, Cell unit)
 {
-	NumberStyle style = { table->dialect.numbers.decimal_mark, 0 };
+	NumberStyle style = { row->table->dialect.numbers.decimal_mark, 0 };
 	bool is_rate = setting->kind == SETTING_RATE;
 	Quantity quantity;
 
@@ -147,39 +154,36 @@ static double rate_of(const Table *table, const Setting *setting, Cell value, Ce
 }
 
 /* A setting's value is in its own cell, in the next, or in the one below. */
-static double rate_in_row(const Table *table, const TableRow *row, const TableRow *below)
+static double rate_in_row(const Row *row, const Row *below)
 {
 	/* A line such as "; Samplerate: 1,5 MHz" may have been cut at the data's separator. */
 	Setting setting = setting_of(cell_between(row->start, row->extent.end));
-	double rate = rate_of(table, &setting, setting.value, EMPTY_CELL);
+	double rate = rate_of(row, &setting, setting.value, EMPTY_CELL);
 
 	for (size_t column = 0; column < row->cell_count && rate == 0; column++) {
-		Cell places[] = { EMPTY_CELL, table_any_cell(table, row, column + 1),
-			          table_any_cell(table, below, column) };
+		Cell places[] = { EMPTY_CELL, row_any_cell(row, column + 1),
+			          row_any_cell(below, column) };
 
-		setting = setting_of(table_any_cell(table, row, column));
+		setting = setting_of(row_any_cell(row, column));
 		places[0] = setting.value;
 		for (size_t i = 0; i < G_N_ELEMENTS(places) && rate == 0; i++)
-			rate = rate_of(table, &setting, places[i],
-			               i < 2 ? table_any_cell(table, row, column + i + 1)
-			                     : EMPTY_CELL);
+			rate = rate_of(row, &setting, places[i],
+			               i < 2 ? row_any_cell(row, column + i + 1) : EMPTY_CELL);
 	}
 	return rate;
 }
 
-double settings_stated_rate(const Table *table, const TableRow *end)
+double settings_stated_rate(const Table *table, const Row *end)
 {
 	double rate = 0;
 
 	for (guint i = 0; i < table->comments->len && rate == 0; i++) {
-		const TableRow *comment = &g_array_index(table->comments, TableRow, i);
+		const Row *comment = &g_array_index(table->comments, Row, i);
 
-		rate = end == table_end(table) || comment->line < end->line
-		               ? rate_in_row(table, comment, NULL)
-		               : 0;
+		rate = end == table->end || comment->line < end->line ? rate_in_row(comment, NULL)
+		                                                      : 0;
 	}
-	for (const TableRow *row = table_row(table, 0); row < end && rate == 0; row++)
-		rate = rate_in_row(table, row,
-		                   row + 1 < end && !table->is_side_column ? row + 1 : NULL);
+	for (const Row *row = table->first; row < end && rate == 0; row++)
+		rate = rate_in_row(row, row + 1 < end && !table->is_side_column ? row + 1 : NULL);
 	return rate;
 }

@@ -8,19 +8,19 @@ typedef enum {
 	NO_SETTING,
 	SETTING_RATE,
 	SETTING_INTERVAL,
-	SETTING_SCALE,  /* of the values */
-	SETTING_NUMBER, /* any other that has a number */
-	SETTING_UNITS,  /* of the columns */
-	SETTING_NAMES,  /* of the columns */
-	SETTING_TEXT,   /* any other */
+	SETTING_SCALE,        /* of the values */
+	SETTING_NUMBER,       /* any other that has a number */
+	SETTING_UNITS,        /* of the columns */
+	SETTING_NAMES,        /* of the columns */
+	SETTING_LIKELY_NAMES, /* if another setting follows */
+	SETTING_TEXT,         /* any other */
 } SettingKind;
 
 /* Judges by the row's values too, since a column may well be called "source" or "increment". */
-SettingKind settings_kind_of_row(const Table *table, const TableRow *row);
+SettingKind settings_kind_of_row(const Row *row);
 
 /* The last row before `end` that has such a setting in `column`; or NULL. */
-const TableRow *settings_find(const Table *table, const TableRow *end, size_t column,
-                              SettingKind kind);
+const Row *settings_find(const Table *table, const Row *end, size_t column, SettingKind kind);
 
 /* The samples per second that the rows before `end` state, as a rate or an interval; or 0. */
-double settings_stated_rate(const Table *table, const TableRow *end);
+double settings_stated_rate(const Table *table, const Row *end);

@@ -1,37 +1,88 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/csv/layout/table.h"
 
+/* So many late rows are taken from each one on that shows something new. */
+enum { LATE_ROWS_IN_A_ROW = 16 };
+
+/* Moves `row` on to the next. Fails if the text ends first. */
+static bool add_row(Table *table, Row *row, const char *end, bool is_last)
+{
+	CsvDialect in_comments = { table->dialect.separator, .comment_leader = "",
+		                   .log_separator = "" };
+	RowExtent ignored;
+
+	row->first_cell = table->cells->len;
+	if (row->start == end ||
+	    !csv_split_row(&table->dialect, row->start, end, is_last, table->cells, &row->extent))
+		return false;
+	if (row->extent.comment)
+		csv_split_row(&in_comments, row->extent.comment, row->extent.end, true,
+		              table->cells, &ignored);
+	row->cell_count = table->cells->len - row->first_cell;
+	if (row->cell_count)
+		g_array_append_val(row->extent.comment ? table->comments : table->rows, *row);
+	row->start = row->extent.next;
+	row->line += row->extent.lines;
+	return true;
+}
+
+/* Adds the rows in which a column first has a bit, another digit, a hex letter, or other text. */
+static void add_late_rows(Table *table, Row row, const char *end)
+{
+	g_autofree uint8_t *seen = g_malloc0(UINT16_MAX + 1);
+	char separator = *table->dialect.separator;
+	size_t most_cells = 2 * (size_t)table->cells->len, wanted = 0;
+	uint8_t kinds[UINT8_MAX + 1];
+
+	for (int i = 0; i <= UINT8_MAX; i++)
+		kinds[i] = (uint8_t)(i != separator && i != ' ' && i != '"')
+		           << (g_ascii_isxdigit(i) + g_ascii_isdigit(i) + (i == '0' || i == '1'));
+	while (row.start < end && table->cells->len < most_cells) {
+		const char *at = row.start;
+		uint16_t column = 0;
+
+		for (bool is_quoted = false; at < end && !is_line_end(*at); at++) {
+			if (G_UNLIKELY(kinds[(uint8_t)*at] & ~seen[column]) && *row.start != '#') {
+				seen[column] |= kinds[(uint8_t)*at];
+				wanted = LATE_ROWS_IN_A_ROW;
+			}
+			is_quoted ^= *at == '"';
+			column += (*at == separator) & !is_quoted & (*at != ' ' || at[-1] != ' ');
+		}
+		if (!wanted)
+			row = (Row){ table, csv_skip_line_end(at, end), .line = row.line + 1 };
+		else if (wanted--, !add_row(table, &row, end, table->head.is_whole_file))
+			return;
+	}
+}
+
 void table_split(Table *table)
 {
-	const char *end = table->head.text + table->head.size;
-	CsvDialect in_comments = { table->dialect.separator, .comment_leader = "" };
-	TableRow row = { .start = table->head.text, .line = table->head.first_line };
-	RowExtent ignored;
+	const FileHead *head = &table->head;
+	Row row = { table, head->text, .line = head->first_line };
 
 	g_array_set_size(table->rows, 0);
 	g_array_set_size(table->comments, 0);
 	g_array_set_size(table->cells, 0);
-	while (row.start < end &&
-	       csv_split_row(&table->dialect, row.start, end, table->head.is_whole_file,
-	                     table->cells, &row.extent)) {
-		if (row.extent.comment)
-			csv_split_row(&in_comments, row.extent.comment, row.extent.end, true,
-			              table->cells, &ignored);
-		row.cell_count = table->cells->len - row.first_cell;
-		if (row.cell_count)
-			g_array_append_val(row.extent.comment ? table->comments : table->rows, row);
-		row.start = row.extent.next;
-		row.line += row.extent.lines;
-		row.first_cell = table->cells->len;
-	}
+	while (add_row(table, &row, head->text + head->size,
+	               head->is_whole_file && !head->late_size))
+		;
+
+	size_t head_rows = table->rows->len;
+
+	if (head->late_size)
+		add_late_rows(table, row, head->text + head->size + head->late_size);
+	table->first = &g_array_index(table->rows, Row, 0);
+	table->end = table->first + head_rows;
+	table->late_end = table->first + table->rows->len;
 }
 
-Table *table_new(const FileHead *head, const CsvDialect *dialect)
+Table *table_new(const FileHead *head, const CsvOptions *options, const CsvDialect *dialect)
 {
-	Table *table = g_memdup2(&(Table){ *head, .dialect = *dialect }, sizeof(Table));
+	Table *table = g_memdup2(&(Table){ *head, options, .dialect = *dialect }, sizeof(Table));
 
-	table->rows = g_array_sized_new(FALSE, FALSE, sizeof(TableRow), 1);
-	table->comments = g_array_new(FALSE, FALSE, sizeof(TableRow));
+	table->rows = g_array_sized_new(FALSE, FALSE, sizeof(Row), 1);
+	table->comments = g_array_new(FALSE, FALSE, sizeof(Row));
 	table->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
 	table_split(table);
 	return table;

@@ -3,70 +3,63 @@
 #pragma once
 
 #include "input/csv/cells/split.h"
+#include "input/csv/csv-options.h"
 
 typedef struct {
 	const char *text;
 	size_t size;
 	uint64_t first_line;
 	bool is_whole_file;
+	size_t late_size; /* of the text after it that may show more about a column */
 } FileHead;
 
 typedef struct {
+	FileHead head;
+	const CsvOptions *options;
+	CsvDialect dialect;
+	GArray *rows, *comments, *cells; /* empty rows are left out */
+	const struct Row *first, *end;   /* of the head's rows */
+	const struct Row *late_end;      /* of those that are picked from the late text */
+	uint16_t *traits;                /* of each cell, once classified */
+	bool *is_side_column;            /* holds settings beside the data; NULL if none does */
+	bool has_doubtful_milliseconds;  /* 12:00:00,250 could be read either way */
+} Table;
+
+typedef struct Row {
+	const Table *table;
 	const char *start;
 	uint64_t line;
 	RowExtent extent;
 	size_t first_cell, cell_count; /* a comment has the cells of its text */
-} TableRow;
+} Row;
 
-typedef struct {
-	FileHead head;
-	CsvDialect dialect;
-	GArray *rows, *comments; /* TableRow; empty rows are left out */
-	GArray *cells;
-	uint16_t *traits;     /* of each cell, once classified */
-	bool *is_side_column; /* holds settings beside the data; NULL if none does */
-} Table;
-
-Table *table_new(const FileHead *head, const CsvDialect *dialect);
+Table *table_new(const FileHead *head, const CsvOptions *options, const CsvDialect *dialect);
 void table_free(Table *table);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
-/* Cuts the head into cells again, after a change of the dialect. */
+/* Cuts the text into cells again, after a change of the dialect. */
 void table_split(Table *table);
 void table_classify(Table *table);
 
-static inline const TableRow *table_row(const Table *table, size_t index)
-{
-	return &g_array_index(table->rows, TableRow, index);
-}
-
-static inline const TableRow *table_end(const Table *table)
-{
-	return table_row(table, table->rows->len);
-}
-
 /* Cells past a row's end, and those of a NULL row, are empty. */
-static inline Cell table_any_cell(const Table *table, const TableRow *row, size_t column)
+static inline Cell row_any_cell(const Row *row, size_t column)
 {
 	return row && column < row->cell_count
-	               ? g_array_index(table->cells, Cell, row->first_cell + column)
+	               ? g_array_index(row->table->cells, Cell, row->first_cell + column)
 	               : EMPTY_CELL;
 }
 
-static inline bool table_has_cell(const Table *table, const TableRow *row, size_t column)
-{
-	return row && column < row->cell_count &&
-	       !(table->is_side_column && table->is_side_column[column]);
-}
-
 /* For these two, the cells of side columns are empty too. */
-static inline Cell table_cell(const Table *table, const TableRow *row, size_t column)
+static inline Cell row_cell(const Row *row, size_t column)
 {
-	return table_has_cell(table, row, column) ? table_any_cell(table, row, column) : EMPTY_CELL;
+	Cell cell = row_any_cell(row, column);
+	const bool *is_side_column = cell.size ? row->table->is_side_column : NULL;
+
+	return is_side_column && is_side_column[column] ? EMPTY_CELL : cell;
 }
 
-static inline unsigned table_traits(const Table *table, const TableRow *row, size_t column)
+static inline unsigned row_traits(const Row *row, size_t column)
 {
-	return table_has_cell(table, row, column) ? table->traits[row->first_cell + column]
-	                                          : TRAIT_EMPTY;
+	return row_cell(row, column).size ? row->table->traits[row->first_cell + column]
+	                                  : TRAIT_EMPTY;
 }

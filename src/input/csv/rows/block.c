@@ -19,7 +19,7 @@ Block *block_new(const Schema *schema)
 	size_t share = MIN(MAX_COLUMN_FORMS, ALL_FORMS / schema->width);
 
 	if (share < 2 || dialect->separator[1] || !strchr(",;\t| ", separator) ||
-	    dialect->has_arrows || dialect->milliseconds_column ||
+	    *dialect->log_separator || dialect->milliseconds_column ||
 	    !strchr(";#/%!*'$&<>@\\^~", leader))
 		return NULL;
 
@@ -113,8 +113,9 @@ static void check_rows(Block *block)
 {
 	const Schema *schema = block->schema;
 	const SampleShape *shape = &schema->axis.shape;
-	bool may_be_empty =
-		!shape->logic_channels && block->piece->told_remarks & REMARK_MISSING_VALUE;
+	bool may_be_empty = (!schema->axis.clock_count || schema->axis.is_padded) &&
+	                    !shape->logic_channels &&
+	                    block->piece->told_remarks & REMARK_MISSING_VALUE;
 
 	if (!may_be_empty && schema->line_end == '\n' &&
 	    !memcmp(block->cursors, block->line_ends, block->count * sizeof(*block->cursors)))

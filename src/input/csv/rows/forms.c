@@ -106,13 +106,14 @@ static bool draft_bus(Draft *draft, const Column *column, Cell cell)
 {
 	unsigned radix = column->heading.radix;
 	size_t most = radix == 10 ? WORD_DIGITS : MIN(FORM_DIGITS, 64 / g_bit_storage(radix - 1));
-	Cell digits = value_bus_digits(cell, radix);
+	Cell digits = cell_digits(cell, radix);
 
 	draft->form.is_negative = *cell.text == '-';
 	for (size_t i = 0; i < digits.size; i++)
 		if (!add_digit(draft, value_bus_digit(column, digits, i), radix, most))
 			return false;
-	return column->heading.width <= 64 && column->pick_count == 1;
+	return column->heading.width <= 64 && column->pick_count == 1 &&
+	       (!column->heading.lists_bit_0_first || digits.size >= column->heading.width);
 }
 
 static bool draft_value(Draft *draft, const ColumnReader *reader, Cell cell, unsigned remarks)
@@ -166,8 +167,7 @@ static const char *learn_time(ColumnReader *reader, const char *start, uint64_t 
 	if (next && column > schema->columns && column[-1].kind == COLUMN_DATE)
 		next = block_find_cell(reader->block, next, &last);
 
-	Cell cell =
-		value_without_label(column, cell_trimmed(cell_between(first.text, cell_end(last))));
+	Cell cell = value_of_cell(column, cell_trimmed(cell_between(first.text, cell_end(last))));
 
 	if (!next || !last.size ||
 	    !csv_clock_read(clock, cell, schema->dialect.numbers, &time, NULL) ||
@@ -191,7 +191,7 @@ const char *forms_read_and_learn(ColumnReader *reader, const char *at, uint64_t 
 	unsigned remarks = 0;
 	Cell cell;
 	const char *next = block_find_cell(reader->block, at, &cell);
-	Cell value = value_without_label(reader->column, cell_trimmed(cell));
+	Cell value = value_of_cell(reader->column, cell_trimmed(cell));
 	Draft draft;
 
 	/* A missing level needs the row before, which another thread may have. */

@@ -93,16 +93,6 @@ static bool fail_cell(const CsvRows *rows, const Column *column, Cell cell, cons
 	               cause->message);
 }
 
-/* Oscilloscopes pad their records with rows that have a time and nothing else. */
-static bool has_only_time(const Schema *schema, const Cell *cells, size_t count)
-{
-	for (size_t i = 0; i < count; i++)
-		if (cells[i].size && (i >= schema->width || schema->columns[i].kind != COLUMN_TIME))
-			return false;
-	return schema->axis.shape.analog_channels && schema->axis.clock_count == 1 &&
-	       cell_traits(cells[count - 1], schema->dialect.numbers) & TRAIT_NUMBER;
-}
-
 /* `width` is how many cells the row surely has, empty ones included. */
 static bool read_cells(CsvRows *rows, const Cell *cells, size_t count, size_t width, GError **error)
 {
@@ -115,7 +105,7 @@ static bool read_cells(CsvRows *rows, const Cell *cells, size_t count, size_t wi
 	rows->row[RUN_LENGTH] = 1;
 	for (size_t i = 0; i < schema->width; i++) {
 		const Column *column = &schema->columns[i];
-		Cell cell = i < count ? value_without_label(column, cells[i]) : EMPTY_CELL;
+		Cell cell = i < count ? value_of_cell(column, cells[i]) : EMPTY_CELL;
 		bool is_time = column->kind == COLUMN_TIME,
 		     has_levels = column->kind >= COLUMN_LOGIC && column->kind <= COLUMN_BUS;
 		g_autoptr(GError) cause = NULL;
@@ -139,7 +129,7 @@ static bool read_cells(CsvRows *rows, const Cell *cells, size_t count, size_t wi
 	return pass_on(rows, rows->row, 1, error);
 }
 
-static bool read_row(CsvRows *rows, const char *start, const RowExtent *extent, GError **error)
+static bool read_row(CsvRows *rows, const RowExtent *extent, GError **error)
 {
 	const Schema *schema = rows->schema;
 	const Cell *cells = (const void *)rows->cells->data;
@@ -149,7 +139,8 @@ static bool read_row(CsvRows *rows, const char *start, const RowExtent *extent, 
 		/* In sigrok's files, whose rate is exact, an empty line starts a frame. */
 		if (!extent->comment && !schema->axis.clock_count && !rows->empty_line &&
 		    !schema->axis.rate_is_exact &&
-		    (rows->has_rows || extent->width > 1 || *start == '"'))
+		    !(schema->doubles_line_ends && extent->width == 1) &&
+		    (rows->has_rows || extent->width > 1 || schema->width == 1))
 			rows->empty_line = rows->line;
 		return true;
 	}
@@ -162,7 +153,7 @@ static bool read_row(CsvRows *rows, const char *start, const RowExtent *extent, 
 		return fail_at(error, rows->line,
 		               "another run of a stepped simulation starts here, and only one can "
 		               "be shown; to read it in place of the first, use start_line=");
-	if (!has_only_time(schema, cells, count))
+	if (count > 1 || !schema->axis.is_padded || !schema->axis.clock_count)
 		return read_cells(rows, cells, count,
 		                  extent->next > extent->end ? MAX(count, extent->width) : count,
 		                  error);
@@ -187,7 +178,7 @@ static bool split_and_read(CsvRows *rows, const char *at, const char *end, bool 
 		               CSV_MAX_ROW_BYTES);
 	if (!is_complete)
 		return !is_last || fail_at(error, rows->line, "a quote is never closed");
-	if (!read_row(rows, at, &extent, error))
+	if (!read_row(rows, &extent, error))
 		return false;
 	rows->line += extent.lines;
 	return true;
@@ -251,9 +242,12 @@ bool csv_rows_read(CsvRows *rows, const char *text, size_t size, GError **error)
 	return is_fine;
 }
 
-bool csv_rows_end(CsvRows *rows, GError **error)
+bool csv_rows_end(CsvRows *rows, bool text_has_ended, GError **error)
 {
-	const char *text = rows->partial->str, *next;
+	g_autoptr(GString) last = g_steal_pointer(&rows->partial);
+	const char *next;
 
-	return split_and_read(rows, text, text + rows->partial->len, true, &next, error);
+	rows->partial = g_string_new(NULL);
+	return !(text_has_ended || g_str_has_suffix(last->str, "\r")) ||
+	       split_and_read(rows, last->str, last->str + last->len, true, &next, error);
 }

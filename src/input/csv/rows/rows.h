@@ -28,5 +28,5 @@ void csv_rows_free(CsvRows *rows);
 
 bool csv_rows_read(CsvRows *rows, const char *text, size_t size, GError **error);
 
-/* Reads a last row that has no line end. */
-bool csv_rows_end(CsvRows *rows, GError **error);
+/* Reads a last row that waits for a LF after its CR, or at the text's end for any line end. */
+bool csv_rows_end(CsvRows *rows, bool text_has_ended, GError **error);

@@ -5,13 +5,15 @@
 
 #include "input/stages/state-bits.h"
 
-Cell value_without_label(const Column *column, Cell cell)
+Cell value_of_cell(const Column *column, Cell cell)
 {
 	Cell label = column->profile.label;
 	bool has_it = label.size && cell.size >= label.size &&
 	              !g_ascii_strncasecmp(cell.text, label.text, label.size);
+	float value;
 
-	return has_it ? cell_after(cell, label.size) : cell;
+	cell = has_it ? cell_after(cell, label.size) : cell;
+	return read_non_finite(cell.text, cell.size, &value) && isnan(value) ? EMPTY_CELL : cell;
 }
 
 /* words = words * factor + addend. Returns whether that fits. */
@@ -38,24 +40,13 @@ static bool negate(uint64_t *words, size_t count, unsigned width)
 	return is_small || wide_value_bits(value, width - 1) & 1;
 }
 
-Cell value_bus_digits(Cell cell, unsigned radix)
-{
-	static const char *const prefixes[] = { [2] = "0b", [8] = "0o", [10] = "+", [16] = "0x" };
-	const char *prefix = radix == 10 && *cell.text == '-' ? "-" : prefixes[radix];
-
-	cell.size -= cell_has_radix_suffix(cell, radix);
-	return cell.size > strlen(prefix) && cell_starts_with(cell, prefix)
-	               ? cell_after(cell, strlen(prefix))
-	               : cell;
-}
-
 static bool read_bus(const Schema *schema, const Column *column, Cell cell, uint64_t *row,
                      unsigned *remarks, GError **error)
 {
 	unsigned radix = column->heading.radix, width = column->heading.width;
 	uint64_t words[CSV_MAX_BUS_WIDTH / 64 + 1];
 	WideValue value = { memset(words, 0, (width / 64 + 1) * sizeof(*words)), width / 64 + 1 };
-	Cell digits = value_bus_digits(cell, radix);
+	Cell digits = cell_digits(cell, radix);
 	size_t position = column->position;
 	bool fits = true;
 
@@ -73,6 +64,9 @@ static bool read_bus(const Schema *schema, const Column *column, Cell cell, uint
 		*remarks |= is_unknown ? REMARK_UNKNOWN_LEVEL : 0;
 		fits &= multiply_add(words, value.word_count, radix, digit);
 	}
+	/* A spreadsheet drops leading zeros, which are the lowest bits here. */
+	for (size_t i = digits.size; column->heading.lists_bit_0_first && i < width; i++)
+		multiply_add(words, value.word_count, radix, 0);
 	fits &= wide_value_fits(value, width);
 	if (*cell.text == '-')
 		fits &= negate(words, value.word_count, width);

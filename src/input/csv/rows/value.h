@@ -20,11 +20,8 @@ typedef enum {
 bool value_read(const Schema *schema, const Column *column, Cell cell, uint64_t *row,
                 unsigned *remarks, GError **error);
 
-/* Leaves out a label such as "temp:", if it is the column's own. */
-Cell value_without_label(const Column *column, Cell cell);
-
-/* Leaves out a sign, a prefix such as 0x, and a suffix such as h. */
-Cell value_bus_digits(Cell cell, unsigned radix);
+/* Leaves out the column's own label, such as "temp:". A placeholder such as NaN becomes empty. */
+Cell value_of_cell(const Column *column, Cell cell);
 
 /* Digit 0 is the least significant. */
 static inline const char *value_bus_digit(const Column *column, Cell digits, size_t index)

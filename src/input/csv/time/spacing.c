@@ -40,8 +40,8 @@ static Fit measure(const TimeAxis *axis, TimedRows *rows, double step, bool in_p
 {
 	const RowFigures *figures = &rows->figures;
 	uint64_t least = figures->empty_steps && !in_pairs ? 0 : figures->least_step;
-	Fit fit = { step,
-		    fabs((double)figures->span - (double)((figures->count - 1) >> in_pairs) * step),
+	uint64_t steps = figures->count - 1 - (in_pairs ? figures->empty_steps : 0);
+	Fit fit = { step, fabs((double)figures->span - (double)steps * step),
 		    fmax(fabs((double)figures->greatest_step - step), fabs((double)least - step)),
 		    (double)csv_clock_coarsest_digit(axis->clocks) };
 	g_auto(RowCursor) cursor = { .rows = rows };
@@ -54,6 +54,9 @@ static Fit measure(const TimeAxis *axis, TimedRows *rows, double step, bool in_p
 		return fit;
 	}
 	for (const uint64_t *row; (row = row_cursor_next(&cursor)); index++) {
+		/* The first row may be the second of its pair. */
+		index += in_pairs && index == 1 && row[ROW_TIME];
+
 		double deviation =
 			fabs((double)(int64_t)row[ROW_TIME] - (double)(index >> in_pairs) * step);
 
@@ -116,10 +119,10 @@ static bool is_even(const TimeAxis *axis, const RowFigures *figures, const Fit *
 static double rate_of_pairs(const TimeAxis *axis, TimedRows *rows)
 {
 	const RowFigures *figures = &rows->figures;
-	uint64_t steps = (figures->count - 1) / 2;
+	uint64_t steps = figures->count - 1 - figures->empty_steps;
 
-	if (!axis->shape.analog_channels || figures->count < 4 ||
-	    figures->empty_steps != figures->count / 2)
+	if (!axis->shape.analog_channels || figures->empty_steps < 2 ||
+	    figures->empty_steps + 1 < steps)
 		return 0;
 
 	Fit fit = measure(axis, rows, (double)figures->span / (double)steps, true);

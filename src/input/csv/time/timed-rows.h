@@ -27,6 +27,7 @@ struct TimeAxis {
 	SampleShape shape;
 	double stated_rate;    /* or 0 */
 	bool has_segments;     /* the time starts again with each */
+	bool is_padded;        /* with rows that have a time and nothing else */
 	bool rate_is_sampling; /* rows may be left out, but all lie on the stated rate */
 	bool rate_is_exact;    /* where the times are not; analog values hold between rows */
 	/* For times that are known to drift: the ticks in a true second. May be NULL. */
