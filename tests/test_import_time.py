@@ -1,10 +1,13 @@
 """The time base's last step, and imports that a signal ends."""
 
 import fcntl
+import os
 import re
 import signal
 import subprocess
 import termios
+import time
+import zlib
 
 from support import CLI, PATIENCE_SECONDS, ImportCase, needs
 
@@ -49,11 +52,15 @@ class NoCommonGrid(ImportCase):
 
 @needs("sigrok-cli")
 class Interrupted(ImportCase):
-    def interrupt(self, arguments, content, number):
+    def start_reading(self, arguments, content):
         process = self.start(*CLI, *arguments, "-i", "-", "-o", "out.sr", bufsize=0)
         for piece in (content[:-20], content[-20:]):
             process.stdin.write(piece)
             self.wait_until(lambda: not any(fcntl.ioctl(process.stdin, termios.FIONREAD, bytes(4))))
+        return process
+
+    def interrupt(self, arguments, content, number):
+        process = self.start_reading(arguments, content)
         process.send_signal(number)
         self.assertIn(process.wait(PATIENCE_SECONDS), (0, -number))
         return self.session()
@@ -72,6 +79,52 @@ class Interrupted(ImportCase):
         table = "time,volts\n" + "".join(f"{row / 1000:.3f},1.5\n" for row in range(20)) + "0.020,1"
         session = self.interrupt(["-I", "csv"], table.encode(), signal.SIGINT)
         self.assertEqual(session.values("volts"), [1.5] * 20)
+
+    def test_a_row_that_ends_in_a_cr_is_whole(self):
+        table = "time,volts\r" + "".join(f"{row / 1000:.3f},1.5\r" for row in range(20))
+        session = self.interrupt(["-I", "csv"], table.encode(), signal.SIGINT)
+        self.assertEqual(session.values("volts"), [1.5] * 20)
+
+    def test_a_writer_that_dies_of_the_same_signal_leaves_no_false_sample(self):
+        table = "time,a\n" + "".join(f"{row / 1000:.3f},12.5\n" for row in range(20))
+        packer = zlib.compressobj(wbits=31)
+        packed = packer.compress(table.encode()) + packer.flush(zlib.Z_SYNC_FLUSH)
+        for content in (table + "0.020,1").encode(), packed:
+            with self.subTest(content[:4]):
+                process = self.start_reading(["-I", "csv"], content)
+                # While it is stopped, the signal and the pipe's end both arrive.
+                process.send_signal(signal.SIGSTOP)
+                os.waitpid(process.pid, os.WUNTRACED)
+                process.send_signal(signal.SIGINT)
+                process.stdin.close()
+                process.send_signal(signal.SIGCONT)
+                self.assertIn(process.wait(PATIENCE_SECONDS), (0, -signal.SIGINT))
+                self.assertEqual(self.session().values("a"), [12.5] * 20)
+
+    def test_a_pipe_that_has_sent_nothing_leaves_no_file(self):
+        process = self.start(*CLI, "-I", "csv", "-i", "-", "-o", "out.sr")
+        self.wait_until((self.folder / "out.sr").exists)
+        time.sleep(0.2)  # nothing shows that its handler has followed
+        process.terminate()
+        self.assertEqual((process.wait(PATIENCE_SECONDS), list(self.folder.iterdir())), (-signal.SIGTERM, []))
+
+    def start_delivering(self, content):
+        """It has read the whole file, and waits for room in the pipe."""
+        self.write("in.vcd", HEAD.replace("1 fs", "1 ms") + content)
+        process = self.start(*CLI, "-i", "in.vcd", "-O", "binary", stdout=subprocess.PIPE, bufsize=0)
+        process.stdout.read(1)
+        process.terminate()
+        return process
+
+    def test_a_file_that_has_been_read_is_delivered(self):
+        process = self.start_delivering("#3 1c\n#20000000\n")
+        self.assertEqual(1 + len(process.stdout.readall()), 20000000)
+
+    def test_a_long_delivery_is_ended(self):
+        process = self.start_delivering("#3 1c\n#200000000000\n")
+        size = sum(map(len, iter(lambda: process.stdout.read(1 << 20), b"")))
+        self.assertLess(size, 100000000000)
+        self.assertIn(b"interrupted", process.stderr.read())
 
     def test_a_format_that_needs_the_whole_file_too(self):
         self.cli("-d", "scanaplus:conn=sim", "--samples", 12000, "-o", "in.sr")

@@ -63,6 +63,11 @@ class OutputIsInput(SavingCase):
         self.run_command("sh", "-c", '"$@" -I csv -i - -o in.csv < in.csv', "-", *CLI, status=1)
         self.assert_same(path.read_text(), self.ROWS)
 
+    def test_an_empty_output_leaves_it(self):
+        path = self.write("in.csv", "a\n0\n1\n")
+        self.assertIn("the output is empty", self.cli("-i", "in.csv", "-O", "null", "-o", "in.csv", status=1).said)
+        self.assertEqual(path.read_text(), "a\n0\n1\n")
+
     def test_a_damaged_session_file_is_left(self):
         self.cli(*SIMULATED, "--time", "100ms", "-o", "in.sr")
         whole = (self.folder / "in.sr").read_bytes()
@@ -147,6 +152,14 @@ class TwoRuns(SavingCase):
         samples = self.session("out").samples
         self.assert_same(samples, b"\1\0" * 500 * max(1, len(samples) // 1000))
         self.cli(*SIMULATED, "--time", "1ms", "-o", "out")
+
+    def test_an_import_that_sends_nothing_until_its_end_has_the_file(self):
+        first = self.start(*CLI, "-I", "csv", "-i", "-", "-o", "out.sr", bufsize=0)
+        first.stdin.write(b"time,v\n0,1.5\n0.001,2.5\n")
+        self.wait_until((self.folder / "out.sr").exists)
+        self.cli(*SIMULATED, "--time", "1ms", "-o", "out.sr", status=1)
+        first.communicate()
+        self.assertEqual(self.session().values("v"), [1.5, 2.5])
 
     def start_waiting_for_trigger(self):
         process = self.start(*CLI, *SIMULATED, "-t", "9=1,1=0", "--samples", 10, "-o", "out.sr")

@@ -7,6 +7,8 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/eventfd.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "base/client.h"
 
@@ -17,6 +19,7 @@ static _Atomic gint64 first_time;
 static atomic_int first_signal;
 static atomic_bool is_normal_end;
 static atomic_int wakeup_fd = -1;
+static char *empty_file;
 
 static void die_of(int number)
 {
@@ -38,25 +41,39 @@ static void on_signal(int number)
 	errno = saved_errno;
 }
 
-static void catch_signal(int number)
+static void on_early_signal(int number)
 {
-	struct sigaction old;
+	struct stat file;
+
+	if (!stat(empty_file, &file) && !file.st_size)
+		unlink(empty_file);
+	die_of(number);
+}
+
+static void catch_signals(void (*handler)(int))
+{
+	static const int numbers[] = { SIGINT, SIGTERM };
+	struct sigaction old, ours = { .sa_handler = handler, .sa_flags = SA_RESTART };
 
 	/* A shell starts its background jobs with SIGINT ignored, and they must stay so. */
-	if (!sigaction(number, NULL, &old) && old.sa_handler == SIG_DFL)
-		sigaction(number,
-		          &(struct sigaction){ .sa_handler = on_signal, .sa_flags = SA_RESTART },
-		          NULL);
+	for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
+		if (!sigaction(numbers[i], NULL, &old) &&
+		    (old.sa_handler == SIG_DFL || old.sa_handler == on_early_signal))
+			sigaction(numbers[i], &ours, NULL);
+}
+
+void interrupt_removes_empty_file(const char *path)
+{
+	empty_file = g_strdup(path);
+	catch_signals(on_early_signal);
 }
 
 static void *start_watching(G_GNUC_UNUSED void *unused)
 {
 	if (client_kind() == CLIENT_SIGROK_CLI)
 		wakeup_fd = eventfd(0, EFD_CLOEXEC);
-	if (wakeup_fd >= 0) {
-		catch_signal(SIGINT);
-		catch_signal(SIGTERM);
-	}
+	if (wakeup_fd >= 0)
+		catch_signals(on_signal);
 	return NULL;
 }
 

@@ -13,6 +13,9 @@
  */
 int interrupt_watch(void);
 
+/* Until then, a signal ends the process at once. After this call it first removes that file. */
+void interrupt_removes_empty_file(const char *path);
+
 bool interrupt_is_requested(void);
 
 /* Says that a signal is how this job is meant to end, so that the exit status stays 0. */

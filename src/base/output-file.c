@@ -10,6 +10,7 @@
 
 #include "base/error.h"
 #include "base/file-io.h"
+#include "base/interrupt.h"
 
 enum { MAX_LOCK_TRIES = 4 };
 
@@ -17,6 +18,7 @@ typedef struct {
 	char *path, *real_path;
 	int fd; /* holds the lock; -1 for a device or a pipe, which runs may share */
 	bool is_new, is_input;
+	bool is_only_reserved; /* no output has claimed it yet */
 	bool is_opened, is_released, is_spoiled;
 	char *draft_path;
 	int draft_fd;
@@ -46,6 +48,13 @@ static bool has_name(int fd, const char *path)
 	return !stat(path, &named) && refers_to(fd, &named);
 }
 
+static bool is_being_read(int fd)
+{
+	struct stat file;
+
+	return !fstat(fd, &file) && find_reading_descriptor(refers_to, &file) >= 0;
+}
+
 static void let_go(Claim *claim)
 {
 	if (claim->fd >= 0)
@@ -64,7 +73,6 @@ static bool take_lock(Claim *claim, GError **error)
 		claim->is_new = stat(claim->path, &old);
 		if (!claim->is_new && !S_ISREG(old.st_mode))
 			return true;
-		claim->is_input = !claim->is_new && find_reading_descriptor(refers_to, &old) >= 0;
 		claim->fd = open(claim->path, O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE);
 		if (claim->fd < 0)
 			return fail_writing(claim->path, error);
@@ -76,6 +84,7 @@ static bool take_lock(Claim *claim, GError **error)
 			            "choose another name",
 			            claim->path);
 		}
+		claim->is_input = is_being_read(claim->fd);
 		claim->real_path = realpath(claim->path, NULL);
 	}
 	return true;
@@ -117,21 +126,6 @@ static void tidy_at_exit(void)
 		remove_leftovers(each->data);
 }
 
-bool output_file_claim(const char *path, GError **error)
-{
-	static bool tidies_at_exit;
-	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
-	Claim *claim = claim_new(path);
-
-	if (!take_lock(claim, error)) {
-		claim_free(claim);
-		return false;
-	}
-	claims = g_list_append(claims, claim);
-	tidies_at_exit = tidies_at_exit || !atexit(tidy_at_exit);
-	return true;
-}
-
 static Claim *find_claim(const char *path)
 {
 	for (GList *each = claims; each; each = each->next) {
@@ -141,6 +135,43 @@ static Claim *find_claim(const char *path)
 			return claim;
 	}
 	return NULL;
+}
+
+static bool add_claim(const char *path, bool is_only_reserved, GError **error)
+{
+	static bool tidies_at_exit;
+	Claim *claim = claim_new(path);
+
+	if (!take_lock(claim, error)) {
+		claim_free(claim);
+		return false;
+	}
+	claim->is_only_reserved = is_only_reserved;
+	if (is_only_reserved && claim->is_new && claim->real_path)
+		interrupt_removes_empty_file(claim->real_path);
+	claims = g_list_append(claims, claim);
+	tidies_at_exit = tidies_at_exit || !atexit(tidy_at_exit);
+	return true;
+}
+
+bool output_file_reserve(const char *path, GError **error)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+
+	return add_claim(path, true, error);
+}
+
+bool output_file_claim(const char *path, GError **error)
+{
+	g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+	Claim *claim = find_claim(path);
+
+	if (!claim || !claim->is_only_reserved)
+		return add_claim(path, false, error);
+	claim->is_only_reserved = false;
+	/* The input was not open yet when the file was reserved. */
+	claim->is_input = is_being_read(claim->fd);
+	return true;
 }
 
 static bool create_draft(Claim *claim)
@@ -205,6 +236,10 @@ static bool replace_input(Claim *claim, GError **error)
 		            "%s is left as it was: it is also the input, and was not read and "
 		            "written to the end",
 		            claim->path);
+	if (!lseek(claim->draft_fd, 0, SEEK_END))
+		return fail(error, ERROR_IO,
+		            "%s is left as it was: it is also the input, and the output is empty",
+		            claim->path);
 	/* Once the input is gone, the draft is the only copy, and must outlast a power cut. */
 	if (fsync(claim->draft_fd) || rename(claim->draft_path, claim->real_path))
 		return fail_writing(claim->path, error);
@@ -221,6 +256,7 @@ static bool end_released_claims(GError **error)
 
 		next = each->next;
 		claim->is_spoiled |= has_source_failed;
+		claim->is_released |= claim->is_only_reserved && !awaited_outcomes;
 		if (!claim->is_released || (claim->draft_path && awaited_outcomes))
 			continue;
 		if (claim->draft_path && !replace_input(claim, is_fine ? error : NULL))

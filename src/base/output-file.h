@@ -8,7 +8,10 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* Reserves a file until its release. An old one keeps its content; a new one is empty for now. */
+/* Holds a file for a later claim, or until the last awaited outcome has been taken. */
+bool output_file_reserve(const char *path, GError **error);
+
+/* Holds a file until its release. An old one keeps its content; a new one is empty for now. */
 bool output_file_claim(const char *path, GError **error);
 
 /*

@@ -55,7 +55,7 @@ void import_cancel(Import *import);
 
 /*
  * Ctrl-C ends the reading of a READS_FILE, and what was read is still delivered. After this call,
- * a Ctrl-C that comes when all has been read ends the delivery: the file can be read again.
+ * a Ctrl-C that comes when all has been read ends a long delivery: the file can be read again.
  */
 void import_cancel_on_interrupt(Import *import);
 

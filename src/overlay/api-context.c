@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The wrappers of sr_init() and sr_exit(). */
 #include "base/client.h"
+#include "base/command-line.h"
 #include "base/interrupt.h"
 #include "base/output-file.h"
 #include "base/packet-runs.h"
@@ -9,6 +10,19 @@
 #include "overlay/failure.h"
 #include "overlay/output.h"
 #include "overlay/real.h"
+
+/* An import may send nothing until its input ends, and no other run may take its file till then. */
+static void reserve_output_file(void)
+{
+	g_auto(GStrv) paths = command_line_values('o', "output-file");
+	const char *path = *paths ? paths[g_strv_length(paths) - 1] : "";
+	g_autoptr(GError) error = NULL;
+
+	if (!*path || output_file_reserve(path, &error))
+		return;
+	failure_must_show(error);
+	failure_raise_pending();
+}
 
 SR_API int sr_init(struct sr_context **ctx)
 {
@@ -23,8 +37,10 @@ SR_API int sr_init(struct sr_context **ctx)
 	/* sigrok-cli changes no packet, and leaves the samples to an output or the decoders. */
 	packet_runs_allow(client_kind() == CLIENT_SIGROK_CLI);
 	/* sigrok-cli does one job, whose outcome is known only at the end. */
-	if (client_kind() == CLIENT_SIGROK_CLI)
+	if (client_kind() == CLIENT_SIGROK_CLI) {
 		output_files_await_outcome();
+		reserve_output_file();
+	}
 	return status;
 }
 

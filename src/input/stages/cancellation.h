@@ -1,18 +1,31 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* A request to drop the rest of an import, which may come from another thread. */
+/* Whether the samples that an import has read, but not yet delivered, are to be dropped. */
 #pragma once
 
+#include <glib.h>
 #include <stdatomic.h>
 
 #include "base/interrupt.h"
 
+/* After a signal, samples are delivered for this long: a few changes can expand for hours. */
+enum { DELIVERY_GRACE_US = 2 * G_USEC_PER_SEC };
+
 typedef struct {
-	atomic_bool is_requested;
-	bool follows_interrupt; /* Ctrl-C counts as the request */
+	atomic_bool is_requested; /* from any thread */
+	bool follows_interrupt;
+	gint64 deadline; /* 0 until samples have been delivered after a signal */
 } Cancellation;
 
-static inline bool is_cancelled(const Cancellation *cancellation)
+/* For the delivering thread to call each time that it has samples to send. */
+static inline bool cancellation_poll(Cancellation *cancellation)
 {
-	return cancellation->is_requested ||
-	       (cancellation->follows_interrupt && interrupt_is_requested());
+	if (cancellation->follows_interrupt && interrupt_is_requested()) {
+		gint64 now = g_get_monotonic_time();
+
+		if (!cancellation->deadline)
+			cancellation->deadline = now + DELIVERY_GRACE_US;
+		if (now > cancellation->deadline)
+			cancellation->is_requested = true;
+	}
+	return cancellation->is_requested;
 }

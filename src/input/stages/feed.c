@@ -19,7 +19,7 @@ struct Feed {
 	SampleShape shape;
 	ClientLimits limits;
 	BusOutlet outlet;
-	const Cancellation *cancellation;
+	Cancellation *cancellation;
 	const SharedOptions *late_window;
 	Window window;
 	Bus *bus;
@@ -124,7 +124,7 @@ static void send_with_marks(Feed *feed, const uint64_t *runs, size_t count)
 		if (marks == feed->marks_sent)
 			continue;
 		bus_send_runs(feed->bus, runs + sent * run_words, i - sent);
-		if (is_cancelled(feed->cancellation))
+		if (cancellation_poll(feed->cancellation))
 			return;
 		bus_send_trigger(feed->bus);
 		feed->marks_sent = marks;
@@ -135,7 +135,7 @@ static void send_with_marks(Feed *feed, const uint64_t *runs, size_t count)
 
 static bool is_feed_cancelled(void *feed)
 {
-	return is_cancelled(((const Feed *)feed)->cancellation);
+	return cancellation_poll(((Feed *)feed)->cancellation);
 }
 
 static void deliver_unless_ended(void *data, const struct sr_datafeed_packet *packet)
@@ -204,7 +204,7 @@ static bool send_runs(Feed *feed, uint64_t *runs, size_t count, GError **error)
 
 static bool pass_on(Feed *feed, uint64_t *runs, size_t count, GError **error)
 {
-	if (!count || is_cancelled(feed->cancellation))
+	if (!count || cancellation_poll(feed->cancellation))
 		return true;
 	if (feed->timing.downsample > 1 || feed->timing.has_empty_runs)
 		thinning_apply(&feed->thinning, runs, count);

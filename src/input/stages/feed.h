@@ -11,7 +11,7 @@ typedef struct {
 	SampleShape shape;
 	ClientLimits limits;
 	BusOutlet outlet;
-	const Cancellation *cancellation;
+	Cancellation *cancellation;
 } FeedTarget;
 
 typedef struct Feed Feed;

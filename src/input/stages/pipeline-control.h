@@ -37,5 +37,5 @@ void pipeline_end_reading_on_interrupt(Pipeline *pipeline);
 /* Drops all further samples. Any thread may call it. */
 void pipeline_cancel(Pipeline *pipeline);
 
-/* From now on, an interrupt also drops the samples that have been read but not delivered. */
+/* From now on, an interrupt also ends the delivery, if that goes on for long. */
 void pipeline_cancel_on_interrupt(Pipeline *pipeline);

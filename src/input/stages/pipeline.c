@@ -293,7 +293,7 @@ void pipeline_skip(Pipeline *pipeline, uint64_t length)
 bool pipeline_wants_more(const Pipeline *pipeline)
 {
 	return !pipeline->reading_has_ended && !pipeline->has_failed &&
-	       !window_is_past(&pipeline->window) && !is_cancelled(&pipeline->cancellation) &&
+	       !window_is_past(&pipeline->window) && !pipeline->cancellation.is_requested &&
 	       !(pipeline->reading_follows_interrupt && interrupt_is_requested());
 }
 
@@ -362,7 +362,7 @@ static bool deliver_rest(Pipeline *pipeline, GError **error)
 bool pipeline_finish(Pipeline *pipeline, GError **error)
 {
 	bool is_fine = !pipeline->has_timing || pipeline->has_failed ||
-	               is_cancelled(&pipeline->cancellation) ||
+	               pipeline->cancellation.is_requested ||
 	               note(pipeline, deliver_rest(pipeline, error));
 
 	if (pipeline->delivery)

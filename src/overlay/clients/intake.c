@@ -81,7 +81,9 @@ static bool read_once_or_leave(Intake *intake, GString *room, GError **error)
 {
 	if (!read_file_once(intake, room, error))
 		return false;
-	if (!interrupt_is_requested() || intake->file_has_ended)
+	/* The same Ctrl-C may have ended a pipe's writer in mid-line, so that end is no true one.
+	 */
+	if (!interrupt_is_requested() || (intake->file_has_ended && intake->file->is_regular))
 		return true;
 
 	bool is_fine =
