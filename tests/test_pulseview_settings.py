@@ -1,6 +1,7 @@
 """PulseView's saved tabs, as it is started by turns with and without edgewise."""
 
 import gzip
+import os
 import re
 import subprocess
 from contextlib import suppress
@@ -112,6 +113,15 @@ class SavedTabs(Case):
         self.use("in.sr")
         self.assertEqual(self.restored()["v[0]"], "111")
         self.assert_stock_starts()
+
+    def test_a_session_file_that_would_fill_the_memory_is_hidden(self):
+        ticks = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 3 // 10**6 * 10**6
+        self.write("in.vcd", f"$timescale 1 ns $end $var wire 1 ! a $end $enddefinitions $end #0 1! #1000000 0! #{ticks}\n")
+        self.cli("-I", "vcd:downsample=1", "-i", "in.vcd", "-o", "in.sr")
+        self.use("in.sr")
+        settings = (self.folder / "home/.config/sigrok/PulseView.conf").read_text()
+        self.assertIn("in.sr", settings)
+        self.assertNotIn("sessionfile", settings)
 
     def test_every_format_is_hidden(self):
         def formats(listed):

@@ -286,6 +286,11 @@ double import_file_rate(const Import *import)
 	return pipeline_file_rate(import->pipeline);
 }
 
+bool import_is_too_large(const Import *import)
+{
+	return pipeline_is_too_large(import->pipeline);
+}
+
 ChannelPlan *import_take_plan(Import *import)
 {
 	return pipeline_take_plan(import->pipeline);

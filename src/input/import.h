@@ -41,6 +41,9 @@ bool import_has_channels(const Import *import);
 /* The rate that the file itself states, once its channels are known; 0 if it has none. */
 double import_file_rate(const Import *import);
 
+/* Whether that rate is known to give more samples than the client can take. */
+bool import_is_too_large(const Import *import);
+
 /* NULL until the channels are known. The caller takes the plan over, once. */
 ChannelPlan *import_take_plan(Import *import);
 

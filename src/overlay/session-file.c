@@ -7,6 +7,7 @@
 #include "base/error.h"
 #include "input/import.h"
 #include "input/srzip/srzip-input.h"
+#include "overlay/clients/pulseview-settings.h"
 #include "overlay/input-device.h"
 #include "overlay/registry.h"
 #include "overlay/session.h"
@@ -262,6 +263,8 @@ bool session_file_load(struct sr_session *session, const char *path, GError **er
 
 	Device *device = file->device.device;
 
+	if (import_is_too_large(file->next_import))
+		pulseview_settings_hide_session_files();
 	device->samplerate = (uint64_t)import_file_rate(file->next_import);
 	device->driver = &driver;
 	device->driver_handle = &driver_handle;

@@ -11,8 +11,7 @@ struct Delivery {
 	Timebase *timebase; /* NULL for runs that are samples already */
 };
 
-/* Whether the file is known to have more samples than the client can take, at a known rate. */
-static bool is_too_large(const Timing *timing, uint64_t downsample, const FeedTarget *target)
+bool timing_is_too_large(const Timing *timing, uint64_t downsample, const FeedTarget *target)
 {
 	uint64_t room = target->limits.sample_bytes / shape_sample_bytes(&target->shape);
 
@@ -34,7 +33,7 @@ Delivery *delivery_new(const Timing *timing, const SharedOptions *options, const
 	uint64_t downsample = options->downsample;
 
 	delivery->feed = feed_new(target, timing->window_comes_last ? options : NULL);
-	if (timing->is_in_ticks || is_too_large(timing, downsample, target)) {
+	if (timing->is_in_ticks || timing_is_too_large(timing, downsample, target)) {
 		TimeFacts facts =
 			timing->is_in_ticks ? timing->ticks : samples_as_ticks(timing, downsample);
 

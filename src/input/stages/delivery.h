@@ -19,6 +19,9 @@ typedef struct {
 	bool window_comes_last; /* skip= or stop= counts samples, whose rate is yet to be chosen */
 } Timing;
 
+/* Whether the file is known to have more samples than the client can take, at a known rate. */
+bool timing_is_too_large(const Timing *timing, uint64_t downsample, const FeedTarget *target);
+
 typedef struct Delivery Delivery;
 
 /* The options outlive it. */

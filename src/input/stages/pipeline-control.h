@@ -9,6 +9,7 @@ void pipeline_free(Pipeline *pipeline);
 
 bool pipeline_is_declared(const Pipeline *pipeline);
 double pipeline_file_rate(const Pipeline *pipeline);
+bool pipeline_is_too_large(const Pipeline *pipeline);
 
 /* The client's channels are known with the declaration, unless threshold=auto must see samples. */
 bool pipeline_has_channels(const Pipeline *pipeline);

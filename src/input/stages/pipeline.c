@@ -312,6 +312,13 @@ double pipeline_file_rate(const Pipeline *pipeline)
 	return pipeline->timing.rate;
 }
 
+bool pipeline_is_too_large(const Pipeline *pipeline)
+{
+	return timing_is_too_large(
+		&pipeline->timing, pipeline->options.downsample,
+		&(FeedTarget){ .shape = pipeline->client_shape, .limits = pipeline->limits });
+}
+
 bool pipeline_has_channels(const Pipeline *pipeline)
 {
 	return pipeline->has_channels;

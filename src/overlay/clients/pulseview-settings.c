@@ -109,6 +109,11 @@ static bool fits_pulseview(struct sr_session *stock_session)
 	       g_variant_get_uint64(unitsize) <= client_limits(CLIENT_PULSEVIEW).logic_channels / 8;
 }
 
+void pulseview_settings_hide_session_files(void)
+{
+	has_session_file_that_stock_refuses = true;
+}
+
 void pulseview_settings_note_session_file(struct sr_context *context, const char *filename)
 {
 	if (client_kind() != CLIENT_PULSEVIEW)
@@ -122,7 +127,7 @@ void pulseview_settings_note_session_file(struct sr_context *context, const char
 	bool is_loaded = REAL(sr_session_load)(context, filename, &session) == SR_OK;
 
 	if (!is_loaded || !fits_pulseview(session))
-		has_session_file_that_stock_refuses = true;
+		pulseview_settings_hide_session_files();
 	if (is_loaded)
 		REAL(sr_session_destroy)(session);
 	sr_log_loglevel_set(log_level);

@@ -17,5 +17,8 @@ void pulseview_settings_prepare(void);
 /* We have opened this .sr file. Its tab is hidden only if stock cannot show it. */
 void pulseview_settings_note_session_file(struct sr_context *context, const char *filename);
 
+/* We have opened a .sr file that stock must not try, as it would fill the memory. */
+void pulseview_settings_hide_session_files(void);
+
 /* After PulseView may have saved its tabs. It also runs at exit, but a crash can come first. */
 void pulseview_settings_hide_tabs(void);
