@@ -28,6 +28,7 @@ libcore_a_SOURCES = \
 	src/base/si.c src/base/si.h \
 	src/base/spool.c src/base/spool.h \
 	src/base/words.h \
+	src/base/workers.c src/base/workers.h \
 	src/bus/bus.c src/bus/bus.h \
 	src/bus/downsampler.c src/bus/downsampler.h \
 	src/bus/expand-128.c \

@@ -52,15 +52,6 @@ gpointer g_async_queue_pop(GAsyncQueue *queue)
 	return data;
 }
 
-gpointer g_async_queue_try_pop(GAsyncQueue *queue)
-{
-	gpointer data = REAL(g_async_queue_try_pop)(queue);
-
-	if (data)
-		__tsan_acquire(data);
-	return data;
-}
-
 gpointer g_once_impl(GOnce *once, GThreadFunc func, gpointer arg)
 {
 	gpointer result = REAL(g_once_impl)(once, func, arg);

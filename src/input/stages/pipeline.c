@@ -1,9 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/stages/pipeline.h"
 
+#include <math.h>
+
 #include "base/error.h"
 #include "base/interrupt.h"
 #include "base/log.h"
+#include "base/si.h"
 #include "input/stages/block-runs.h"
 #include "input/stages/delivery.h"
 #include "input/stages/pipeline-control.h"
@@ -156,6 +159,18 @@ bool pipeline_begin_samples(Pipeline *pipeline, double rate, uint64_t count, GEr
 		                     .count = count - MIN(count, window->start) };
 	pipeline->has_timing = true;
 	return true;
+}
+
+bool pipeline_check_length(Pipeline *pipeline, double samples, const char *remedy, GError **error)
+{
+	double kept = fmin(samples, (double)pipeline->window.stop) - (double)pipeline->window.start;
+	double bytes = kept / (double)MAX(1, pipeline->options.downsample) *
+	               (double)shape_sample_bytes(&pipeline->shape);
+	double limit = (double)pipeline->limits.sample_bytes;
+
+	return bytes <= limit ||
+	       fail(error, ERROR_DATA, "the samples would take %s, and the limit is %s; use %s",
+	            si_bytes(bytes).text, si_bytes(limit).text, remedy);
 }
 
 static bool counts_samples(const GivenTime *time)

@@ -51,6 +51,9 @@ bool pipeline_begin_samples(Pipeline *pipeline, double rate, uint64_t count, GEr
 bool pipeline_begin_ticks(Pipeline *pipeline, const TimeFacts *facts, uint64_t first_tick,
                           GError **error);
 
+/* After pipeline_begin_samples(): refuses at once a length that the client cannot take. */
+bool pipeline_check_length(Pipeline *pipeline, double samples, const char *remedy, GError **error);
+
 /*
  * Third, the samples. Those outside the window are dropped here, so a reader may ignore it.
  */

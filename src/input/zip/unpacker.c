@@ -3,6 +3,7 @@
 
 #include <stdatomic.h>
 
+#include "base/workers.h"
 #include "input/zip/member-cache.h"
 #include "input/zip/member-reader.h"
 #include "input/zip/quiet-member.h"
@@ -21,14 +22,14 @@ enum {
 	LEAST_THREAD_BYTES = 64 << 10,
 };
 
-/* A member, or the next part of a large one. Its thread owns it until it is done. */
+/* A member, or the next part of a large one. */
 typedef struct {
+	Job job;
 	const Member *member;
 	MemberReader *reader; /* kept if more of the member is to come */
 	FoldedBytes *content; /* its memory serves piece after piece */
 	FoldedBytes *cached;  /* if set, it stands in place of `content` */
 	GError *error;
-	bool is_done;
 } Piece;
 
 struct PieceQueue {
@@ -46,16 +47,14 @@ struct Unpacker {
 	GPtrArray *queues;
 	size_t ring_size, piece_bytes;
 	unsigned thread_count;
-	GThread *threads[MOST_THREADS]; /* made at first need */
+	Workers *workers;
 	atomic_bool is_closing;
-
-	GMutex lock;    /* for `waiting` and each piece's `is_done` */
-	GQueue waiting; /* the pieces that no thread has taken yet */
-	GCond has_work, piece_is_done;
 };
 
-static void fill_piece(Unpacker *unpacker, Piece *piece)
+static void fill_piece(void *data, Job *job, G_GNUC_UNUSED unsigned thread)
 {
+	Unpacker *unpacker = data;
+	Piece *piece = (Piece *)job;
 	FoldedBytes *content = piece->content;
 	const Member *member = piece->member;
 	bool is_first = !piece->reader;
@@ -81,29 +80,6 @@ static void fill_piece(Unpacker *unpacker, Piece *piece)
 		folded_bytes_empty(content);
 }
 
-/* Not in a GThreadPool, whose threads are still running when it has been freed. */
-static void *work(void *data)
-{
-	Unpacker *unpacker = data;
-
-	g_mutex_lock(&unpacker->lock);
-	while (!unpacker->is_closing) {
-		Piece *piece = g_queue_pop_head(&unpacker->waiting);
-
-		if (!piece) {
-			g_cond_wait(&unpacker->has_work, &unpacker->lock);
-			continue;
-		}
-		g_mutex_unlock(&unpacker->lock);
-		fill_piece(unpacker, piece);
-		g_mutex_lock(&unpacker->lock);
-		piece->is_done = true;
-		g_cond_signal(&unpacker->piece_is_done);
-	}
-	g_mutex_unlock(&unpacker->lock);
-	return NULL;
-}
-
 Unpacker *unpacker_new(Archive *archive, size_t queue_count)
 {
 	Unpacker *unpacker = g_new0(Unpacker, 1);
@@ -117,23 +93,13 @@ Unpacker *unpacker_new(Archive *archive, size_t queue_count)
 	unpacker->ring_size = 2 + unpacker->thread_count / queue_count;
 	unpacker->piece_bytes = CLAMP(ALL_PIECES_BYTES / unpacker->ring_size / queue_count,
 	                              LEAST_PIECE_BYTES, MOST_PIECE_BYTES);
-	g_mutex_init(&unpacker->lock);
-	g_cond_init(&unpacker->has_work);
-	g_cond_init(&unpacker->piece_is_done);
+	unpacker->workers = workers_new(fill_piece, unpacker);
 	return unpacker;
 }
 
 static Piece *piece_at(PieceQueue *queue, uint64_t number)
 {
 	return &queue->pieces[number % queue->unpacker->ring_size];
-}
-
-static void wait_for(Unpacker *unpacker, const Piece *piece)
-{
-	g_mutex_lock(&unpacker->lock);
-	while (!piece->is_done)
-		g_cond_wait(&unpacker->piece_is_done, &unpacker->lock);
-	g_mutex_unlock(&unpacker->lock);
 }
 
 static void clear_queue(PieceQueue *queue)
@@ -152,36 +118,23 @@ void unpacker_free(Unpacker *unpacker)
 {
 	if (!unpacker)
 		return;
-	g_mutex_lock(&unpacker->lock);
 	unpacker->is_closing = true;
-	g_cond_broadcast(&unpacker->has_work);
-	g_mutex_unlock(&unpacker->lock);
-	for (unsigned i = 0; i < unpacker->thread_count && unpacker->threads[i]; i++)
-		g_thread_join(unpacker->threads[i]);
-	g_queue_clear(&unpacker->waiting);
+	workers_free(unpacker->workers);
 	for (guint i = 0; i < unpacker->queues->len; i++)
 		clear_queue(unpacker->queues->pdata[i]);
 	g_ptr_array_unref(unpacker->queues);
 	member_cache_free(unpacker->cache);
-	g_cond_clear(&unpacker->has_work);
-	g_cond_clear(&unpacker->piece_is_done);
-	g_mutex_clear(&unpacker->lock);
 	g_free(unpacker);
 }
 
 static void start_work(Unpacker *unpacker, Piece *piece)
 {
 	if (piece->member->size < LEAST_THREAD_BYTES) {
-		fill_piece(unpacker, piece);
+		fill_piece(unpacker, &piece->job, 0);
 		return;
 	}
-	for (unsigned i = 0; i < unpacker->thread_count && !unpacker->threads[i]; i++)
-		unpacker->threads[i] = g_thread_new("unpack", work, unpacker);
-	g_mutex_lock(&unpacker->lock);
-	piece->is_done = false;
-	g_queue_push_tail(&unpacker->waiting, piece);
-	g_cond_signal(&unpacker->has_work);
-	g_mutex_unlock(&unpacker->lock);
+	workers_hire(unpacker->workers, unpacker->thread_count);
+	workers_add(unpacker->workers, &piece->job);
 }
 
 /* With a reader, the piece goes on where that has stopped. */
@@ -191,7 +144,6 @@ static void queue_piece(PieceQueue *queue, const Member *member, MemberReader *r
 
 	piece->member = member;
 	piece->reader = reader;
-	piece->is_done = true;
 	folded_bytes_empty(piece->content);
 	g_clear_pointer(&piece->cached, folded_bytes_unref);
 	if (!reader)
@@ -251,7 +203,7 @@ const FoldedBytes *piece_queue_next(PieceQueue *queue, GError **error)
 	Piece *piece = piece_at(queue, queue->given++);
 	const FoldedBytes *content = piece->cached ? piece->cached : piece->content;
 
-	wait_for(queue->unpacker, piece);
+	workers_wait(queue->unpacker->workers, &piece->job, false);
 	queue->bytes_to_give -= MIN(queue->bytes_to_give, content->unfolded_size);
 	if (piece->error || !queue->bytes_to_give)
 		return content;

@@ -113,29 +113,11 @@ static size_t comment_leader_at(const Splitter *splitter)
 	        !strchr(separator_at(&cell) && *cell.at != ' ' ? "!?#" : "!?", cell.at[-1]));
 }
 
-/* Terminal programs log a line as "[12:00:00.250] 1,2". */
-static void read_bracketed_time(Splitter *splitter, GArray *cells)
-{
-	if (!mark_at(splitter, "["))
-		return;
-
-	Cell time = cell_between(splitter->at + 1, csv_find_line_end(splitter->at, splitter->end));
-	const char *close = memmem(time.text, time.size, "] ", 2);
-
-	time.size = close ? (size_t)(close - time.text) : 0;
-	if (!close || !memchr(time.text, ':', time.size) || !g_ascii_isdigit(*time.text))
-		return;
-	g_array_append_val(cells, time);
-	splitter->extent->width++;
-	splitter->at = close + 1;
-	skip_padding(splitter);
-}
-
 static bool read_cells(Splitter *splitter, GArray *cells)
 {
 	guint first = cells->len, filled = first;
 
-	read_bracketed_time(splitter, cells);
+	splitter->at += *splitter->dialect->log_separator == ']' ? mark_at(splitter, "[") : 0;
 	while (!at_row_end(splitter)) {
 		Cell cell;
 

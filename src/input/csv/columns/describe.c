@@ -97,7 +97,7 @@ static bool is_open(const Column *column)
 
 void columns_describe(Schema *schema)
 {
-	const Outline *outline = schema->outline;
+	const Outline *outline = &schema->outline;
 	const Table *table = outline->table;
 	const Row *names = settings_find(table, outline->data, 0, SETTING_NAMES);
 	const Row *units = settings_find(table, outline->data, 0, SETTING_UNITS);

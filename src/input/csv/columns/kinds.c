@@ -279,7 +279,7 @@ static void decide(Schema *schema, Column *column, const Evidence *evidence)
 
 bool columns_decide_kinds(Schema *schema, GError **error)
 {
-	const Outline *outline = schema->outline;
+	const Outline *outline = &schema->outline;
 	Column *end = schema->columns + schema->width;
 	size_t hex_columns = 0;
 	Evidence evidence = { .states_scale = settings_find(outline->table, outline->settings_end,

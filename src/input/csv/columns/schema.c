@@ -13,6 +13,7 @@ void schema_free(Schema *schema)
 	for (size_t i = 0; i < schema->width; i++)
 		heading_clear(&schema->columns[i].heading);
 	g_clear_pointer(&schema->picks, g_array_unref);
+	table_free(schema->outline.table);
 	g_free(schema->columns);
 	g_free(schema->axis.clocks);
 	g_free(schema);
@@ -70,8 +71,15 @@ static char *describe(const Schema *schema, const Column *column)
 	return g_strdup(column->kind == COLUMN_DATE ? "date" : "ignored");
 }
 
-void schema_log_columns(const Schema *schema)
+void schema_log(const Schema *schema)
 {
+	double rate = schema->axis.stated_rate;
+
+	log_info("CSV layout: %s vendor, separator %s, decimal mark '%c', data from line %" PRIu64
+	         ", stated rate %s",
+	         schema->vendor_name, excerpt_of(schema->dialect.separator).text,
+	         schema->dialect.numbers.decimal_mark, schema->outline.data->line,
+	         rate > 0 ? si(rate, "Hz").text : "none");
 	for (size_t i = 0; i < schema->width; i++) {
 		g_autofree char *description = describe(schema, &schema->columns[i]);
 

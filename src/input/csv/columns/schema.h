@@ -32,7 +32,7 @@ typedef struct {
 
 typedef struct {
 	const CsvOptions *options;
-	const Outline *outline; /* only during detection */
+	Outline outline; /* it and its table, which the schema owns, serve the detection */
 	CsvDialect dialect;
 	Column *columns;
 	size_t width;
@@ -41,12 +41,12 @@ typedef struct {
 	const Column *trigger; /* marks the trigger where it rises; or NULL */
 
 	bool has_open_column; /* the rows after the head may show what it holds */
+	const char *vendor_name;
 	bool is_our_export;   /* its names stay as they are, and a missing level is low */
 	const char *next_run; /* what a line starts with that begins another run; or NULL */
 
 	const char *data; /* in the head's text, after the last heading */
 	uint64_t data_line;
-	size_t rows_in_head;
 	bool doubles_line_ends; /* as CR CR LF, so that a blank line is no row */
 	char line_end;          /* the last byte of one */
 } Schema;
@@ -67,5 +67,5 @@ ColumnTitle column_title(const Column *column);
 /* A notice that starts with the column's title. */
 void column_notice(const Column *column, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Describes the columns at log level 3. */
-void schema_log_columns(const Schema *schema);
+/* Describes the layout and the columns at log level 3. */
+void schema_log(const Schema *schema);

@@ -123,7 +123,7 @@ static bool starts_with_unnamed_time(const Schema *schema)
 	const Profile *profile = &first->profile;
 	bool has_fractions = !profile_is(profile, TRAIT_INTEGER), is_repeated = false;
 
-	if (schema->width < 2 || first->kind || !row_cell(schema->outline->data, 0).size ||
+	if (schema->width < 2 || first->kind || !row_cell(schema->outline.data, 0).size ||
 	    !is_mostly(profile, TRAIT_NUMBER) || profile->falls || profile->hex_only ||
 	    (profile->is_padded && profile->hex_floats) ||
 	    (profile->filled < ROWS_THAT_SHOW_A_TREND && !has_fractions))

@@ -48,6 +48,7 @@ static Table *split_at(const char *separator, const FileHead *head, const CsvOpt
 		               .numbers = PLAIN_NUMBERS };
 
 	dialect.log_separator = is_common(head, " -> ")                            ? "-> "
+	                        : is_common(head, "^\\[\\d[^]]*:[^]]*\\] ")        ? "] "
 	                        : is_common(head, STAMP(" - "))                    ? "- "
 	                        : is_common(head, STAMP(": "))                     ? ": "
 	                        : *separator != ' ' && is_common(head, STAMP(" ")) ? " "

@@ -12,7 +12,7 @@ void dialect_choose_marks(Table *table);
 
 /* Where the data starts, how wide it is, and which rows above describe its columns. */
 typedef struct {
-	const Table *table;
+	Table *table;
 	const Row *data; /* its first row */
 	size_t width;
 	bool has_empty_places;                           /* for further columns */
@@ -22,7 +22,7 @@ typedef struct {
 	const Row *settings_end; /* the rows before it may hold settings */
 } Outline;
 
-bool outline_find(const Table *table, Outline *outline, GError **error);
+bool outline_find(Table *table, Outline *outline, GError **error);
 
 /* These give notices of what was guessed or skipped, and fail where a guess would be too bold. */
 bool dialect_tell_doubts(const Table *table, GError **error);

@@ -268,7 +268,7 @@ static void find_width(Outline *outline)
 	outline->has_empty_places = places > outline->width;
 }
 
-bool outline_find(const Table *table, Outline *outline, GError **error)
+bool outline_find(Table *table, Outline *outline, GError **error)
 {
 	RowJudge judge;
 

@@ -83,8 +83,8 @@ const char *block_find_cell(const Block *block, const char *at, Cell *cell)
 	while (*at == ' ')
 		at++;
 	*cell = (Cell){ at + (*at == '"'), 0, *at == '"' };
-	/* A comment or a time in brackets may start here, or a quote may follow a tab. */
-	if (*at == '#' || *at == '[' || (*at == '\t' && separator != '\t'))
+	/* A comment may start here, or a quote may follow a tab. */
+	if (*at == '#' || (*at == '\t' && separator != '\t'))
 		return NULL;
 	at = cell->text + leading_digits(load_word(cell->text));
 	while (cell->is_quoted ? *at != '"' && !is_line_end(*at) : !block->ends_cell[(uint8_t)*at])

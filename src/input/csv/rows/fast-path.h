@@ -6,16 +6,17 @@
  */
 #pragma once
 
+#include "base/workers.h"
 #include "input/csv/columns/schema.h"
 
 typedef struct {
+	Job job;
 	const char *start, *end;
 	unsigned told_remarks; /* a cell with another Remark stops the conversion */
 	CsvClock *clocks;      /* copies, which follow the rows */
 	uint64_t *rows;        /* with a spare word after them */
 	size_t room, count;
 	const char *stop; /* after the last row that was converted */
-	bool is_done;
 } Piece;
 
 typedef struct FastPath FastPath;

@@ -6,61 +6,50 @@ enum { PIECE_BYTES = 128 << 10, PIECE_ROW_WORDS = 1 << 17, RING_PIECES = 6 };
 
 struct FastPath {
 	Schema *schema;
-	Block *own_block;
-	GThread *thread;             /* started when there is first work for two */
-	GAsyncQueue *waiting, *done; /* both threads empty the first; the second fills `done` */
+	Workers *workers;
+	Block *blocks[2]; /* one for each thread */
 	const char *uncut, *end;
 	Piece ring[RING_PIECES];
 	size_t oldest, newest; /* counts of pieces */
 };
 
-static void *work(void *data)
+static void convert_piece(void *fast, Job *piece, unsigned thread)
 {
-	FastPath *fast = data;
-	Block *block = block_new(fast->schema);
-
-	for (void *piece; (piece = g_async_queue_pop(fast->waiting)) != fast;) {
-		block_convert_piece(block, piece);
-		g_async_queue_push(fast->done, piece);
-	}
-	block_free(block);
-	return NULL;
+	block_convert_piece(((FastPath *)fast)->blocks[thread], (Piece *)piece);
 }
 
 FastPath *fast_path_new(Schema *schema)
 {
-	FastPath *fast = g_new0(FastPath, 1);
+	FastPath *fast = g_new(FastPath, 1);
 
-	fast->schema = schema;
-	fast->own_block = block_new(schema);
-	fast->waiting = g_async_queue_new();
-	fast->done = g_async_queue_new();
+	*fast = (FastPath){ schema, workers_new(convert_piece, fast),
+		            .blocks[0] = block_new(schema) };
 	return fast;
 }
 
 void fast_path_free(FastPath *fast)
 {
-	g_async_queue_push(fast->waiting, fast);
-	g_clear_pointer(&fast->thread, g_thread_join);
+	workers_free(fast->workers);
 	for (Piece *piece = fast->ring; piece < fast->ring + RING_PIECES; piece++) {
 		g_free(piece->rows);
 		g_free(piece->clocks);
 	}
-	g_async_queue_unref(fast->waiting);
-	g_async_queue_unref(fast->done);
-	g_clear_pointer(&fast->own_block, block_free);
+	g_clear_pointer(&fast->blocks[0], block_free);
+	g_clear_pointer(&fast->blocks[1], block_free);
 	g_free(fast);
 }
 
 void fast_path_begin(FastPath *fast, const char *start, const char *end)
 {
-	size_t size = fast->own_block ? (size_t)MAX(0, end - start - BLOCK_SLACK) : 0;
+	size_t size = fast->blocks[0] ? (size_t)MAX(0, end - start - BLOCK_SLACK) : 0;
 	const char *last = memrchr(start, fast->schema->line_end, size);
 
 	fast->uncut = start;
 	fast->end = last ? last + 1 : start;
-	if (!fast->thread && size > (size_t)2 * PIECE_BYTES && g_get_num_processors() > 1)
-		fast->thread = g_thread_new("csv", work, fast);
+	if (!fast->blocks[1] && size > (size_t)2 * PIECE_BYTES && g_get_num_processors() > 1) {
+		fast->blocks[1] = block_new(fast->schema);
+		workers_hire(fast->workers, 1);
+	}
 }
 
 static void reset_piece(const TimeAxis *axis, Piece *piece, const char *start, unsigned remarks)
@@ -84,8 +73,7 @@ static bool fill_ring(FastPath *fast, unsigned told_remarks)
 		fast->uncut = piece->end = (char *)rawmemchr(least - 1, fast->schema->line_end) + 1;
 		piece->room = MIN(PIECE_ROW_WORDS / words + 1, (size_t)(piece->end - piece->start));
 		piece->rows = g_renew(uint64_t, piece->rows, piece->room * words + 1);
-		piece->is_done = false;
-		g_async_queue_push(fast->waiting, piece);
+		workers_add(fast->workers, &piece->job);
 	}
 	return fast->oldest < fast->newest;
 }
@@ -96,14 +84,7 @@ static Piece *wait_for_piece(FastPath *fast, const char *at, unsigned told_remar
 	for (; fill_ring(fast, told_remarks); fast->oldest++) {
 		Piece *oldest = &fast->ring[fast->oldest % RING_PIECES];
 
-		while (!oldest->is_done) {
-			Piece *piece = g_async_queue_try_pop(fast->done);
-
-			if (!piece && (piece = g_async_queue_try_pop(fast->waiting)))
-				block_convert_piece(fast->own_block, piece);
-			piece = piece ? piece : g_async_queue_pop(fast->done);
-			piece->is_done = true;
-		}
+		workers_wait(fast->workers, &oldest->job, true);
 		if (at < oldest->end)
 			return oldest;
 	}
@@ -132,7 +113,7 @@ const Piece *fast_path_convert(FastPath *fast, const char *at, unsigned told_rem
 	}
 	if (piece && !fits) {
 		reset_piece(axis, piece, at, told_remarks);
-		block_convert_piece(fast->own_block, piece);
+		block_convert_piece(fast->blocks[0], piece);
 	}
 	if (!piece || !piece->count)
 		return NULL;

@@ -20,8 +20,6 @@ CsvRows *csv_rows_new(Schema *schema, RunSink sink)
 
 void csv_rows_free(CsvRows *rows)
 {
-	if (!rows)
-		return;
 	fast_path_free(rows->fast);
 	g_array_unref(rows->cells);
 	g_string_free(rows->partial, TRUE);

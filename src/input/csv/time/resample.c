@@ -107,26 +107,18 @@ bool resample_evenly(const CsvTiming *timing, GError **error)
 	const TimeAxis *axis = timing->axis;
 	TimedRows *rows = timing->rows;
 	Pipeline *pipeline = timing->pipeline;
-	const ClientLimits *limits = pipeline_limits(pipeline);
 	double second = (double)csv_clock_ticks_per_second(axis->clocks);
 	double step = timing->samplerate ? second / (double)timing->samplerate
-	                                 : choose_step(axis, rows, limits);
+	                                 : choose_step(axis, rows, pipeline_limits(pipeline));
 	double samples = ceil((double)rows->figures.span / step);
 	g_auto(RunBatch) batch = { 0 };
 
-	if (!pipeline_begin_samples(pipeline, second / step, 0, error))
+	if (!pipeline_begin_samples(pipeline, second / step, 0, error) ||
+	    !pipeline_check_length(pipeline, samples, "a lower samplerate=", error))
 		return false;
 
 	Span window = pipeline_window(pipeline);
-	double bytes = (fmin(samples, (double)window.stop) - (double)window.start) *
-	               (double)shape_sample_bytes(&axis->shape);
 
-	if (bytes > (double)limits->sample_bytes)
-		return fail(error, ERROR_DATA,
-		            "at %s the samples would take %s, and the limit is %s; use a lower "
-		            "samplerate=",
-		            si(second / step, "Hz").text, si_bytes(bytes).text,
-		            si_bytes((double)limits->sample_bytes).text);
 	say_interpolated(&rows->figures, second, step);
 	pipeline_skip(pipeline, samples < (double)window.start ? (uint64_t)samples : window.start);
 	run_batch_init(&batch, &axis->shape, pipeline_sink(pipeline));

@@ -127,19 +127,10 @@ static bool send_held(CsvTiming *timing, GError **error)
 static bool send_by_index(CsvTiming *timing, GError **error)
 {
 	const RowFigures *figures = &timing->rows->figures;
-	Pipeline *pipeline = timing->pipeline;
 
-	if (!begin_samples(timing, timing->axis->stated_rate, error))
+	if (!begin_samples(timing, timing->axis->stated_rate, error) ||
+	    !pipeline_check_length(timing->pipeline, (double)figures->span, "downsample=", error))
 		return false;
-
-	Span window = pipeline_window(pipeline);
-	uint64_t samples = MIN(figures->span, window.stop) - MIN(figures->span, window.start);
-
-	if (samples / MAX(1, pipeline_options(pipeline)->downsample) >
-	    pipeline_limits(pipeline)->sample_bytes / shape_sample_bytes(&timing->axis->shape))
-		return fail(error, ERROR_DATA,
-		            "the sample numbers go past the limit on the size of an import; use "
-		            "downsample=");
 	if (figures->greatest_step > 1)
 		log_notice("the index column skips numbers, so each row's values hold until the "
 		           "next row's index");
