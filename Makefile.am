@@ -72,11 +72,11 @@ libcore_a_SOURCES = \
 	src/input/csv/columns/kinds.c \
 	src/input/csv/columns/profile.c src/input/csv/columns/profile.h \
 	src/input/csv/columns/schema.c src/input/csv/columns/schema.h \
-	src/input/csv/columns/steps.h \
 	src/input/csv/columns/time-columns.c \
 	src/input/csv/csv-input.c src/input/csv/csv-input.h \
 	src/input/csv/csv-options.c src/input/csv/csv-options.h \
 	src/input/csv/layout/dialect.c \
+	src/input/csv/layout/headings.c \
 	src/input/csv/layout/layout.h \
 	src/input/csv/layout/outline.c \
 	src/input/csv/layout/row-judge.c src/input/csv/layout/row-judge.h \
@@ -93,7 +93,7 @@ libcore_a_SOURCES = \
 	src/input/csv/time/clock.c src/input/csv/time/clock.h \
 	src/input/csv/time/resample.c \
 	src/input/csv/time/spacing.c \
-	src/input/csv/time/timed-rows.c src/input/csv/time/timed-rows.h \
+	src/input/csv/time/time-axis.h \
 	src/input/csv/time/timing.c src/input/csv/time/timing.h \
 	src/input/csv/vendors/sigrok.c \
 	src/input/csv/vendors/vendors.c src/input/csv/vendors/vendors.h \
@@ -114,6 +114,7 @@ libcore_a_SOURCES = \
 	src/input/fst/fst-unpack.c src/input/fst/fst-unpack.h \
 	src/input/fst/fst-values.c src/input/fst/fst-values.h \
 	src/input/import.c src/input/import.h \
+	src/input/numbers/cursor.h \
 	src/input/numbers/decimal-fast.h \
 	src/input/numbers/decimal.c src/input/numbers/decimal.h \
 	src/input/numbers/units.c src/input/numbers/units.h \

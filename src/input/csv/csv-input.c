@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/csv/csv-input.h"
 
-#include "input/csv/columns/steps.h"
+#include "input/csv/columns/schema.h"
 #include "input/csv/layout/settings.h"
 #include "input/csv/rows/rows.h"
 #include "input/csv/time/timing.h"
@@ -70,7 +70,7 @@ static Schema *read_head(const FileHead *head, const CsvOptions *options, GError
 
 	const Row *data = schema->outline.data, *above = data > table->first ? data - 1 : NULL;
 
-	schema->axis.stated_rate = settings_stated_rate(table, schema->outline.settings_end);
+	schema->axis.stated_rate = settings_stated_rate(data);
 	schema->data = above ? above->extent.next : head->text;
 	schema->data_line = above ? above->line + above->extent.lines : head->first_line;
 	schema->line_end = data->extent.next[-1] == '\r' ? '\r' : '\n';
@@ -101,7 +101,8 @@ static void close_reader(void *data)
 	CsvReader *reader = data;
 
 	g_clear_pointer(&reader->rows, csv_rows_free);
-	timed_rows_free(reader->timing.rows);
+	backlog_free(reader->timing.rows);
+	g_free(reader->timing.last_row);
 	schema_free(reader->schema);
 	g_string_free(reader->text, TRUE);
 	g_clear_pointer(&reader->options.formats, g_array_unref);

@@ -75,6 +75,7 @@ static bool read_format(const char *item, bool is_last, ColumnFormat *format)
 static bool read_formats(const char *text, CsvOptions *read, GError **error)
 {
 	g_auto(GStrv) items = g_strsplit(text, ",", 0);
+	uint64_t passed = 0;
 
 	read->formats = g_array_new(FALSE, FALSE, sizeof(ColumnFormat));
 	for (char **item = items; *item; item++) {
@@ -86,6 +87,8 @@ static bool read_formats(const char *text, CsvOptions *read, GError **error)
 			            "and a size of up to %d",
 			            excerpt_of(*item).text, CSV_MAX_BUS_WIDTH);
 		g_array_append_val(read->formats, format);
+		passed += format.count;
+		read->needed_columns = format.kind == '-' ? read->needed_columns : passed;
 	}
 	return true;
 }
@@ -137,28 +140,24 @@ static bool read_marks(const Options *options, CsvOptions *read, GError **error)
 	return true;
 }
 
-static bool read_time_unit(const Options *options, CsvOptions *read, GError **error)
-{
-	const char *text = options_text(options, "time_unit");
-	Unit unit;
-
-	read->time_unit = *text ? text : NULL;
-	return !*text || (unit_read(text, strlen(text), &unit) && unit_is_time(&unit)) ||
-	       fail(error, ERROR_ARGUMENT, "time_unit=%s is not a unit of time such as s, ms or us",
-	            excerpt_of(text).text);
-}
-
 bool csv_options_read(const Options *options, CsvOptions *read, GError **error)
 {
-	*read = (CsvOptions){ .start_line =
-		                      (uint64_t)MAX(1, options_count(options, "start_line")) };
+	const char *unit_name = options_text(options, "time_unit");
+	Unit unit;
+
+	*read = (CsvOptions){ .time_unit = *unit_name ? unit_name : NULL };
+	read->start_line = (uint64_t)MAX(1, options_count(options, "start_line"));
+	if (*unit_name && !(unit_read(unit_name, strlen(unit_name), &unit) && unit_is_time(&unit)))
+		return fail(error, ERROR_ARGUMENT,
+		            "time_unit=%s is not a unit of time such as s, ms or us",
+		            excerpt_of(unit_name).text);
 	if (!options_is(options, "header", AUTO))
 		read->header = options_flag(options, "header") ? HEADER_PRESENT : HEADER_ABSENT;
 	if (!options_is(options, "date_order", AUTO))
 		read->date_order = options_is(options, "date_order", "dmy") ? DATES_DAY_FIRST
 		                                                            : DATES_MONTH_FIRST;
 	return read_columns(options, read, error) && read_marks(options, read, error) &&
-	       read_time_unit(options, read, error) &&
+
 	       rate_option_read("samplerate", options_text(options, "samplerate"),
 	                        &read->samplerate, error);
 }
@@ -173,17 +172,4 @@ ColumnFormat csv_options_format(const CsvOptions *options, size_t column)
 		column -= format.count;
 	}
 	return (ColumnFormat){ .kind = options->formats ? '-' : 0 };
-}
-
-uint64_t csv_options_columns_needed(const CsvOptions *options)
-{
-	uint64_t passed = 0, needed = 0;
-
-	for (guint i = 0; options->formats && i < options->formats->len; i++) {
-		ColumnFormat format = g_array_index(options->formats, ColumnFormat, i);
-
-		passed += format.count;
-		needed = format.kind == '-' ? needed : passed;
-	}
-	return needed;
 }

@@ -21,7 +21,8 @@ typedef struct {
 
 /* Texts live as long as the Options. NULL means "work it out". */
 typedef struct {
-	GArray *formats; /* ColumnFormat; or NULL. The caller frees it. */
+	GArray *formats;         /* ColumnFormat; or NULL. The caller frees it. */
+	uint64_t needed_columns; /* for those */
 	const char *separator, *comment_leader, *time_unit;
 	char decimal_mark; /* or 0 */
 	HeaderChoice header;
@@ -33,6 +34,3 @@ bool csv_options_read(const Options *options, CsvOptions *read, GError **error);
 
 /* The format that the user gave a column, counted from 0. Its kind is 0 if none is given. */
 ColumnFormat csv_options_format(const CsvOptions *options, size_t column);
-
-/* How many columns a row needs for the given formats. */
-uint64_t csv_options_columns_needed(const CsvOptions *options);

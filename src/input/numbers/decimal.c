@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 
+#include "input/numbers/cursor.h"
 #include "input/numbers/decimal-fast.h"
 
 #define MINUS_SIGN "\xe2\x88\x92"
@@ -20,32 +21,11 @@ const double decimal_powers[] = {
 	1e11,  1e12,  1e13,  1e14,  1e15,  1e16,  1e17,  1e18,  1e19,
 };
 
-typedef struct {
-	const char *at, *end;
-} Cursor;
-
-static bool skip_letter(Cursor *cursor, char expected)
-{
-	bool found = cursor->at < cursor->end && *cursor->at == expected;
-
-	cursor->at += found;
-	return found;
-}
-
-static inline bool skip(Cursor *cursor, const char *expected)
-{
-	size_t size = strlen(expected);
-	bool found =
-		(size_t)(cursor->end - cursor->at) >= size && !memcmp(cursor->at, expected, size);
-
-	cursor->at += found ? size : 0;
-	return found;
-}
-
 /* Returns whether the sign is a minus. */
 static bool read_sign(Cursor *cursor)
 {
-	return !skip_letter(cursor, '+') && (skip_letter(cursor, '-') || skip(cursor, MINUS_SIGN));
+	return !skip_one_of(cursor, "+") &&
+	       (skip_one_of(cursor, "-") || skip_word(cursor, MINUS_SIGN));
 }
 
 static size_t digits_ahead(const char *at, const char *end)
@@ -76,8 +56,8 @@ static bool skip_group_mark(Cursor *cursor, char mark, bool may_be_short)
 	Cursor after = *cursor;
 
 	/* A space, a no-break space or a narrow one can be nothing else, so they always count. */
-	if (!(mark && skip_letter(&after, mark)) && !skip_letter(&after, ' ') &&
-	    !skip(&after, "\xc2\xa0") && !skip(&after, "\xe2\x80\xaf"))
+	if (!skip_one_of(&after, (char[]){ ' ', mark, '\0' }) && !skip_word(&after, "\xc2\xa0") &&
+	    !skip_word(&after, "\xe2\x80\xaf"))
 		return false;
 
 	size_t count = digits_ahead(after.at, after.end);
@@ -93,7 +73,7 @@ static int read_exponent(Cursor *cursor)
 	Cursor after = *cursor;
 	int exponent = 0;
 
-	if (!skip_letter(&after, 'e') && !skip_letter(&after, 'E'))
+	if (!skip_one_of(&after, "eE"))
 		return 0;
 
 	bool is_negative = read_sign(&after);
@@ -115,7 +95,7 @@ size_t decimal_read(const char *text, size_t size, NumberStyle style, Decimal *n
 	while (whole && whole <= GROUP_DIGITS && number->digits &&
 	       skip_group_mark(&cursor, style.group_mark, false))
 		read_digits(&cursor, number);
-	if (skip_letter(&cursor, style.decimal_mark)) {
+	if (skip_one_of(&cursor, (char[]){ style.decimal_mark, '\0' })) {
 		decimals = read_digits(&cursor, number);
 		while (decimals && decimals % GROUP_DIGITS == 0 &&
 		       skip_group_mark(&cursor, 0, true))

@@ -1,22 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/stages/backlog.h"
 
-#include "base/spool.h"
+#include "base/error.h"
 
-enum { MEMORY_BYTES = 8 << 20 };
+enum { MEMORY_BYTES = 4 << 20, FETCHED_BYTES = 64 << 10 };
 
-struct Backlog {
-	Spool *spool;
-	size_t run_bytes, batch_runs;
-};
-
-Backlog *backlog_new(const SampleShape *shape)
+Backlog *backlog_new(size_t run_words)
 {
-	Backlog *backlog = g_new(Backlog, 1);
-
-	*backlog = (Backlog){ spool_new(MEMORY_BYTES), shape_run_words(shape) * sizeof(uint64_t),
-		              shape_batch_runs(shape) };
-	return backlog;
+	return g_memdup2(&(Backlog){ spool_new(MEMORY_BYTES), .run_words = run_words },
+	                 sizeof(Backlog));
 }
 
 void backlog_free(Backlog *backlog)
@@ -24,30 +16,59 @@ void backlog_free(Backlog *backlog)
 	if (!backlog)
 		return;
 	spool_free(backlog->spool);
+	g_clear_error(&backlog->read_error);
 	g_free(backlog);
 }
 
 bool backlog_add(Backlog *backlog, const uint64_t *runs, size_t count, GError **error)
 {
-	return spool_append(backlog->spool, runs, count * backlog->run_bytes, error);
+	if (!spool_append(backlog->spool, runs, count * backlog->run_words * sizeof(*runs), error))
+		return false;
+	backlog->count += count;
+	return true;
 }
 
-uint64_t backlog_runs(const Backlog *backlog)
+bool backlog_replay(Backlog *backlog, uint64_t most, RunSink sink, GError **error)
 {
-	return spool_size(backlog->spool) / backlog->run_bytes;
-}
+	g_auto(RunCursor) cursor = { .backlog = backlog };
 
-bool backlog_replay(const Backlog *backlog, uint64_t most, RunSink sink, GError **error)
-{
-	g_autofree uint64_t *runs = g_malloc_n(backlog->batch_runs, backlog->run_bytes);
-	uint64_t total = MIN(most, backlog_runs(backlog));
-
-	for (uint64_t done = 0, count; done < total; done += count) {
-		count = MIN(backlog->batch_runs, total - done);
-		if (!spool_read(backlog->spool, done * backlog->run_bytes, runs,
-		                count * backlog->run_bytes, error) ||
-		    !sink.take(sink.data, runs, count, error))
+	for (size_t count; most && (count = run_cursor_fetch(&cursor)); most -= count) {
+		count = MIN(count, most);
+		if (!sink.take(sink.data, cursor.next, count, error))
 			return false;
 	}
-	return true;
+	return backlog_check(backlog, error);
+}
+
+bool backlog_check(const Backlog *backlog, GError **error)
+{
+	return !backlog->read_error || fail(error, ERROR_IO, "%s", backlog->read_error->message);
+}
+
+size_t run_cursor_fetch(RunCursor *cursor)
+{
+	Backlog *backlog = cursor->backlog;
+	size_t words = backlog->run_words, bytes = words * sizeof(uint64_t);
+	size_t most = FETCHED_BYTES / bytes + 1,
+	       count = MIN(most, backlog->count - cursor->fetched);
+	size_t overlap = cursor->fetched > 0;
+
+	if (!cursor->buffer)
+		cursor->buffer = g_malloc((most + 1) * bytes);
+	if (!count || backlog->read_error ||
+	    !spool_read(backlog->spool, (cursor->fetched - overlap) * bytes,
+	                cursor->buffer + !overlap * words, (count + overlap) * bytes,
+	                &backlog->read_error))
+		return 0;
+	cursor->next = cursor->buffer + words;
+	cursor->end = cursor->next + count * words;
+	if (!overlap)
+		memcpy(cursor->buffer, cursor->next, bytes);
+	cursor->fetched += count;
+	return count;
+}
+
+void run_cursor_clear(RunCursor *cursor)
+{
+	g_free(cursor->buffer);
 }

@@ -115,7 +115,7 @@ bool pipeline_declare(Pipeline *pipeline, ChannelPlan *plan, GError **error)
 	pipeline->shape = plan->shape;
 	if (!threshold_rules_check(rules, plan->analog_names, error))
 		return false;
-	pipeline->backlog = backlog_new(&plan->shape);
+	pipeline->backlog = backlog_new(shape_run_words(&plan->shape));
 	if (rules->len && plan->shape.analog_channels) {
 		pipeline->threshold = threshold_new(rules, pipeline->options.hysteresis, plan);
 		if (!threshold_is_automatic(pipeline->threshold) &&
@@ -221,9 +221,8 @@ static bool start_flowing(Pipeline *pipeline, GError **error)
 
 static bool flow_if_ready(Pipeline *pipeline, GError **error)
 {
-	bool is_ready =
-		pipeline->backlog && pipeline->is_connected && pipeline->has_timing &&
-		(!pipeline->threshold || backlog_runs(pipeline->backlog) >= pipeline->first_runs);
+	bool is_ready = pipeline->backlog && pipeline->is_connected && pipeline->has_timing &&
+	                (!pipeline->threshold || pipeline->backlog->count >= pipeline->first_runs);
 
 	return !is_ready || note(pipeline, start_flowing(pipeline, error));
 }
@@ -342,7 +341,7 @@ bool pipeline_has_channels(const Pipeline *pipeline)
 bool pipeline_choose_thresholds(Pipeline *pipeline, bool must, GError **error)
 {
 	if (!pipeline->is_declared || pipeline->has_channels ||
-	    (!must && !backlog_runs(pipeline->backlog)))
+	    (!must && !pipeline->backlog->count))
 		return true;
 	return plan_thresholds(pipeline, error);
 }

@@ -98,7 +98,7 @@ static void keep_those_with_levels(GArray *comparators, const Survey *surveys)
 	say_choice(chosen, left);
 }
 
-bool comparators_choose_levels(GArray *comparators, const SampleShape *shape, const Backlog *runs,
+bool comparators_choose_levels(GArray *comparators, const SampleShape *shape, Backlog *runs,
                                GError **error)
 {
 	g_autofree Survey *surveys = surveys_new(comparators->len);
@@ -131,7 +131,7 @@ static double automatic_width(const Comparator *comparator, const Survey *survey
 	            fmin(fabs(level - survey->least), fabs(survey->greatest - level)));
 }
 
-bool comparators_choose_bands(GArray *comparators, const SampleShape *shape, const Backlog *runs,
+bool comparators_choose_bands(GArray *comparators, const SampleShape *shape, Backlog *runs,
                               uint64_t count, double width, GError **error)
 {
 	g_autofree Survey *surveys = surveys_new(comparators->len);

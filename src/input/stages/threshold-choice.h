@@ -22,9 +22,9 @@ typedef struct {
  * Gives each automatic Comparator its level from all of the runs, drops those that have none, and
  * says what it chose.
  */
-bool comparators_choose_levels(GArray *comparators, const SampleShape *shape, const Backlog *runs,
+bool comparators_choose_levels(GArray *comparators, const SampleShape *shape, Backlog *runs,
                                GError **error);
 
 /* Sets each band and first level from the first `count` runs. `width` is negative if automatic. */
-bool comparators_choose_bands(GArray *comparators, const SampleShape *shape, const Backlog *runs,
+bool comparators_choose_bands(GArray *comparators, const SampleShape *shape, Backlog *runs,
                               uint64_t count, double width, GError **error);

@@ -78,7 +78,7 @@ bool threshold_is_automatic(const Threshold *threshold)
 	return false;
 }
 
-ChannelPlan *threshold_choose_channels(Threshold *threshold, const Backlog *runs, GError **error)
+ChannelPlan *threshold_choose_channels(Threshold *threshold, Backlog *runs, GError **error)
 {
 	g_autofree bool *becomes_logic = g_new0(bool, threshold->plan->shape.analog_channels);
 
@@ -95,7 +95,7 @@ ChannelPlan *threshold_choose_channels(Threshold *threshold, const Backlog *runs
 	return plan;
 }
 
-bool threshold_start(Threshold *threshold, const Backlog *runs, uint64_t count, RunSink next,
+bool threshold_start(Threshold *threshold, Backlog *runs, uint64_t count, RunSink next,
                      GError **error)
 {
 	threshold->crossings = g_new0(Crossings, threshold->comparators->len);

@@ -15,10 +15,10 @@ void threshold_free(Threshold *threshold);
 bool threshold_is_automatic(const Threshold *threshold);
 
 /* The channels that leave the stage; or NULL. `runs` count only if it is automatic. */
-ChannelPlan *threshold_choose_channels(Threshold *threshold, const Backlog *runs, GError **error);
+ChannelPlan *threshold_choose_channels(Threshold *threshold, Backlog *runs, GError **error);
 
 /* Sets the hysteresis from the first `count` of `runs`. It then passes runs on to `next`. */
-bool threshold_start(Threshold *threshold, const Backlog *runs, uint64_t count, RunSink next,
+bool threshold_start(Threshold *threshold, Backlog *runs, uint64_t count, RunSink next,
                      GError **error);
 
 RunSink threshold_sink(Threshold *threshold);

@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "input/csv/cells/time-of-day.h"
+#include "input/numbers/cursor.h"
 #include "input/numbers/units.h"
 #include "input/source/charset.h"
 
@@ -13,23 +14,17 @@
 
 enum { MAX_LABEL_BYTES = 64 };
 
-static bool is_blank(const char *text, size_t size)
-{
-	return size == 1 ? *text == ' ' || *text == '\t' : !memcmp(text, NO_BREAK_SPACE, size);
-}
-
 Cell cell_trimmed(Cell cell)
 {
-	for (size_t size = 1; size <= strlen(NO_BREAK_SPACE) && size <= cell.size; size++) {
-		bool is_in_front = is_blank(cell.text, size);
+	Cursor rest = { cell.text, cell_end(cell) };
 
-		if (is_in_front || is_blank(cell_end(cell) - size, size)) {
-			cell.text += is_in_front ? size : 0;
-			cell.size -= size;
-			size = 0;
-		}
-	}
-	return cell;
+	while (skip_one_of(&rest, " \t") || skip_word(&rest, NO_BREAK_SPACE))
+		;
+	while (rest.at < rest.end &&
+	       (rest.end[-1] == ' ' || rest.end[-1] == '\t' ||
+	        (rest.end - rest.at > 1 && !memcmp(rest.end - 2, NO_BREAK_SPACE, 2))))
+		rest.end -= rest.end[-1] & 0x80 ? 2 : 1;
+	return (Cell){ rest.at, (size_t)(rest.end - rest.at), cell.is_quoted };
 }
 
 Cell cell_after(Cell cell, size_t skipped)
@@ -39,13 +34,16 @@ Cell cell_after(Cell cell, size_t skipped)
 
 bool cell_starts_with(Cell cell, const char *prefix)
 {
-	return cell.size >= strlen(prefix) &&
-	       !g_ascii_strncasecmp(cell.text, prefix, strlen(prefix));
+	return skip_word(&(Cursor){ cell.text, cell_end(cell) }, prefix);
 }
 
-bool cell_is(Cell cell, const char *word)
+bool cell_is(Cell cell, const char *words)
 {
-	return cell.size == strlen(word) && cell_starts_with(cell, word);
+	for (size_t size; *words; words += size + (words[size] == '|'))
+		if ((size = strcspn(words, "|")) == cell.size &&
+		    !g_ascii_strncasecmp(cell.text, words, size))
+			return true;
+	return false;
 }
 
 char *cell_to_text(Cell cell)
@@ -112,12 +110,6 @@ bool cell_states_radix(Cell cell, unsigned radix)
 
 Level cell_level(Cell cell, NumberStyle style)
 {
-	/* Low, then high. Spreadsheets write truth values in their user's language. */
-	static const char *const words[] = {
-		"false", "true", "l",    "h",     "low",  "high",   "off",  "on",    "falsch",
-		"wahr",  "faux", "vrai", "falso", "vero", "onwaar", "waar", "falso", "verdadero"
-	};
-
 	if (cell.size > 2 && cell.text[1] == style.decimal_mark &&
 	    cell_consists_of(cell_between(cell.text + 2, cell_end(cell)), "0") &&
 	    g_ascii_isdigit(*cell.text))
@@ -126,10 +118,13 @@ Level cell_level(Cell cell, NumberStyle style)
 		return *cell.text == '1' ? LEVEL_HIGH : LEVEL_LOW;
 	if (cell.size == 1 && cell_consists_of(cell, UNKNOWN_DIGITS))
 		return LEVEL_UNKNOWN;
-	for (size_t i = 0; cell.size && g_ascii_isalpha(*cell.text) && i < G_N_ELEMENTS(words); i++)
-		if (cell_is(cell, words[i]))
-			return i % 2 ? LEVEL_HIGH : LEVEL_LOW;
-	return NO_LEVEL;
+	if (!cell.size || !g_ascii_isalpha(*cell.text))
+		return NO_LEVEL;
+	/* Spreadsheets write truth values in their user's language. */
+	if (cell_is(cell, "false|l|low|off|falsch|faux|falso|onwaar"))
+		return LEVEL_LOW;
+	return cell_is(cell, "true|h|high|on|wahr|vrai|vero|waar|verdadero") ? LEVEL_HIGH
+	                                                                     : NO_LEVEL;
 }
 
 static unsigned digit_string_traits(Cell cell)
@@ -142,14 +137,6 @@ static unsigned digit_string_traits(Cell cell)
 	if (cell_consists_of(cell, "01" UNKNOWN_DIGITS))
 		traits |= cell_consists_of(cell, "01") ? TRAIT_BINARY : TRAIT_UNKNOWN;
 	return traits | (cell_consists_of(cell, HEX_DIGITS) ? TRAIT_HEX : 0);
-}
-
-static bool is_word(Cell cell)
-{
-	for (size_t i = 0; i < cell.size; i++)
-		if (g_ascii_isdigit(cell.text[i]))
-			return false;
-	return !cell_is(cell, "true") && !cell_is(cell, "false");
 }
 
 static unsigned unlabelled_traits(Cell cell, NumberStyle style)
@@ -180,7 +167,10 @@ static unsigned unlabelled_traits(Cell cell, NumberStyle style)
 		return TRAIT_TIME_OF_DAY;
 	else if (read_non_finite(cell.text, cell.size, &value))
 		return TRAIT_NON_FINITE | (isnan(value) ? TRAIT_MISSING : 0);
-	return traits | (is_word(cell) ? TRAIT_WORD : 0);
+	for (size_t i = 0; i < cell.size; i++)
+		if (g_ascii_isdigit(cell.text[i]))
+			return traits;
+	return traits | (cell_is(cell, "true|false") ? 0 : TRAIT_WORD);
 }
 
 unsigned cell_traits(Cell cell, NumberStyle style)

@@ -48,8 +48,8 @@ bool cells_have_same_letters(Cell cell, Cell other);
 /* False for an empty cell. */
 bool cell_consists_of(Cell cell, const char *letters);
 
-/* These two ignore letter case. */
-bool cell_is(Cell cell, const char *word);
+/* These two ignore letter case. The first takes one word or several, as "on|off". */
+bool cell_is(Cell cell, const char *words);
 bool cell_starts_with(Cell cell, const char *prefix);
 
 /* A copy in UTF-8, with quotes undoubled. */
@@ -85,7 +85,6 @@ typedef enum {
 	TRAIT_WORD = 1 << 11, /* it has no digit and could well be a name, as "X" or "ADC" */
 	TRAIT_HAS_UNIT = 1 << 12,
 	TRAIT_MISSING = 1 << 13, /* a placeholder for a value, such as NaN or "-" */
-	TRAIT_COUNT = 14,
 } Trait;
 
 unsigned cell_traits(Cell cell, NumberStyle style);

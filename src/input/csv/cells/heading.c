@@ -58,14 +58,10 @@ static bool read_unit(const char *text, Unit *unit)
 
 unsigned heading_radix_of(Cell word)
 {
-	if (cell_is(word, "hex") || cell_is(word, "hexadecimal"))
-		return 16;
-	if (cell_is(word, "bin") || cell_is(word, "binary"))
-		return 2;
-	if (cell_is(word, "oct") || cell_is(word, "octal"))
-		return 8;
-	return 10 * (cell_is(word, "dec") || cell_is(word, "decimal") || cell_is(word, "signed") ||
-	             cell_is(word, "unsigned"));
+	return cell_is(word, "hex|hexadecimal") ? 16
+	       : cell_is(word, "bin|binary")    ? 2
+	       : cell_is(word, "oct|octal")     ? 8
+	                                        : 10 * cell_is(word, "dec|decimal|signed|unsigned");
 }
 
 static bool read_range(Heading *heading, Pattern *range)
@@ -131,9 +127,9 @@ static bool read_time_unit(const char *word, Unit *unit)
 {
 	Unit read;
 
-	if (cell_is(cell_of(word), "millis") || cell_is(cell_of(word), "millis()"))
+	if (cell_is(cell_of(word), "millis|millis()"))
 		word = "ms";
-	else if (cell_is(cell_of(word), "micros") || cell_is(cell_of(word), "micros()"))
+	else if (cell_is(cell_of(word), "micros|micros()"))
 		word = "us";
 	if (!read_unit(word, &read) || !unit_is_time(&read))
 		return false;
@@ -150,8 +146,11 @@ static ColumnHint read_hint(Heading *heading)
 
 	if (index)
 		return HINT_INDEX;
-	if (time && (!*time[2] || read_time_unit(time[2], &heading->unit)))
+	if (time && (!*time[2] || read_time_unit(time[2], &heading->unit))) {
+		/* "tms" may be a time in ms, or JTAG's wire. */
+		heading->unit_is_doubtful |= !*time[1] && *time[2];
 		return *time[1] ? HINT_TIME : HINT_MAYBE_TIME;
+	}
 	if (!heading->unit.meaning.quantity &&
 	    read_time_unit(suffix ? suffix + 1 : heading->name, &heading->unit)) {
 		heading->unit_is_doubtful = true;

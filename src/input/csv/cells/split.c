@@ -136,6 +136,7 @@ static bool read_cells(Splitter *splitter, GArray *cells)
 			splitter->at += mark_at(splitter, splitter->dialect->log_separator);
 	}
 	g_array_set_size(cells, filled);
+	splitter->extent->width = MAX(splitter->extent->width, filled - first);
 	return true;
 }
 

@@ -1,30 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/csv/cells/time-of-day.h"
 
-#include <glib.h>
+#include "input/numbers/cursor.h"
 
 enum { MINUTE = 60, HOUR = 3600, MONTHS = 12, THIS_CENTURY = 2000 };
-
-typedef struct {
-	const char *at, *end;
-} Cursor;
-
-/* Skips one of the letters and returns it; 0 if none is next. */
-static char skip_one_of(Cursor *cursor, const char *letters)
-{
-	if (cursor->at == cursor->end || !*cursor->at || !strchr(letters, *cursor->at))
-		return '\0';
-	return *cursor->at++;
-}
-
-static bool skip_word(Cursor *cursor, const char *word)
-{
-	bool is_next = (size_t)(cursor->end - cursor->at) >= strlen(word) &&
-	               !g_ascii_strncasecmp(cursor->at, word, strlen(word));
-
-	cursor->at += is_next ? strlen(word) : 0;
-	return is_next;
-}
 
 /* Returns how many digits it read. */
 static size_t read_field(Cursor *cursor, size_t most_digits, unsigned *value)

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/csv/columns/steps.h"
+#include "input/csv/columns/schema.h"
 
 static uint32_t count_channels(const Column *column)
 {
@@ -32,12 +32,11 @@ static char *channel_name(const Column *column, size_t bit)
 static void drop_repeated_buses(Schema *schema)
 {
 	g_autoptr(GHashTable) wires = g_hash_table_new(g_str_hash, g_str_equal);
-	Column *end = schema->columns + schema->width;
 
-	for (Column *column = schema->columns; column < end; column++)
+	for (Column *column = schema->columns; column < schema->end; column++)
 		if (column->kind == COLUMN_LOGIC && column->heading.full_name)
 			g_hash_table_add(wires, column->heading.full_name);
-	for (Column *column = schema->columns; column < end && !schema->options->formats;
+	for (Column *column = schema->columns; column < schema->end && !schema->options->formats;
 	     column++) {
 		bool is_repeated = column->kind == COLUMN_BUS && column_name(column);
 
@@ -76,10 +75,9 @@ static ChannelPlan *plan_channels(Schema *schema)
 	ChannelPlan *plan = channel_plan_new();
 	const Pick *pick = (const void *)schema->picks->data,
 		   *picks_end = pick + schema->picks->len;
-	/* A time places the channels after it, unless rows start with a channel and end in a time.
-	 */
-	bool places_left = schema->columns->kind >= COLUMN_LOGIC &&
-	                   schema->columns[schema->width - 1].kind == COLUMN_TIME;
+	/* A time places the channels after it, but not in rows such as "a,time,b,time". */
+	bool places_left =
+		schema->columns->kind >= COLUMN_LOGIC && schema->end[-1].kind == COLUMN_TIME;
 
 	for (size_t i = 0; i < schema->width; i++) {
 		Column *column = &schema->columns[i];
@@ -93,7 +91,7 @@ static ChannelPlan *plan_channels(Schema *schema)
 			column->kind = column == schema->trigger ? COLUMN_MARK : COLUMN_IGNORED;
 	}
 	plan->shape.has_marks = schema->trigger;
-	for (Column *column = schema->columns; column < schema->columns + schema->width; column++) {
+	for (Column *column = schema->columns; column < schema->end; column++) {
 		if (column->kind == COLUMN_ANALOG)
 			column->position = shape_analog_offset(&plan->shape, column->position);
 		/* Its level waits in the word that will count the marks. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/csv/columns/steps.h"
+#include "input/csv/columns/schema.h"
 
 #include "input/csv/layout/settings.h"
 
@@ -9,7 +9,7 @@ static void read_unit_cell(Heading *heading, Cell cell)
 		heading->hint = HINT_LOGIC;
 	else if (cell_is(cell, "analog"))
 		heading->hint = HINT_ANALOG;
-	else if (cell_is(cell, "sequence") || cell_is(cell, "samples"))
+	else if (cell_is(cell, "sequence|samples"))
 		heading->hint = HINT_INDEX;
 	else if (unit_read(cell.text, cell.size, &heading->unit))
 		heading->unit_is_doubtful = false;
@@ -31,9 +31,12 @@ static void read_radix_cell(Heading *heading, Cell cell)
  */
 static Cell setting_for(const Outline *outline, const Row *row, size_t column)
 {
+	bool has_right_column = row_cell(outline->data, column + 1).size ||
+	                        row_cell(outline->table->end - 1, column + 1).size;
+
 	if (!cells_are_equal(row_cell(row, column), row_cell(row, 0)))
 		return row_cell(row, column);
-	return row_cell(outline->data, column + 1).size ? EMPTY_CELL : row_cell(row, column + 1);
+	return has_right_column ? EMPTY_CELL : row_cell(row, column + 1);
 }
 
 static void describe(const Outline *outline, const Row *name_setting, Column *column)
@@ -41,16 +44,15 @@ static void describe(const Outline *outline, const Row *name_setting, Column *co
 	size_t index = column->index;
 	Heading *heading = &column->heading;
 	Cell unit = row_cell(outline->units, index), label = column->profile.label;
-	Cell name = outline->names ? row_cell(outline->names, index)
+	Cell name = outline->names ? row_cell(outline->names, index - outline->has_row_numbers)
 	                           : setting_for(outline, name_setting, index);
 
-	/* A lone row such as "A,V" or "fs,ma" is taken for names, and not for units. */
+	/* A lone row of units has the names too, and those such as A, fs and ma are no units. */
 	if (!name.size && !outline->names && !cell_is(unit, "logic")) {
 		name = unit;
-		unit = unit.size > 1 && !cell_has_hint(unit, HINT_TIME_UNIT) &&
-		                       !cells_are_equal(unit, cell_of("ma"))
-		               ? unit
-		               : EMPTY_CELL;
+		if (unit.size < 2 || cell_has_hint(unit, HINT_TIME_UNIT) ||
+		    cells_are_equal(unit, cell_of("ma")))
+			unit = EMPTY_CELL;
 	}
 	if (!name.size && label.size)
 		name = cell_trimmed(cell_between(label.text, cell_end(label) - 1));
@@ -70,7 +72,8 @@ static void doubt_units_among_wires(Column *columns, size_t width)
 	bool has_wire = false;
 
 	for (size_t i = 1; i < width; i++) {
-		if (!profile_is(&columns[i].profile, TRAIT_LEVEL) || columns[i].profile.longest > 1)
+		if (!are_all(&columns[i].profile, columns[i].profile.levels) ||
+		    columns[i].profile.longest > 1)
 			return;
 		has_wire |= !columns[i].heading.unit.meaning.quantity;
 	}
@@ -90,8 +93,8 @@ static bool is_open(const Column *column)
 	                           : profile->shortest == profile->longest && profile->longest > 1;
 
 	return !profile->filled ||
-	       (is_like_hex && profile->digit_strings == profile->filled && !profile->hex_only &&
-	        !heading->radix && !heading->unit.meaning.quantity &&
+	       (is_like_hex && profile->digit_strings + profile->unknowns == profile->filled &&
+	        !profile->hex_only && !heading->radix && !heading->unit.meaning.quantity &&
 	        !profile_always_rises(profile));
 }
 
@@ -99,9 +102,11 @@ void columns_describe(Schema *schema)
 {
 	const Outline *outline = &schema->outline;
 	const Table *table = outline->table;
-	const Row *names = settings_find(table, outline->data, 0, SETTING_NAMES);
-	const Row *units = settings_find(table, outline->data, 0, SETTING_UNITS);
+	const Row *names = settings_above(outline->data, SETTING_NAMES);
+	const Row *units = settings_above(outline->data, SETTING_UNITS);
 
+	if (cell_has_hint(row_cell(outline->units, 0), HINT_TIME))
+		names = NULL;
 	/* A key that is repeated for each channel has its values above no particular columns. */
 	if (row_cell(outline->data, 1).size && row_cell(names, 3).size &&
 	    !setting_for(outline, names, 2).size && names->cell_count != outline->width)
@@ -109,18 +114,19 @@ void columns_describe(Schema *schema)
 	schema->width = outline->width;
 	schema->has_open_column = outline->has_empty_places;
 	schema->columns = g_new0(Column, outline->width);
+	schema->end = schema->columns + schema->width;
 	for (size_t i = 0; i < outline->width; i++) {
 		Column *column = &schema->columns[i];
 
 		column->index = i;
 		column->format = csv_options_format(schema->options, i);
 		column->profile = EMPTY_PROFILE;
-		profile_add_rows(&column->profile, table, outline->data, table->end, i);
+		profile_add_rows(&column->profile, outline->data, table->end, i);
 		describe(outline, column->profile.filled ? names : NULL, column);
 		heading_take_unit(&column->heading, setting_for(outline, units, i));
 		if (!column->format.kind && is_open(column)) {
 			schema->has_open_column = true;
-			profile_add_rows(&column->profile, table, table->end, table->late_end, i);
+			profile_add_rows(&column->profile, table->end, table->late_end, i);
 		}
 	}
 	doubt_units_among_wires(schema->columns, schema->width);

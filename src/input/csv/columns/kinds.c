@@ -1,34 +1,28 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/csv/columns/steps.h"
+#include "input/csv/columns/schema.h"
 
 #include <math.h>
 
 #include "input/csv/layout/settings.h"
 
-enum { MAX_ANALOG_DIGITS = 12, MOST_LIKELY_VOLTS = 50 };
+enum { MAX_ANALOG_DIGITS = 12, MOST_LIKELY_VOLTS = 50, CHANGES_THAT_SHOW_HEX = 12 };
 
 /* What the rest of the file shows, for a column whose own cells leave room for doubt. */
 typedef struct {
 	uint64_t hex_lengths; /* bit n: some column is surely hex, with n digits in each cell */
-	bool has_much_hex, states_scale;
+	size_t hex_columns;
+	bool states_scale;
 } Evidence;
-
-/* Its cells that are digits with no X among them. */
-static size_t count_known(const Profile *profile)
-{
-	return profile->digit_strings - profile_count(profile, TRAIT_UNKNOWN);
-}
 
 static bool has_only_digits(const Profile *profile)
 {
-	return profile->digit_strings && profile->digit_strings + profile->text == profile->filled;
+	return are_all(profile, profile->digit_strings + profile->unknowns);
 }
 
 /* The number of hex digits that every cell has; 0 if they differ, or have just one. */
 static size_t common_length(const Profile *profile)
 {
-	bool is_hex = has_only_digits(profile) &&
-	              profile_count(profile, TRAIT_HEX) == count_known(profile);
+	bool is_hex = are_all(profile, profile->hex_strings + profile->unknowns);
 
 	return is_hex && profile->shortest == profile->longest && profile->longest > 1
 	               ? profile->longest
@@ -37,32 +31,31 @@ static size_t common_length(const Profile *profile)
 
 static bool is_text(const Column *column)
 {
+	const Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
 	/* Decoders write letters such as 'b' and 'x' among their text. */
-	size_t doubtful = profile_count(profile, column->heading.width || column->heading.radix
-	                                                 ? TRAIT_UNKNOWN
-	                                                 : TRAIT_WORD);
+	size_t doubtful = heading->width || heading->radix ? profile->unknowns : profile->words;
 
-	return column->heading.hint == HINT_TEXT || profile_is(profile, TRAIT_TIME_OF_DAY) ||
+	return heading->hint == HINT_TEXT || are_all(profile, profile->times_of_day) ||
 	       2 * profile->text + doubtful > profile->filled ||
-	       (profile->hex_only && doubtful == profile->filled && !column->heading.width);
+	       (profile->hex_only && doubtful == profile->filled && !heading->width);
 }
 
 static bool is_logic(const Column *column)
 {
 	const Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
-	size_t levels = profile_count(profile, TRAIT_LEVEL);
+	size_t levels = profile->levels;
 
 	if (heading->hint == HINT_LOGIC)
 		return true;
-	if (levels + profile_count(profile, TRAIT_UNKNOWN) + profile->text < profile->filled ||
+	if (levels + profile->unknowns + profile->text < profile->filled ||
 	    (profile->longest > 1 && !levels))
 		return false;
 	/* Words and X can be nothing else. */
-	if (profile_count(profile, TRAIT_NUMBER) + profile->text < profile->filled)
+	if (profile->numbers + profile->text < profile->filled)
 		return true;
-	if (heading->hint == HINT_ANALOG || profile->placeholders ||
+	if (heading->hint == HINT_ANALOG || !profile->filled ||
 	    (heading->unit.meaning.quantity && !heading->unit_is_doubtful))
 		return false;
 	/* A flat 0.000 is taken for an idle analog channel. */
@@ -72,19 +65,16 @@ static bool is_logic(const Column *column)
 /* Whether the column's own cells are hex, and neither decimal numbers nor words. */
 static bool shows_hex(const Profile *profile)
 {
-	size_t known = count_known(profile);
-
-	if (!has_only_digits(profile) || profile_count(profile, TRAIT_HEX) != known)
+	if (!are_all(profile, profile->hex_strings + profile->unknowns))
 		return false;
 	/* Programs write no floats such as 12E3 or 7E8, but people do write 1e3. */
 	if (common_length(profile))
 		return profile->hex_only ||
 		       (profile->hex_floats &&
-		        (profile->is_padded || profile->hex_floats < known ||
-		         profile->longest > 3 || profile->first.text[1] == 'E'));
-	/* A few words such as "bad" among numbers are damage, and so is one such cell among levels.
-	 */
-	if (profile->hex_only > profile_count(profile, TRAIT_WORD))
+		        (profile->is_padded || profile->integers || profile->longest > 3 ||
+		         profile->first.text[1] == 'E'));
+	/* A few words such as "bad" among numbers are damage, as is one 1a among levels. */
+	if (profile->hex_only > profile->words)
 		return profile->hex_only > 1 || profile->greatest > 1;
 	return profile->hex_only > 1 && 8 * profile->hex_only > profile->filled;
 }
@@ -94,24 +84,28 @@ static unsigned radix_without_range(const Column *column, const Evidence *eviden
 {
 	const Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
-	size_t length = common_length(profile);
-	bool are_bits = length && profile_count(profile, TRAIT_BINARY) == count_known(profile);
+	size_t length = common_length(profile), changes = profile->rises + profile->falls;
+	bool are_bits = length && profile->bit_strings == profile->digit_strings;
 
-	if (profile_count(profile, TRAIT_LEVEL) == count_known(profile))
+	if (profile->levels == profile->digit_strings)
 		return 0;
 	if (heading->radix)
 		return heading->radix == 10 ? 0 : heading->radix;
-	if (profile_is(profile, TRAIT_PREFIXED) || shows_hex(profile))
+	if (profile->stated_hex == profile->digit_strings || shows_hex(profile))
 		return 16;
 	if (heading->hint == HINT_BUS && !profile->is_padded)
-		return profile_count(profile, TRAIT_INTEGER) < count_known(profile) ? 16 : 10;
+		return profile->integers < profile->digit_strings ? 16 : 10;
 	if (heading->hint == HINT_BUS)
 		return are_bits && length > 2 ? 2 : 16;
 	if (!length || heading->unit.meaning.quantity || heading->hint == HINT_ANALOG)
 		return 0;
-	/* Two digits under a name of their own are likelier a temperature or the like. */
+	if (are_bits && profile->is_padded && length > 4 && changes > 1)
+		return 2;
+	/* Hex that changes often shows a letter, and two digits are likelier a temperature. */
 	if (evidence->hex_lengths >> length % 64 & 1 &&
-	    (profile->is_padded || length > 2 || !heading->full_name || evidence->has_much_hex))
+	    (profile->is_padded ||
+	     (changes < CHANGES_THAT_SHOW_HEX &&
+	      (length > 2 || !heading->full_name || evidence->hex_columns > 1))))
 		return 16;
 	return !profile->is_padded ? 0 : are_bits ? 2 : evidence->hex_lengths ? 16 : 0;
 }
@@ -122,18 +116,18 @@ static unsigned radix_with_range(const Column *column, const Evidence *evidence)
 	const Profile *profile = &column->profile;
 	size_t length = profile->shortest == profile->longest ? profile->longest : 0;
 	unsigned width = column->heading.width;
-	bool fits_as_bits = profile_count(profile, TRAIT_BINARY) == count_known(profile) &&
-	                    profile->longest <= width;
+	bool fits_as_bits =
+		profile->bit_strings == profile->digit_strings && profile->longest <= width;
 	/* The first digit of hex has room only for the bits that are left over. */
 	bool fits_as_hex = profile->least >= 0 &&
 	                   profile->greatest < exp2(width % 4) * pow(10, floor(width / 4.0));
 	bool is_hex = fits_as_hex && length == (width + 3) / 4;
 	const char *other = is_hex ? "decimal" : fits_as_bits ? "binary" : "hex";
 
-	if (profile_count(profile, TRAIT_INTEGER) < count_known(profile))
+	if (profile->integers < profile->digit_strings)
 		return 16;
 	if (fits_as_bits &&
-	    (length == width || !count_known(profile) || profile->greatest >= exp2(width)))
+	    (length == width || !profile->digit_strings || profile->greatest >= exp2(width)))
 		return 2;
 	if (profile->greatest >= 10 && (fits_as_hex || fits_as_bits) &&
 	    !(is_hex && (profile->is_padded || evidence->hex_lengths)))
@@ -149,7 +143,7 @@ static unsigned choose_radix(const Column *column, const Evidence *evidence)
 {
 	const Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
-	size_t known = profile->filled - profile_count(profile, TRAIT_UNKNOWN);
+	size_t known = profile->filled - profile->unknowns;
 
 	if (heading->width && heading->radix)
 		return !is_text(column) || profile->stated_hex ? heading->radix : 0;
@@ -193,8 +187,7 @@ static void make_analog(Column *column)
 	Unit *unit = &column->heading.unit;
 
 	column->kind = COLUMN_ANALOG;
-	if (column->heading.hint >= HINT_TIME_UNIT && column->heading.unit_is_doubtful &&
-	    unit_is_time(unit))
+	if (column->heading.hint && column->heading.unit_is_doubtful && unit_is_time(unit))
 		*unit = NO_UNIT;
 	if (!unit->meaning.quantity)
 		unit->meaning =
@@ -210,10 +203,10 @@ static void tell_analog_doubts(const Column *column, const Evidence *evidence)
 	const Profile *profile = &column->profile;
 	const Unit *unit = &column->heading.unit;
 	/* One cell may be the width above bit strings. */
-	bool may_be_bits = profile_count(profile, TRAIT_BINARY) + 1 >= MAX(3, profile->filled) &&
-	                   profile->greatest > 1000;
+	bool may_be_bits =
+		profile->bit_strings + 1 >= MAX(3, profile->filled) && profile->greatest > 1000;
 
-	if ((!profile_is(profile, TRAIT_INTEGER) && !profile->hex_floats) || column->heading.radix)
+	if ((!are_all(profile, profile->integers) && !profile->hex_floats) || column->heading.radix)
 		return;
 	if (unit->meaning.quantity == SR_MQ_VOLTAGE && !profile->hex_floats && !unit->scale &&
 	    fmax(profile->greatest, -profile->least) >
@@ -279,19 +272,16 @@ static void decide(Schema *schema, Column *column, const Evidence *evidence)
 
 bool columns_decide_kinds(Schema *schema, GError **error)
 {
-	const Outline *outline = &schema->outline;
-	Column *end = schema->columns + schema->width;
-	size_t hex_columns = 0;
-	Evidence evidence = { .states_scale = settings_find(outline->table, outline->settings_end,
-		                                            0, SETTING_SCALE) };
 
-	for (Column *column = schema->columns; column < end; column++) {
+	Evidence evidence = { .states_scale = settings_above(schema->outline.data, SETTING_SCALE) };
+
+	for (Column *column = schema->columns; column < schema->end; column++) {
 		uint64_t is_hex = !column->kind && !is_text(column) && shows_hex(&column->profile);
 
 		evidence.hex_lengths |= is_hex << common_length(&column->profile) % 64;
-		evidence.has_much_hex = (hex_columns += is_hex) > 1;
+		evidence.hex_columns += is_hex;
 	}
-	for (Column *column = schema->columns; column < end; column++) {
+	for (Column *column = schema->columns; column < schema->end; column++) {
 		if (column->format.kind && column->kind != COLUMN_TIME &&
 		    column->kind != COLUMN_DATE)
 			decide_as_given(column, column->format);

@@ -8,7 +8,7 @@ static void add_number(Profile *profile, Cell cell, NumberStyle style)
 
 	if (cell.size > 1 && quantity_read(cell.text, cell.size, style, &quantity))
 		value = quantity_value(&quantity);
-	if (!profile_count(profile, TRAIT_NUMBER)) {
+	if (!profile->numbers) {
 		profile->first_number = profile->last_number = profile->least = profile->greatest =
 			value;
 		profile->cell_unit = quantity.unit;
@@ -46,32 +46,35 @@ static void add_cell(Profile *profile, Cell cell, unsigned traits, NumberStyle s
 	cell = label_size ? cell_after(cell, label_size) : cell;
 	if (traits & TRAIT_NUMBER)
 		add_number(profile, cell, style);
-	profile->digit_strings +=
-		(traits & (TRAIT_HEX | TRAIT_INTEGER | TRAIT_PREFIXED | TRAIT_UNKNOWN)) != 0;
+	profile->numbers += (traits & TRAIT_NUMBER) > 0;
+	profile->integers += (traits & TRAIT_INTEGER) > 0;
+	profile->levels += (traits & TRAIT_LEVEL) > 0;
+	profile->highs += traits & TRAIT_LEVEL && cell_level(cell, style) == LEVEL_HIGH;
+	profile->unknowns += (traits & TRAIT_UNKNOWN) > 0;
+	profile->words += (traits & TRAIT_WORD) > 0;
+	profile->times_of_day += (traits & TRAIT_TIME_OF_DAY) > 0;
+	profile->digit_strings += (traits & (TRAIT_HEX | TRAIT_INTEGER | TRAIT_PREFIXED)) > 0;
+	profile->bit_strings += (traits & TRAIT_BINARY) > 0;
+	profile->hex_strings += (traits & TRAIT_HEX) > 0;
 	if (traits & TRAIT_HEX && !(traits & TRAIT_INTEGER))
 		++*(traits & TRAIT_NUMBER ? &profile->hex_floats : &profile->hex_only);
-	if (!(traits & TRAIT_UNKNOWN)) {
-		profile->shortest = MIN(profile->shortest, cell.size);
-		profile->longest = MAX(profile->longest, cell.size);
-		/* But 0e0 is how a float is written. */
-		profile->is_padded |= traits & TRAIT_HEX && cell.size > 1 && *cell.text == '0' &&
-		                      !cell_is(cell, "0e0");
-	}
-	profile->highs += traits & TRAIT_LEVEL && cell_level(cell, style) == LEVEL_HIGH;
-	for (; traits; traits &= traits - 1)
-		profile->with_trait[__builtin_ctz(traits)]++;
+	if (traits & TRAIT_UNKNOWN)
+		return;
+	profile->shortest = MIN(profile->shortest, cell.size);
+	profile->longest = MAX(profile->longest, cell.size);
+	/* But 0e0 is how a float is written. */
+	profile->is_padded |=
+		traits & TRAIT_HEX && cell.size > 1 && *cell.text == '0' && !cell_is(cell, "0e0");
 }
 
-void profile_add_rows(Profile *profile, const Table *table, const Row *row, const Row *end,
-                      size_t column)
+void profile_add_rows(Profile *profile, const Row *row, const Row *end, size_t column)
 {
 	for (; row < end; row++) {
 		unsigned traits = row_traits(row, column);
-		Cell cell = row_cell(row, column);
 
-		if (traits & TRAIT_MISSING)
-			profile->placeholders++;
-		else if (cell.size)
-			add_cell(profile, cell, traits, table->dialect.numbers);
+		profile->placeholders += (traits & TRAIT_MISSING) > 0;
+		if (!(traits & (TRAIT_MISSING | TRAIT_EMPTY)))
+			add_cell(profile, row_cell(row, column), traits,
+			         row->table->dialect.numbers);
 	}
 }

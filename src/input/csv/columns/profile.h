@@ -2,22 +2,19 @@
 /* What a column's cells are like, as far as the table shows. */
 #pragma once
 
-#include "input/csv/cells/time-of-day.h"
 #include "input/csv/layout/layout.h"
 #include "input/numbers/units.h"
 
 typedef struct {
 	size_t filled, text; /* cells that are not empty, and those among them with no value */
 	size_t placeholders; /* such as NaN, which count as empty */
-	size_t with_trait[TRAIT_COUNT];
-	size_t highs;
+	size_t numbers, integers, levels, highs, unknowns, words, times_of_day;
 	Cell first, label; /* the first cell, and the "temp:" of "temp:21" */
 	DateOrder date_order;
 
-	size_t digit_strings; /* cells that are digits in some base */
-	size_t hex_only,
-		hex_floats; /* hex such as 3F, which is no decimal number, and such as 12E3 */
-	size_t stated_hex, stated_binary; /* as 3Fh and 0b101 */
+	size_t digit_strings, bit_strings, hex_strings; /* the first are in any base, with no X */
+	size_t hex_only, hex_floats;                    /* as 3F, and as 12E3 */
+	size_t stated_hex, stated_binary;               /* as 3Fh and 0b101 */
 	size_t shortest, longest;
 	bool is_padded; /* with leading zeros */
 
@@ -30,23 +27,15 @@ typedef struct {
 
 #define EMPTY_PROFILE ((Profile){ .first = EMPTY_CELL, .shortest = SIZE_MAX, .cell_unit = NO_UNIT })
 
-void profile_add_rows(Profile *profile, const Table *table, const Row *row, const Row *end,
-                      size_t column);
+void profile_add_rows(Profile *profile, const Row *row, const Row *end, size_t column);
 
-static inline size_t profile_count(const Profile *profile, Trait trait)
+/* Whether so many are all of its cells, apart from damaged ones. */
+static inline bool are_all(const Profile *profile, size_t count)
 {
-	return profile->with_trait[__builtin_ctz(trait)];
-}
-
-/* Whether all cells have the trait, apart from damaged ones. */
-static inline bool profile_is(const Profile *profile, Trait trait)
-{
-	size_t count = profile_count(profile, trait);
-
 	return count && count + profile->text == profile->filled;
 }
 
 static inline bool profile_always_rises(const Profile *profile)
 {
-	return profile->rises + 1 == profile_count(profile, TRAIT_NUMBER);
+	return profile->rises + 1 == profile->numbers;
 }

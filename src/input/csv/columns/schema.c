@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "base/log.h"
 #include "base/si.h"
 
 void schema_free(Schema *schema)
@@ -36,18 +35,6 @@ ColumnTitle column_title(const Column *column)
 	g_snprintf(title.text, sizeof(title.text), "column %zu%s%s", column->index + 1,
 	           name ? " " : "", name ? excerpt_of(name).text : "");
 	return title;
-}
-
-void column_notice(const Column *column, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-
-	g_autofree char *text = g_strdup_vprintf(format, arguments);
-
-	va_end(arguments);
-	log_notice("%s %s", column_title(column).text, text);
 }
 
 static char *describe(const Schema *schema, const Column *column)

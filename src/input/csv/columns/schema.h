@@ -2,9 +2,11 @@
 /* All that is needed to read a file's rows. Detection fills it in, step by step. */
 #pragma once
 
+#include "base/log.h"
 #include "input/csv/cells/heading.h"
 #include "input/csv/columns/profile.h"
-#include "input/csv/time/timed-rows.h"
+#include "input/csv/time/time-axis.h"
+#include "input/stages/pipeline.h"
 
 typedef enum {
 	COLUMN_UNDECIDED,
@@ -34,7 +36,7 @@ typedef struct {
 	const CsvOptions *options;
 	Outline outline; /* it and its table, which the schema owns, serve the detection */
 	CsvDialect dialect;
-	Column *columns;
+	Column *columns, *end;
 	size_t width;
 	GArray *picks;
 	TimeAxis axis;
@@ -54,6 +56,20 @@ typedef struct {
 void schema_free(Schema *schema);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Schema, schema_free)
 
+/* The steps that fill it in, in their order. Each has a file of its own. */
+
+/* Gathers what the file says about each column: in its headings, its settings and its cells. */
+void columns_describe(Schema *schema);
+
+/* Finds the columns that place the rows, which are times or else an index, and sets up clocks. */
+bool columns_choose_times(Schema *schema, GError **error);
+
+/* Decides which of the others are logic, buses or analog, and in which base a bus is written. */
+bool columns_decide_kinds(Schema *schema, GError **error);
+
+/* Ignores the columns that are not chosen, places the others in the state, and declares them. */
+bool columns_declare_channels(Schema *schema, Pipeline *pipeline, GError **error);
+
 /* NULL if it has none. What looks like a unit or a range, but is none, is part of it. */
 const char *column_name(const Column *column);
 
@@ -65,7 +81,8 @@ typedef struct {
 ColumnTitle column_title(const Column *column);
 
 /* A notice that starts with the column's title. */
-void column_notice(const Column *column, const char *format, ...) G_GNUC_PRINTF(2, 3);
+#define column_notice(column, format, ...)                                                         \
+	log_notice("%s " format, column_title(column).text, ##__VA_ARGS__)
 
 /* Describes the layout and the columns at log level 3. */
 void schema_log(const Schema *schema);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/csv/columns/steps.h"
+#include "input/csv/columns/schema.h"
 
 #include <math.h>
 
@@ -9,15 +9,15 @@ enum { PICOSECONDS = -12, FEMTOSECONDS = -15, NANOSECONDS = -9 };
 
 enum { ROWS_THAT_SHOW_A_TREND = 3, MAX_TIME_COLUMNS = 1024 };
 
-static bool is_mostly(const Profile *profile, Trait trait)
+static bool are_most(const Profile *profile, size_t count)
 {
-	return 2 * profile_count(profile, trait) > profile->filled;
+	return 2 * count > profile->filled;
 }
 
 static bool rises(const Profile *profile)
 {
 	return profile->rises && !profile->falls &&
-	       (profile_always_rises(profile) || !profile_is(profile, TRAIT_LEVEL));
+	       (profile_always_rises(profile) || !are_all(profile, profile->levels));
 }
 
 static bool falls(const Profile *profile)
@@ -27,7 +27,7 @@ static bool falls(const Profile *profile)
 
 static bool counts_by_one(const Profile *profile)
 {
-	return profile->steps_of_one + 1 == profile_count(profile, TRAIT_NUMBER);
+	return profile->steps_of_one + 1 == profile->numbers;
 }
 
 static bool has_time_unit(const Column *column)
@@ -42,12 +42,19 @@ static bool is_called_time(const Column *column)
 	return hint && hint <= HINT_TIME_WORD && hint != HINT_INDEX;
 }
 
+/* "on_time", "h" and "min" are as likely the names of channels. */
+static bool is_weak_time(const Column *column)
+{
+	return column->heading.hint == HINT_TIME_WORD ||
+	       (column->heading.hint == HINT_TIME_UNIT && column->heading.unit.multiple > 1);
+}
+
 static bool is_index(const Column *column, bool is_first)
 {
 	const Profile *profile = &column->profile;
 	const char *name = column->heading.full_name;
 
-	if (!is_mostly(profile, TRAIT_INTEGER) || column->heading.unit.meaning.quantity)
+	if (!are_most(profile, profile->integers) || column->heading.unit.meaning.quantity)
 		return false;
 	/* "Sample" may hold a converter's values, and "Index" an encoder's pulse. */
 	if (column->heading.hint == HINT_INDEX)
@@ -68,15 +75,16 @@ static bool is_named_time(const Column *column, bool is_first, bool has_index)
 	const Profile *profile = &column->profile;
 	bool has_trend = rises(profile) || (has_index && falls(profile) && has_time_unit(column));
 
-	if (!is_mostly(profile, TRAIT_NUMBER))
-		return is_mostly(profile, TRAIT_TIME_OF_DAY);
+	if (!are_most(profile, profile->numbers))
+		return are_most(profile, profile->times_of_day);
 	if (heading->hint == HINT_TIME)
 		return is_first || has_trend;
 	if (heading->unit.meaning.quantity && !has_time_unit(column))
 		return false;
-	if (heading->hint == HINT_TIME_WORD)
-		has_trend =
-			profile_always_rises(profile) && (is_first || heading->unit_is_doubtful);
+	if (is_weak_time(column))
+		has_trend = profile_always_rises(profile) &&
+		            profile->filled >= ROWS_THAT_SHOW_A_TREND &&
+		            (is_first || heading->unit_is_doubtful);
 	else if (is_first && has_time_unit(column))
 		return has_trend || !heading->unit_is_doubtful;
 	return is_called_time(column) && has_trend &&
@@ -89,20 +97,20 @@ static bool is_another_time(const Schema *schema, const Column *time, const Colu
 	const Profile *first = &time->profile, *own = &column->profile;
 	const char *name = column->heading.name, *time_name = time->heading.name;
 	ColumnHint hint = column->heading.hint;
-	bool is_of_day = is_mostly(own, TRAIT_TIME_OF_DAY);
+	bool is_of_day = are_most(own, own->times_of_day);
 	bool is_copy = own->first_number == first->first_number &&
 	               own->last_number == first->last_number && own->rises == first->rises &&
 	               own->falls == first->falls;
 	bool alternates = schema->width % 2 == 0 && (column - time) % 2 == 0 &&
-	                  !profile_is(own, TRAIT_INTEGER) && own->filled >= ROWS_THAT_SHOW_A_TREND;
+	                  !are_all(own, own->integers) && own->filled >= ROWS_THAT_SHOW_A_TREND;
 	double spans[] = { own->greatest - own->least, first->greatest - first->least };
 	double shared = fmin(own->greatest, first->greatest) - fmax(own->least, first->least);
 	bool overlaps = is_of_day || (rises(own) && 2 * shared > fmin(spans[0], spans[1]) &&
 	                              8 * shared > fmax(spans[0], spans[1]));
 
-	if (hint == HINT_TIME && (!name || (is_mostly(own, TRAIT_NUMBER) && is_copy)))
+	if (hint == HINT_TIME && (!name || (are_most(own, own->numbers) && is_copy)))
 		return true;
-	if (!own->filled || is_of_day != is_mostly(first, TRAIT_TIME_OF_DAY) ||
+	if (!own->filled || is_of_day != are_most(first, first->times_of_day) ||
 	    column[-1].kind == COLUMN_TIME ||
 	    (column->index + 1 == schema->width && schema->columns->kind))
 		return false;
@@ -121,11 +129,12 @@ static bool starts_with_unnamed_time(const Schema *schema)
 {
 	const Column *first = schema->columns;
 	const Profile *profile = &first->profile;
-	bool has_fractions = !profile_is(profile, TRAIT_INTEGER), is_repeated = false;
+	bool has_fractions = !are_all(profile, profile->integers), is_repeated = false;
 
 	if (schema->width < 2 || first->kind || !row_cell(schema->outline.data, 0).size ||
-	    !is_mostly(profile, TRAIT_NUMBER) || profile->falls || profile->hex_only ||
-	    (profile->is_padded && profile->hex_floats) ||
+	    !are_most(profile, profile->numbers) || profile->falls || profile->hex_only ||
+	    (profile->is_padded &&
+	     (profile->hex_floats || are_all(profile, profile->bit_strings))) ||
 	    (profile->filled < ROWS_THAT_SHOW_A_TREND && !has_fractions))
 		return false;
 	for (size_t i = 2; i < schema->width && rises(profile); i++)
@@ -145,16 +154,16 @@ static Column *find_time(Schema *schema, Column **index)
 	Column *time = NULL;
 	bool is_first = true;
 
-	for (Column *column = schema->columns; column < schema->columns + schema->width; column++) {
-		if (column->kind || column->profile.text == column->profile.filled)
+	for (Column *column = schema->columns; column < schema->end; column++) {
+		if (schema->width == 1 || column->kind ||
+		    column->profile.text == column->profile.filled)
 			continue;
-		if (schema->width > 1 && is_index(column, !column->index)) {
+		if (is_index(column, !column->index)) {
 			*index = *index ? *index : column;
 			column->kind = COLUMN_IGNORED;
 			continue;
 		}
-		if ((!time ||
-		     (time->heading.hint == HINT_TIME_WORD && column->heading.hint == HINT_TIME)) &&
+		if ((!time || (is_weak_time(time) && column->heading.hint == HINT_TIME)) &&
 		    is_named_time(column, is_first, *index))
 			time = column;
 		is_first = false;
@@ -188,7 +197,7 @@ static void tell_guessed_unit(const Column *time, const char *unit)
 	/* A spreadsheet counts the days since 1900. */
 	enum { YEAR_2000 = 36526, YEAR_2100 = 73051 };
 	const Profile *profile = &time->profile;
-	bool has_fractions = !profile_is(profile, TRAIT_INTEGER);
+	bool has_fractions = !are_all(profile, profile->integers);
 
 	if (has_fractions && profile->first_number >= YEAR_2000 && profile->last_number < YEAR_2100)
 		column_notice(time, "is read as the time in seconds; if it holds a spreadsheet's "
@@ -210,7 +219,7 @@ static CsvClock clock_of(const Schema *schema, Column *time, const CsvOptions *o
 		           .date_order = options->date_order ? options->date_order
 		                                             : profile->date_order };
 
-	if (is_mostly(profile, TRAIT_TIME_OF_DAY))
+	if (are_most(profile, profile->times_of_day))
 		return clock;
 	if (options->time_unit || !unit_is_time(&clock.unit))
 		unit_read(unit, strlen(unit), &clock.unit);
@@ -250,7 +259,7 @@ static bool add_time_columns(Schema *schema, Column *time, bool has_index, GErro
 		column_notice(time, "is a time that counts down beside a rising index; the rows "
 		                    "keep their order and their step");
 	add_clock(schema, time, clock);
-	for (Column *other = time + 1; other < schema->columns + schema->width; other++) {
+	for (Column *other = time + 1; other < schema->end; other++) {
 		if (options->formats ? other->format.kind != 't'
 		                     : other->kind || !is_another_time(schema, time, other))
 			continue;

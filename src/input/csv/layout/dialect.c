@@ -117,6 +117,8 @@ Table *dialect_choose_separator(const FileHead *head, const CsvOptions *options)
 		    g_strcmp0(options->comment_leader, usual[i]) &&
 		    *usual[i] != options->decimal_mark)
 			candidates[count++] = usual[i];
+	/* Between semicolons that have numbers after them, commas are decimal marks. */
+	count -= count > 1 && *candidates[count - 2] == ';' && is_common(head, ";[-+]?\\d");
 	/* In "0,5 2,5", commas are decimal marks between blanks. */
 	if (is_common(head, count ? ",\\d+ +-?\\d+,\\d" : " "))
 		candidates[count++] = " ";
@@ -149,8 +151,13 @@ static void weigh_fractions(Table *table, size_t column)
 	for (const Row *row = table->first; row < table->end; row++) {
 		Cell seconds = row_cell(row, column - 1), digits = row_cell(row, column);
 
-		if (!csv_is_split_time(seconds, digits))
+		/* Only the last row may differ, as it may be cut. */
+		if (!csv_is_split_time(seconds, digits)) {
+			if (row + 1 < table->end && digits.size && !is_name(row, column) &&
+			    cell_traits(seconds, PLAIN_NUMBERS) & TRAIT_TIME_OF_DAY)
+				return;
 			continue;
+		}
 		time_of_day_read(seconds.text, (size_t)(cell_end(digits) - seconds.text), &time);
 
 		int64_t step = time.seconds - before.seconds;

@@ -2,7 +2,7 @@
 /* Works out the layout of a table: first its dialect (dialect.c), then its outline (outline.c). */
 #pragma once
 
-#include "input/csv/layout/table.h"
+#include "input/csv/layout/row-judge.h"
 
 /* Returns the head as a table, split at the likeliest separator. */
 Table *dialect_choose_separator(const FileHead *head, const CsvOptions *options);
@@ -15,14 +15,17 @@ typedef struct {
 	Table *table;
 	const Row *data; /* its first row */
 	size_t width;
-	bool has_empty_places;                           /* for further columns */
+	bool has_row_numbers;  /* as R writes them, with no place among the names */
+	bool has_empty_places; /* for further columns */
 	const Row *names, *units, *radixes, *bus_widths; /* any may be NULL */
-	const Row *doubtful;     /* could be the names or the first data; or NULL */
-	const Row *skipped;      /* a row of values above the data; or NULL */
-	const Row *settings_end; /* the rows before it may hold settings */
+	const Row *doubtful; /* could be the names or the first data; or NULL */
+	const Row *skipped;  /* a row of values above the data; or NULL */
 } Outline;
 
 bool outline_find(Table *table, Outline *outline, GError **error);
+
+/* A step of that: finds the headings above the data, and takes any from its first rows. */
+void outline_find_headings(Outline *outline, const RowJudge *judge);
 
 /* These give notices of what was guessed or skipped, and fail where a guess would be too bold. */
 bool dialect_tell_doubts(const Table *table, GError **error);

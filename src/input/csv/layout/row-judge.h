@@ -9,6 +9,7 @@ typedef struct {
 	size_t model_values, width;
 	const Row
 		*after_keys; /* above it, the data's empty first column has the keys of settings */
+	bool has_names_setting;             /* among those */
 	uint8_t sorts[CSV_MAX_COLUMNS + 2]; /* of the values that each column can have */
 } RowJudge;
 

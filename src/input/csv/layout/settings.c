@@ -5,25 +5,26 @@
 
 #include "input/numbers/units.h"
 
-enum { MAX_KEY_BYTES = 32 };
+enum { MAX_KEY_BYTES = 32, MAX_SIDE_ROWS = 32 };
 
-/* Keys are compared by their letters alone, in lower case. */
+/* Keys are compared by their letters alone. */
 static const char *const keys[] = {
-	[SETTING_RATE] =
-		" samplerate samplingrate samplefrequency samplingfrequency metasamplerate"
-		" samplefreq samplingfreq scanrate samplespersecond fs sampledat abtastrate ",
-	[SETTING_INTERVAL] = " sampleinterval samplinginterval sampleperiod samplingperiod"
-			     " increment xincrement xinc timeinterval timeincrement timestep tinc"
-			     " deltax deltat dt hresolution ",
-	[SETTING_SCALE] = " verticalscale ",
-	[SETTING_NUMBER] = " recordlength memorylength horizontalscale samplecount blocksize points"
-			   " datapoints channels ",
-	[SETTING_UNITS] = " verticalunits verticalunit vunit yunits yunit yunitlabel units unit ",
-	[SETTING_NAMES] = " tracename source channelname channelnames ",
-	[SETTING_LIKELY_NAMES] = " channel name signal label ",
-	[SETTING_TEXT] = " horizontalunits modelnumber serialnumber softwareversion firmwareversion"
-			 " waveformdata model modelname"
-			 " operator author firmware coupling hunit ",
+	[SETTING_RATE] = "samplerate|samplingrate|samplefrequency|samplingfrequency|"
+			 "metasamplerate|samplefreq|samplingfreq|scanrate|samplespersecond|"
+			 "fs|sampledat|abtastrate",
+	[SETTING_INTERVAL] = "sampleinterval|samplinginterval|sampleperiod|samplingperiod|"
+			     "increment|xincrement|xinc|timeinterval|timeincrement|timestep|tinc|"
+			     "deltax|deltat|dt|hresolution",
+	[SETTING_SCALE] = "verticalscale",
+	[SETTING_NUMBER] = "recordlength|memorylength|horizontalscale|samplecount|blocksize|"
+			   "points|datapoints|channels|range|gain|offset",
+	[SETTING_UNITS] = "verticalunits|verticalunit|vunit|yunits|yunit|yunitlabel|units|"
+			  "unit",
+	[SETTING_NAMES] = "tracename|source|channelname|channelnames",
+	[SETTING_LIKELY_NAMES] = "channel|name|signal|label",
+	[SETTING_TEXT] = "horizontalunits|modelnumber|serialnumber|softwareversion|"
+			 "firmwareversion|waveformdata|model|modelname|probe|operator|author|"
+			 "firmware|coupling|hunit",
 };
 
 /* A cell such as "Sample rate [kHz]: 250" or "sample_rate_hz=250", in its parts. */
@@ -33,15 +34,13 @@ typedef struct {
 	Cell value;
 } Setting;
 
-static SettingKind kind_of_key(const char *letters, size_t size)
+static SettingKind kind_of_key(Cell letters)
 {
-	char key[MAX_KEY_BYTES + sizeof("  ")];
+	SettingKind kind = SETTING_TEXT;
 
-	g_snprintf(key, sizeof(key), " %.*s ", (int)size, letters);
-	for (SettingKind kind = SETTING_RATE; kind <= SETTING_TEXT; kind++)
-		if (strstr(keys[kind], key))
-			return kind;
-	return NO_SETTING;
+	while (kind && !cell_is(letters, keys[kind]))
+		kind--;
+	return kind;
 }
 
 static Setting setting_of(Cell cell)
@@ -60,14 +59,16 @@ static Setting setting_of(Cell cell)
 		Cell rest = cell_trimmed(cell_between(cell.text + i, cell.text + end));
 
 		if (i < end && g_ascii_isalpha(cell.text[i])) {
-			letters[size++] = g_ascii_tolower(cell.text[i]);
+			letters[size++] = cell.text[i];
 			continue;
 		}
 		rest = cell_after(rest, cell_starts_with(rest, "_") || cell_starts_with(rest, "/"));
 		setting.unit = NO_UNIT;
 		if (size && (unit_read(rest.text, rest.size, &setting.unit) || !rest.size ||
 		             strchr("([", *rest.text)))
-			setting.kind = kind_of_key(letters, size);
+			setting.kind = kind_of_key(cell_between(letters, letters + size));
+		if (i < end && g_ascii_isdigit(cell.text[i]))
+			break;
 	}
 	return setting;
 }
@@ -87,7 +88,7 @@ static Cell without_label(Cell cell)
 /* Whether the cell after a known key is its value, and not the name of a second column. */
 static bool is_value_of(SettingKind kind, const Row *row)
 {
-	Cell value = without_label(row_cell(row, 1));
+	Cell key = row_cell(row, 0), value = without_label(row_cell(row, 1));
 	bool is_below_others = row->line > row->table->head.first_line;
 	Unit unit;
 
@@ -100,9 +101,10 @@ static bool is_value_of(SettingKind kind, const Row *row)
 	if (kind != SETTING_TEXT && row + 1 < row->table->end &&
 	    setting_of(row_cell(row + 1, 0)).kind)
 		return true;
-	/* A word is a value only below other lines, or if it is a name with a number, as CH1. */
+	/* People call a column "source" or "SOURCE", where instruments write the key "Source". */
 	return kind != SETTING_LIKELY_NAMES &&
-	       (is_below_others || g_ascii_isdigit(cell_end(value)[-1]));
+	       (is_below_others || g_ascii_isdigit(cell_end(value)[-1])) &&
+	       g_ascii_isupper(key.text[0]) && !g_ascii_isupper(key.text[2]);
 }
 
 SettingKind settings_kind_of_row(const Row *row)
@@ -118,14 +120,20 @@ SettingKind settings_kind_of_row(const Row *row)
 	return is_marked ? SETTING_TEXT : NO_SETTING;
 }
 
-const Row *settings_find(const Table *table, const Row *end, size_t column, SettingKind kind)
+const Row *settings_above(const Row *row, SettingKind kind)
 {
-	for (const Row *row = end; row > table->first; row--)
-		if (column || table->is_side_column
-		            ? setting_of(row_any_cell(row - 1, column)).kind == kind
-		            : settings_kind_of_row(row - 1) == kind)
-			return row - 1;
+	while (row > row->table->first)
+		if (settings_kind_of_row(--row) == kind)
+			return row;
 	return NULL;
+}
+
+Cell settings_beside(const Table *table, size_t column, SettingKind kind)
+{
+	for (const Row *row = table->first; row < table->end; row++)
+		if (setting_of(row_any_cell(row, column)).kind == kind)
+			return row_any_cell(row, column + 1);
+	return EMPTY_CELL;
 }
 
 /* A comment's decimal mark may differ from the data's. */
@@ -166,23 +174,23 @@ static double rate_in_row(const Row *row, const Row *below)
 
 		setting = setting_of(row_any_cell(row, column));
 		places[0] = setting.value;
-		for (size_t i = 0; i < G_N_ELEMENTS(places) && rate == 0; i++)
+		for (size_t i = 0; i < (setting.value.size ? 1 : G_N_ELEMENTS(places)) && rate == 0;
+		     i++)
 			rate = rate_of(row, &setting, places[i],
 			               i < 2 ? row_any_cell(row, column + i + 1) : EMPTY_CELL);
 	}
 	return rate;
 }
 
-double settings_stated_rate(const Table *table, const Row *end)
+double settings_stated_rate(const Row *data)
 {
+	const Table *table = data->table;
+	const Row *end = data + (table->is_side_column ? MIN(MAX_SIDE_ROWS, table->end - data) : 0);
 	double rate = 0;
 
-	for (guint i = 0; i < table->comments->len && rate == 0; i++) {
-		const Row *comment = &g_array_index(table->comments, Row, i);
-
-		rate = end == table->end || comment->line < end->line ? rate_in_row(comment, NULL)
-		                                                      : 0;
-	}
+	for (guint i = 0; i < table->comments->len && rate == 0; i++)
+		if (g_array_index(table->comments, Row, i).line < data->line)
+			rate = rate_in_row(&g_array_index(table->comments, Row, i), NULL);
 	for (const Row *row = table->first; row < end && rate == 0; row++)
 		rate = rate_in_row(row, row + 1 < end && !table->is_side_column ? row + 1 : NULL);
 	return rate;

@@ -19,8 +19,11 @@ typedef enum {
 /* Judges by the row's values too, since a column may well be called "source" or "increment". */
 SettingKind settings_kind_of_row(const Row *row);
 
-/* The last row before `end` that has such a setting in `column`; or NULL. */
-const Row *settings_find(const Table *table, const Row *end, size_t column, SettingKind kind);
+/* The nearest row above that is such a setting; or NULL. */
+const Row *settings_above(const Row *row, SettingKind kind);
 
-/* The samples per second that the rows before `end` state, as a rate or an interval; or 0. */
-double settings_stated_rate(const Table *table, const Row *end);
+/* The value of such a setting whose key is in a side column. */
+Cell settings_beside(const Table *table, size_t column, SettingKind kind);
+
+/* The samples per second that are stated above or beside the data, also as an interval; or 0. */
+double settings_stated_rate(const Row *data);

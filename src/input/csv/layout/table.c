@@ -107,3 +107,11 @@ void table_classify(Table *table)
 		table->traits[i] = (uint16_t)cell_traits(g_array_index(table->cells, Cell, i),
 		                                         table->dialect.numbers);
 }
+
+bool column_is_always(const Row *row, size_t column, unsigned wanted, unsigned unwanted)
+{
+	for (const Row *end = row->table->end; ++row < end;)
+		if (!(row_traits(row, column) & wanted) || row_traits(row, column) & unwanted)
+			return false;
+	return true;
+}

@@ -41,6 +41,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 void table_split(Table *table);
 void table_classify(Table *table);
 
+/* Whether each cell below `row` has one of the traits `wanted`, and none of `unwanted`. */
+bool column_is_always(const Row *row, size_t column, unsigned wanted, unsigned unwanted);
+
 /* Cells past a row's end, and those of a NULL row, are empty. */
 static inline Cell row_any_cell(const Row *row, size_t column)
 {

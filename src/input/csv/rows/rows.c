@@ -153,8 +153,7 @@ static bool read_row(CsvRows *rows, const RowExtent *extent, GError **error)
 		               "be shown; to read it in place of the first, use start_line=");
 	if (count > 1 || !schema->axis.is_padded || !schema->axis.clock_count)
 		return read_cells(rows, cells, count,
-		                  extent->next > extent->end ? MAX(count, extent->width) : count,
-		                  error);
+		                  extent->next > extent->end ? extent->width : count, error);
 	log_once_at(&rows->told_no_values, rows->line,
 	            "rows that have a time but no values are skipped");
 	return true;
@@ -207,34 +206,20 @@ static bool complete_partial(CsvRows *rows, const char **at, const char *end, GE
 	return true;
 }
 
-/* Advances `*at` over the rows that are complete before `end`. */
-static bool read_complete_rows(CsvRows *rows, const char **at, const char *end, GError **error)
+bool csv_rows_read(CsvRows *rows, const char *at, size_t size, GError **error)
 {
-	for (const char *next = *at; next && *at < end; *at = next ? next : *at) {
-		const Piece *piece = fast_path_convert(rows->fast, *at, rows->told_remarks);
+	const char *end = at + size;
+	bool is_fine = complete_partial(rows, &at, end, error);
 
-		if (piece) {
-			next = piece->stop;
-			rows->line += piece->count;
-			if (!pass_on(rows, piece->rows, piece->count, error))
-				return false;
-		} else if (!split_and_read(rows, *at, end, false, &next, error)) {
-			return false;
-		}
-	}
-	return true;
-}
-
-bool csv_rows_read(CsvRows *rows, const char *text, size_t size, GError **error)
-{
-	const char *at = text, *end = text + size;
-
-	if (!complete_partial(rows, &at, end, error))
-		return false;
 	fast_path_begin(rows->fast, at, end);
+	for (const char *next = at; is_fine && next && at < end; at = next ? next : at) {
+		const Piece *piece = fast_path_convert(rows->fast, at, rows->told_remarks);
 
-	bool is_fine = read_complete_rows(rows, &at, end, error);
-
+		next = piece ? piece->stop : NULL;
+		rows->line += piece ? piece->count : 0;
+		is_fine = piece ? pass_on(rows, piece->rows, piece->count, error)
+		                : split_and_read(rows, at, end, false, &next, error);
+	}
 	fast_path_end(rows->fast);
 	g_string_append_len(rows->partial, at, is_fine ? end - at : 0);
 	return is_fine;

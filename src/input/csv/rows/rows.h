@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * Reads a file's data, cut at any byte, into rows as time/timed-rows.h describes them. Most are
+ * Reads a file's data, cut at any byte, into rows as time/time-axis.h describes them. Most are
  * converted by the fast path. A row that it leaves is read here, cell by cell, with all
  * notices and errors.
  */
@@ -26,7 +26,7 @@ typedef struct {
 CsvRows *csv_rows_new(Schema *schema, RunSink sink);
 void csv_rows_free(CsvRows *rows);
 
-bool csv_rows_read(CsvRows *rows, const char *text, size_t size, GError **error);
+bool csv_rows_read(CsvRows *rows, const char *at, size_t size, GError **error);
 
 /* Reads a last row that waits for a LF after its CR, or at the text's end for any line end. */
 bool csv_rows_end(CsvRows *rows, bool text_has_ended, GError **error);

@@ -21,19 +21,20 @@ static float interpolate(const uint64_t *before, const uint64_t *after, size_t o
 	                                                           : from);
 }
 
-static double choose_step(const TimeAxis *axis, TimedRows *rows, const ClientLimits *limits)
+static double choose_step(const CsvTiming *timing)
 {
-	const RowFigures *figures = &rows->figures;
-	uint64_t second = csv_clock_ticks_per_second(axis->clocks), grid = second;
-	double budget = (double)MIN(COMFORTABLE_BYTES, limits->sample_bytes) /
-	                (double)shape_sample_bytes(&axis->shape);
+	const RowFigures *figures = &timing->figures;
+	uint64_t grid = (uint64_t)timing->second,
+		 bytes = pipeline_limits(timing->pipeline)->sample_bytes;
+	double budget = fmin(COMFORTABLE_BYTES, (double)bytes) /
+	                (double)shape_sample_bytes(&timing->axis->shape);
 	double allowed = fmax(SAMPLES_ALWAYS_ALLOWED, (double)figures->count * SAMPLES_PER_ROW);
 	double finest =
 		(double)figures->span / fmax(fmin(allowed, budget), 2 * (double)figures->count);
-	g_auto(RowCursor) cursor = { .rows = rows };
+	g_auto(RunCursor) cursor = { .backlog = timing->rows };
 
 	/* A grid that all rows lie on has their exact values. Its rate must be whole. */
-	for (const uint64_t *row; (double)grid >= finest && (row = row_cursor_next(&cursor));)
+	for (const uint64_t *row; (double)grid >= finest && (row = run_cursor_next(&cursor));)
 		grid = common_divisor(grid, row[ROW_TIME]);
 	if ((double)grid >= finest)
 		return (double)grid;
@@ -42,7 +43,7 @@ static double choose_step(const TimeAxis *axis, TimedRows *rows, const ClientLim
 	double step = fmax(finest, (double)figures->least_step / 2),
 	       power = pow(10, floor(log10(step)));
 
-	return fmin((double)second, power * (step >= 5 * power ? 5 : step >= 2 * power ? 2 : 1));
+	return fmin(timing->second, power * (step >= 5 * power ? 5 : step >= 2 * power ? 2 : 1));
 }
 
 static void say_interpolated(const RowFigures *figures, double second, double step)
@@ -63,21 +64,21 @@ static void say_interpolated(const RowFigures *figures, double second, double st
 }
 
 /* Adds the samples of the window to the batch, except for one at the last row's time. */
-static bool add_samples(const SampleShape *shape, TimedRows *rows, double step, Span window,
+static bool add_samples(const SampleShape *shape, Backlog *rows, double step, Span window,
                         RunBatch *batch, GError **error)
 {
-	g_auto(RowCursor) cursor = { .rows = rows };
-	g_autofree uint64_t *moved = g_new0(uint64_t, rows->row_words); /* since the last sample */
+	g_auto(RunCursor) cursor = { .backlog = rows };
+	g_autofree uint64_t *moved = g_new0(uint64_t, rows->run_words); /* since the last sample */
 	uint64_t sample = window.start, moved_twice = 0;
 
-	for (const uint64_t *row; sample < window.stop && (row = row_cursor_next(&cursor));) {
-		const uint64_t *before = row - rows->row_words;
+	for (const uint64_t *row; sample < window.stop && (row = run_cursor_next(&cursor));) {
+		const uint64_t *before = row - rows->run_words;
 		uint64_t first_sample = sample;
 
 		for (double time;
 		     (time = (double)sample * step) < (double)row[ROW_TIME] && sample < window.stop;
 		     sample++) {
-			uint64_t *run = memcpy(batch->next, before, rows->row_words * sizeof(*run));
+			uint64_t *run = memcpy(batch->next, before, rows->run_words * sizeof(*run));
 			double share = (time - (double)before[ROW_TIME]) /
 			               (double)(row[ROW_TIME] - before[ROW_TIME]);
 
@@ -104,13 +105,10 @@ static bool add_samples(const SampleShape *shape, TimedRows *rows, double step, 
 
 bool resample_evenly(const CsvTiming *timing, GError **error)
 {
-	const TimeAxis *axis = timing->axis;
-	TimedRows *rows = timing->rows;
 	Pipeline *pipeline = timing->pipeline;
-	double second = (double)csv_clock_ticks_per_second(axis->clocks);
-	double step = timing->samplerate ? second / (double)timing->samplerate
-	                                 : choose_step(axis, rows, pipeline_limits(pipeline));
-	double samples = ceil((double)rows->figures.span / step);
+	double second = timing->second, given = (double)timing->samplerate;
+	double step = given > 0 ? second / given : choose_step(timing);
+	double samples = ceil((double)timing->figures.span / step);
 	g_auto(RunBatch) batch = { 0 };
 
 	if (!pipeline_begin_samples(pipeline, second / step, 0, error) ||
@@ -119,16 +117,16 @@ bool resample_evenly(const CsvTiming *timing, GError **error)
 
 	Span window = pipeline_window(pipeline);
 
-	say_interpolated(&rows->figures, second, step);
+	say_interpolated(&timing->figures, second, step);
 	pipeline_skip(pipeline, samples < (double)window.start ? (uint64_t)samples : window.start);
-	run_batch_init(&batch, &axis->shape, pipeline_sink(pipeline));
-	return add_samples(&axis->shape, rows, step, window, &batch, error) &&
-	       pipeline_send_last_state(pipeline, rows->last + RUN_STATE, error);
+	run_batch_init(&batch, &timing->axis->shape, pipeline_sink(pipeline));
+	return add_samples(&timing->axis->shape, timing->rows, step, window, &batch, error) &&
+	       pipeline_send_last_state(pipeline, timing->last_row + RUN_STATE, error);
 }
 
 /* One time column and its channels. Its times are ticks since the earliest of all columns. */
 typedef struct {
-	RowCursor cursor;
+	RunCursor cursor;
 	size_t time_word;
 	uint64_t start;
 	SampleShape from, to; /* its channels */
@@ -139,7 +137,7 @@ typedef struct {
 
 static void advance_track(Track *track)
 {
-	while ((track->after = row_cursor_next(&track->cursor)) &&
+	while ((track->after = run_cursor_next(&track->cursor)) &&
 	       track->after[track->time_word] == NO_TIME)
 		;
 	track->after_time = track->after ? track->start + track->after[track->time_word] : NO_TIME;
@@ -176,9 +174,10 @@ static void sample_track(Track *track, const SampleShape *shape, uint64_t *row)
 	}
 }
 
-static bool merge_tracks(const TimeAxis *axis, Track *tracks, TimedRows *merged, GError **error)
+static bool merge_tracks(CsvTiming *timing, Track *tracks, GError **error)
 {
-	g_autofree uint64_t *row = g_new0(uint64_t, merged->row_words + 1);
+	const TimeAxis *axis = timing->axis;
+	g_autofree uint64_t *row = g_new0(uint64_t, timing->rows->run_words + 1);
 	Track *end = tracks + axis->clock_count;
 	bool is_told = !axis->shape.analog_channels;
 
@@ -194,7 +193,7 @@ static bool merge_tracks(const TimeAxis *axis, Track *tracks, TimedRows *merged,
 			is_told |= track->after_time != row[ROW_TIME];
 			sample_track(track, &axis->shape, row);
 		}
-	} while (row[ROW_TIME] != NO_TIME && timed_rows_add(merged, row, 1, error));
+	} while (row[ROW_TIME] != NO_TIME && spacing_add_rows(timing, row, 1, error));
 	return row[ROW_TIME] == NO_TIME;
 }
 
@@ -202,10 +201,12 @@ bool resample_on_one_axis(CsvTiming *timing, GError **error)
 {
 	const TimeAxis *axis = timing->axis;
 	const CsvClock *end = axis->clocks + axis->clock_count;
-	TimedRows *rows = timing->rows;
+	g_autoptr(Backlog) rows = timing->rows;
 	g_autofree Track *tracks = g_new(Track, axis->clock_count);
 	Int128 earliest = axis->clocks->first, latest = earliest;
 
+	timing->rows = backlog_new(shape_run_words(&axis->shape));
+	timing->figures = (RowFigures){ 0 };
 	for (const CsvClock *clock = axis->clocks; clock < end; clock++) {
 		earliest = clock->has_started ? MIN(earliest, clock->first) : earliest;
 		latest = clock->has_started ? MAX(latest, clock->latest) : latest;
@@ -215,24 +216,20 @@ bool resample_on_one_axis(CsvTiming *timing, GError **error)
 	for (size_t i = 0; i < axis->clock_count; i++) {
 		const CsvClock *clock = &axis->clocks[i];
 
-		tracks[i] = (Track){ { .rows = rows },
-			             axis_time_word(axis, i),
-			             .before_time = NO_TIME };
+		tracks[i] = (Track){ .cursor.backlog = rows, .before_time = NO_TIME };
+		tracks[i].time_word = axis_time_word(axis, i);
 		tracks[i].start = (uint64_t)(clock->first - earliest);
 		tracks[i].from = clock->channels_left;
 		tracks[i].to = clock + 1 < end ? clock[1].channels_left : axis->shape;
-		tracks[i].before = g_new0(uint64_t, rows->row_words);
+		tracks[i].before = g_new0(uint64_t, rows->run_words);
 		advance_track(&tracks[i]);
 	}
-	timing->rows = timed_rows_new(shape_run_words(&axis->shape), &axis->shape);
 
-	bool is_merged = merge_tracks(axis, tracks, timing->rows, error);
+	bool is_merged = merge_tracks(timing, tracks, error) && backlog_check(rows, error);
 
 	for (size_t i = 0; i < axis->clock_count; i++) {
-		row_cursor_clear(&tracks[i].cursor);
+		run_cursor_clear(&tracks[i].cursor);
 		g_free(tracks[i].before);
 	}
-	timing->rows->read_error = g_steal_pointer(&rows->read_error);
-	timed_rows_free(rows);
 	return is_merged;
 }

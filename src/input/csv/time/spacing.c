@@ -23,37 +23,68 @@ typedef struct {
 	double digit;          /* the last of the most coarsely printed time */
 } Fit;
 
+bool spacing_add_rows(CsvTiming *timing, const uint64_t *added, size_t count, GError **error)
+{
+	size_t words = timing->rows->run_words;
+	RowFigures figures = timing->figures;
+	const uint64_t *before = figures.count ? timing->last_row : added,
+		       *end = added + count * words;
+
+	if (!backlog_add(timing->rows, added, count, error))
+		return false;
+	figures.are_samples |= timing->axis->shape.analog_channels > 0;
+	for (const uint64_t *row = figures.count ? added : added + words; row < end;
+	     before = row, row += words) {
+		uint64_t step = row[ROW_TIME] - before[ROW_TIME], differences = 0;
+
+		figures.greatest_step = MAX(figures.greatest_step, step);
+		figures.least_step = MIN(figures.least_step - 1, step - 1) + 1;
+		figures.empty_steps += !step;
+		figures.are_samples |= figures.last_repeats;
+		for (size_t i = RUN_STATE; i < words && !figures.are_samples; i++)
+			differences |= row[i] ^ before[i];
+		figures.last_repeats = !differences;
+	}
+	memmove(timing->last_row, before, words * sizeof(*before));
+	figures.count += count;
+	figures.span = before[ROW_TIME];
+	timing->figures = figures;
+	return true;
+}
+
 /*
  * A terminal gives all lines that arrive together one time. Returns how far that can put a row from
  * its true time; 0 if the rows do not come in such bursts.
  */
-static double burst_error(const TimeAxis *axis, const RowFigures *figures)
+static double burst_error(const CsvTiming *timing)
 {
-	if (axis->clocks->kind != CLOCK_OF_DAY || figures->count < ROWS_THAT_SHOW_ROUNDING ||
-	    4 * figures->empty_steps < figures->count)
+	const RowFigures *figures = &timing->figures;
+
+	if (timing->axis->clocks->kind != CLOCK_OF_DAY ||
+	    figures->count < ROWS_THAT_SHOW_ROUNDING || 4 * figures->empty_steps < figures->count)
 		return 0;
 	return 2 * (double)figures->span / (double)(figures->count - figures->empty_steps);
 }
 
 /* With `in_pairs`, each two rows share a time, and `step` is that from pair to pair. */
-static Fit measure(const TimeAxis *axis, TimedRows *rows, double step, bool in_pairs)
+static Fit measure(const CsvTiming *timing, double step, bool in_pairs)
 {
-	const RowFigures *figures = &rows->figures;
+	const RowFigures *figures = &timing->figures;
 	uint64_t least = figures->empty_steps && !in_pairs ? 0 : figures->least_step;
 	uint64_t steps = figures->count - 1 - (in_pairs ? figures->empty_steps : 0);
 	Fit fit = { step, fabs((double)figures->span - (double)steps * step),
 		    fmax(fabs((double)figures->greatest_step - step), fabs((double)least - step)),
-		    (double)csv_clock_coarsest_digit(axis->clocks) };
-	g_auto(RowCursor) cursor = { .rows = rows };
+		    (double)csv_clock_coarsest_digit(timing->axis->clocks) };
+	g_auto(RunCursor) cursor = { .backlog = timing->rows };
 	int64_t index = 0;
 
 	/* With equal steps the last row strays the most, and with wild ones no fit is of use. */
 	if ((least == figures->greatest_step && !in_pairs) ||
-	    fit.step_deviation > step + fit.digit + 2 * burst_error(axis, figures)) {
+	    fit.step_deviation > step + fit.digit + 2 * burst_error(timing)) {
 		fit.deviation = fmax(fit.deviation, fit.step_deviation / 2);
 		return fit;
 	}
-	for (const uint64_t *row; (row = row_cursor_next(&cursor)); index++) {
+	for (const uint64_t *row; (row = run_cursor_next(&cursor)); index++) {
 		/* The first row may be the second of its pair. */
 		index += in_pairs && index == 1 && row[ROW_TIME];
 
@@ -77,11 +108,11 @@ static double round_within(double value, double uncertainty)
 }
 
 /* The roundest rate that the times cannot tell from the fit's. Slow rows have a round period. */
-static double roundest_rate(const TimeAxis *axis, const RowFigures *figures, const Fit *fit)
+static double roundest_rate(const CsvTiming *timing, const Fit *fit)
 {
 	enum { MILLISECONDS = 1000 };
-	double rate = (double)csv_clock_ticks_per_second(axis->clocks) / fit->step;
-	double uncertainty = (2 * fit->deviation + 1) / (double)figures->span;
+	double rate = timing->second / fit->step;
+	double uncertainty = (2 * fit->deviation + 1) / (double)timing->figures.span;
 
 	return rate >= 1 ? round_within(rate, uncertainty)
 	                 : MILLISECONDS / round_within(MILLISECONDS / rate, uncertainty);
@@ -101,11 +132,12 @@ static bool fits(const Fit *fit, bool may_be_rounded)
 	        fabs(fit->step / fit->digit - 1) > SAMPLING_JITTER);
 }
 
-static bool is_even(const TimeAxis *axis, const RowFigures *figures, const Fit *fit, double rate)
+static bool is_even(const CsvTiming *timing, const Fit *fit, double rate)
 {
-	double digit = (double)csv_clock_finest_digit(axis->clocks);
+	const RowFigures *figures = &timing->figures;
+	double digit = (double)csv_clock_finest_digit(timing->axis->clocks);
 
-	if (burst_error(axis, figures) > fit->deviation)
+	if (burst_error(timing) > fit->deviation)
 		return true;
 	if (figures->are_samples)
 		return fits(fit, figures->count >= ROWS_THAT_SHOW_ROUNDING);
@@ -116,17 +148,17 @@ static bool is_even(const TimeAxis *axis, const RowFigures *figures, const Fit *
 }
 
 /* Peak detection writes a minimum and a maximum for each time. Returns 0 for other rows. */
-static double rate_of_pairs(const TimeAxis *axis, TimedRows *rows)
+static double rate_of_pairs(const CsvTiming *timing)
 {
-	const RowFigures *figures = &rows->figures;
+	const RowFigures *figures = &timing->figures;
 	uint64_t steps = figures->count - 1 - figures->empty_steps;
 
-	if (!axis->shape.analog_channels || figures->empty_steps < 2 ||
+	if (!timing->axis->shape.analog_channels || figures->empty_steps < 2 ||
 	    figures->empty_steps + 1 < steps)
 		return 0;
 
-	Fit fit = measure(axis, rows, (double)figures->span / (double)steps, true);
-	double rate = 2 * roundest_rate(axis, figures, &fit);
+	Fit fit = measure(timing, (double)figures->span / (double)steps, true);
+	double rate = 2 * roundest_rate(timing, &fit);
 
 	if (!fits(&fit, steps >= ROWS_THAT_SHOW_ROUNDING))
 		return 0;
@@ -136,33 +168,32 @@ static double rate_of_pairs(const TimeAxis *axis, TimedRows *rows)
 	return rate;
 }
 
-double spacing_even_rate(const TimeAxis *axis, TimedRows *rows)
+double spacing_even_rate(const CsvTiming *timing)
 {
-	const RowFigures *figures = &rows->figures;
-	double stated = axis->stated_rate,
-	       second = (double)csv_clock_ticks_per_second(axis->clocks);
+	const RowFigures *figures = &timing->figures;
+	double stated = timing->axis->stated_rate, second = timing->second;
 
 	if (stated > 0) {
-		Fit fit = measure(axis, rows, second / stated, false);
+		Fit fit = measure(timing, second / stated, false);
 		bool has_one_step =
 			!figures->empty_steps && figures->least_step == figures->greatest_step;
 
-		if (fits(&fit, true) || (axis->rate_is_exact && has_one_step &&
+		if (fits(&fit, true) || (timing->axis->rate_is_exact && has_one_step &&
 		                         (double)figures->least_step <= fit.step))
 			return stated;
-		if (axis->rate_is_sampling)
+		if (timing->axis->rate_is_sampling)
 			return 0;
 	}
 
-	double rate = rate_of_pairs(axis, rows);
+	double rate = rate_of_pairs(timing);
 
 	if (rate > 0)
 		return rate;
 
-	Fit fit = measure(axis, rows, (double)figures->span / (double)(figures->count - 1), false);
+	Fit fit = measure(timing, (double)figures->span / (double)(figures->count - 1), false);
 
-	rate = roundest_rate(axis, figures, &fit);
-	if (!is_even(axis, figures, &fit, rate))
+	rate = roundest_rate(timing, &fit);
+	if (!is_even(timing, &fit, rate))
 		return 0;
 	if (fit.deviation > fit.step * NOTEWORTHY_JITTER)
 		log_notice("the rows are read as evenly spaced at %s, though their times stray "

@@ -30,8 +30,7 @@ static bool begin_samples(CsvTiming *timing, double rate, GError **error)
 static uint64_t find_stop(const CsvTiming *timing, uint64_t *rows)
 {
 	const GivenTime *stop = &pipeline_options(timing->pipeline)->stop;
-	double second = (double)csv_clock_ticks_per_second(timing->axis->clocks);
-	double rate = (double)timing->samplerate;
+	double second = timing->second, rate = (double)timing->samplerate;
 
 	if (timing->axis->clocks->kind == CLOCK_OF_SAMPLES)
 		return given_time_ticks(stop, rate > 0 ? rate : timing->axis->stated_rate);
@@ -44,8 +43,8 @@ static uint64_t find_stop(const CsvTiming *timing, uint64_t *rows)
 /* Returns how many of the rows are still needed. */
 static size_t watch_stop(CsvTiming *timing, const uint64_t *rows, size_t count)
 {
-	const RowFigures *figures = &timing->rows->figures;
-	size_t words = timing->rows->row_words, kept = 0;
+	const RowFigures *figures = &timing->figures;
+	size_t words = timing->rows->run_words, kept = 0;
 	uint64_t stop_rows = 0, stop_ticks = find_stop(timing, &stop_rows);
 	uint64_t digit = csv_clock_coarsest_digit(timing->axis->clocks);
 	uint64_t times = figures->count - figures->empty_steps, before = figures->span;
@@ -73,13 +72,15 @@ static bool keep_rows(void *data, uint64_t *rows, size_t count, GError **error)
 		count = watch_stop(timing, rows, count);
 	if (timing->is_past_stop)
 		pipeline_end_reading(timing->pipeline);
-	return !count || timed_rows_add(timing->rows, rows, count, error);
+	return !count || spacing_add_rows(timing, rows, count, error);
 }
 
 bool csv_timing_begin(CsvTiming *timing, RunSink *sink, GError **error)
 {
-	if (timing->axis->clock_count)
-		timing->rows = timed_rows_new(axis_row_words(timing->axis), &timing->axis->shape);
+	timing->rows = timing->axis->clock_count ? backlog_new(axis_row_words(timing->axis)) : NULL;
+	timing->second =
+		timing->rows ? (double)csv_clock_ticks_per_second(timing->axis->clocks) : 0;
+	timing->last_row = g_new(uint64_t, axis_row_words(timing->axis));
 	*sink = timing->rows ? (RunSink){ keep_rows, timing } : pipeline_sink(timing->pipeline);
 	return timing->rows || begin_samples(timing, timing->axis->stated_rate, error);
 }
@@ -87,12 +88,12 @@ bool csv_timing_begin(CsvTiming *timing, RunSink *sink, GError **error)
 static bool send_as_samples(CsvTiming *timing, double rate, GError **error)
 {
 	RunSink sink = pipeline_sink(timing->pipeline);
-	g_auto(RowCursor) cursor = { .rows = timing->rows };
-	size_t words = timing->rows->row_words;
+	g_auto(RunCursor) cursor = { .backlog = timing->rows };
+	size_t words = timing->rows->run_words;
 	bool is_fine = begin_samples(timing, rate, error);
 
 	log_info("CSV rows are evenly spaced, and give a sample each");
-	for (size_t count; is_fine && (count = row_cursor_fetch(&cursor));) {
+	for (size_t count; is_fine && (count = run_cursor_fetch(&cursor));) {
 		for (uint64_t *run = cursor.next, *end = cursor.end; run < end; run += words)
 			run[RUN_LENGTH] = 1;
 		is_fine = sink.take(sink.data, cursor.next, count, error);
@@ -103,35 +104,34 @@ static bool send_as_samples(CsvTiming *timing, double rate, GError **error)
 /* Each row lasts until the next, and the last gets one sample. */
 static bool send_held(CsvTiming *timing, GError **error)
 {
-	size_t words = timing->rows->row_words;
-	g_auto(RowCursor) cursor = { .rows = timing->rows };
+	size_t words = timing->rows->run_words;
+	g_auto(RunCursor) cursor = { .backlog = timing->rows };
 	g_auto(RunBatch) batch = { 0 };
 	bool has_lost_row = false;
 
 	run_batch_init(&batch, &timing->axis->shape, pipeline_sink(timing->pipeline));
-	for (const uint64_t *row; (row = row_cursor_next(&cursor));) {
+	for (const uint64_t *row; (row = run_cursor_next(&cursor));) {
 		const uint64_t *before = row - words;
 		uint64_t length = row[ROW_TIME] - before[ROW_TIME];
 
 		if (length && !run_batch_add(&batch, length, before + RUN_STATE, error))
 			return false;
-		has_lost_row |= !length && !rows_have_same_state(row, before, words);
+		has_lost_row |= !length && memcmp(row, before, words * sizeof(*row)) != 0;
 	}
 	if (has_lost_row)
 		log_notice("some rows have the same time but other values; the last of them counts "
 		           "(column_formats with - for the time column keeps them all)");
 	return run_batch_flush(&batch, error) &&
-	       pipeline_send_last_state(timing->pipeline, timing->rows->last + RUN_STATE, error);
+	       pipeline_send_last_state(timing->pipeline, timing->last_row + RUN_STATE, error);
 }
 
 static bool send_by_index(CsvTiming *timing, GError **error)
 {
-	const RowFigures *figures = &timing->rows->figures;
-
 	if (!begin_samples(timing, timing->axis->stated_rate, error) ||
-	    !pipeline_check_length(timing->pipeline, (double)figures->span, "downsample=", error))
+	    !pipeline_check_length(timing->pipeline, (double)timing->figures.span,
+	                           "downsample=", error))
 		return false;
-	if (figures->greatest_step > 1)
+	if (timing->figures.greatest_step > 1)
 		log_notice("the index column skips numbers, so each row's values hold until the "
 		           "next row's index");
 	return send_held(timing, error);
@@ -140,7 +140,7 @@ static bool send_by_index(CsvTiming *timing, GError **error)
 static bool send_as_changes(CsvTiming *timing, GError **error)
 {
 	const TimeAxis *axis = timing->axis;
-	uint64_t second = axis->true_second ? axis->true_second(axis, &timing->rows->figures)
+	uint64_t second = axis->true_second ? axis->true_second(axis, &timing->figures)
 	                                    : csv_clock_ticks_per_second(axis->clocks);
 	TimeFacts facts = { .ticks_per_second = { second, 1 },
 		            .meaning = TICKS_ARE_DIGITS,
@@ -161,7 +161,7 @@ static bool send_as_changes(CsvTiming *timing, GError **error)
 static bool send_rows(CsvTiming *timing, GError **error)
 {
 	const TimeAxis *axis = timing->axis;
-	const RowFigures *figures = &timing->rows->figures;
+	const RowFigures *figures = &timing->figures;
 
 	if (!figures->count)
 		return fail(error, ERROR_DATA,
@@ -169,7 +169,7 @@ static bool send_rows(CsvTiming *timing, GError **error)
 	if (axis->clocks->kind == CLOCK_OF_SAMPLES)
 		return send_by_index(timing, error);
 
-	double rate = figures->span ? spacing_even_rate(axis, timing->rows) : axis->stated_rate;
+	double rate = figures->span ? spacing_even_rate(timing) : axis->stated_rate;
 
 	if (rate > 0 || !figures->span)
 		return send_as_samples(timing, rate, error);
@@ -183,7 +183,5 @@ bool csv_timing_finish(CsvTiming *timing, GError **error)
 {
 	if (timing->axis->clock_count > 1 && !resample_on_one_axis(timing, error))
 		return false;
-	return !timing->rows || (send_rows(timing, error) &&
-	                         (!timing->rows->read_error ||
-	                          fail(error, ERROR_IO, "%s", timing->rows->read_error->message)));
+	return !timing->rows || (send_rows(timing, error) && backlog_check(timing->rows, error));
 }
