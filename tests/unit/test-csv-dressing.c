@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* However a table is dressed, it gives the same samples, or the user is told something. */
+/* However a table is dressed, it gives the same channels and samples, or the user is told
+ * something. */
 #include <math.h>
 
 #include "import-case.h"
@@ -15,6 +16,8 @@ typedef struct {
 	GRand *random;
 	size_t width, rows;
 	bool has_time, is_logic[MAX_COLUMNS];
+	size_t text_column; /* a column of words stands before this one; or MAX_COLUMNS */
+	const char *stem;   /* of the names; NULL if there are none */
 	float values[MAX_ROWS][MAX_COLUMNS]; /* NaN where a cell is missing */
 	GString *text;                       /* with commas and points, until it is dressed */
 } Table;
@@ -34,7 +37,9 @@ static void make_values(Table *table)
 	table->width = (size_t)g_rand_int_range(table->random, 2, MAX_COLUMNS + 1);
 	table->rows = (size_t)g_rand_int_range(table->random, 4, one_in(table, 2) ? 8 : MAX_ROWS);
 	table->has_time = one_in(table, 2);
+	table->text_column = one_in(table, 4) ? pick_below(table, table->width) : MAX_COLUMNS;
 
+	bool has_gaps = one_in(table, 3);
 	size_t late = one_in(table, 3) ? pick_below(table, table->width) : MAX_COLUMNS;
 
 	for (size_t column = 0; column < table->width; column++) {
@@ -44,7 +49,12 @@ static void make_values(Table *table)
 		for (size_t row = 0; row < table->rows; row++) {
 			float value = (float)g_rand_int_range(table->random, -40, 40) / 2 + 0.25f;
 
-			table->values[row][column] = row < start ? NAN
+			bool is_gap = has_gaps && !table->is_logic[column] &&
+			              column != row % table->width &&
+			              (late == MAX_COLUMNS || column == late) &&
+			              row + 1 < table->rows && one_in(table, 2);
+
+			table->values[row][column] = row < start || is_gap ? NAN
 			                             : table->is_logic[column]
 			                                     ? (float)one_in(table, 2)
 			                                     : value;
@@ -55,7 +65,8 @@ static void make_values(Table *table)
 static void put_for_each_column(Table *table, const char *first, const char *others)
 {
 	g_string_append(table->text, first);
-	for (size_t i = 1; i < table->width + table->has_time; i++)
+	for (size_t i = 1; i < table->width + table->has_time + (table->text_column < MAX_COLUMNS);
+	     i++)
 		g_string_append_printf(table->text, ",%s", others);
 	g_string_append_c(table->text, '\n');
 }
@@ -77,19 +88,33 @@ static void put_preamble(Table *table)
 	}
 }
 
+static void put_units(Table *table)
+{
+	const char *unit = PICK(table->random, "V", "(V)", "[rpm]", "hPa");
+
+	g_string_append(table->text, table->has_time ? "s," : "");
+	for (size_t i = 0; i < table->width; i++)
+		g_string_append_printf(table->text, "%s%s%c", i == table->text_column ? "," : "",
+		                       table->is_logic[i] ? "" : unit,
+		                       i + 1 < table->width ? ',' : '\n');
+}
+
 static void put_headings(Table *table)
 {
-	const char *stem = PICK(table->random, "in", "D", "CH", "freq", "A", "record_length");
-
+	table->stem = PICK(table->random, "in", "D", "CH", "freq", "A", "record_length", "source");
 	g_string_append(table->text,
 	                table->has_time ? PICK(table->random, "Time,", "time (s),", "t [s],") : "");
 	for (size_t i = 0; i < table->width; i++)
-		g_string_append_printf(table->text, "%s%zu%c", stem, i,
+		g_string_append_printf(table->text, "%s%s%zu%c",
+		                       i == table->text_column ? "state," : "", table->stem, i,
 		                       i + 1 < table->width ? ',' : '\n');
+	if (one_in(table, 6))
+		put_units(table);
 	if (one_in(table, 6))
 		put_for_each_column(table, "Sample rate", "1000");
 	if (one_in(table, 6))
-		g_string_append(table->text, PICK(table->random, "\n", "# start\n"));
+		g_string_append(table->text, PICK(table->random, "\n", "# start\n", "Starting...\n",
+		                                  "==========\n"));
 }
 
 static void put_rows(Table *table)
@@ -98,6 +123,9 @@ static void put_rows(Table *table)
 		if (table->has_time)
 			g_string_append_printf(table->text, "%g,", (double)row / RATE);
 		for (size_t i = 0; i < table->width; i++) {
+			if (i == table->text_column)
+				g_string_append(table->text,
+				                PICK(table->random, "idle,", "run,", "run,", ","));
 			if (!isnan(table->values[row][i]))
 				g_string_append_printf(table->text, "%g",
 				                       (double)table->values[row][i]);
@@ -122,7 +150,7 @@ static void dress(Table *table)
 	g_string_replace(table->text, "\n", PICK(table->random, "\n", "\r\n"), 0);
 }
 
-static bool has_values(const Capture *capture, const Table *table)
+static bool is_read_rightly(const Capture *capture, const Table *table)
 {
 	size_t logic = 0, analog = 0;
 
@@ -134,6 +162,14 @@ static bool has_values(const Capture *capture, const Table *table)
 
 		if (logic > capture->plan->logic_names->len ||
 		    analog > capture->plan->analog_names->len)
+			return false;
+
+		g_autofree char *name =
+			table->stem ? g_strdup_printf("%s%zu", table->stem, i) : NULL;
+		const GPtrArray *names = table->is_logic[i] ? capture->plan->logic_names
+		                                            : capture->plan->analog_names;
+
+		if (name && !g_str_equal(names->pdata[channel], name))
 			return false;
 		for (size_t row = 0; row < table->rows; row++) {
 			float wanted = table->values[row][i];
@@ -156,7 +192,8 @@ static bool tells_more(const Capture *capture)
 
 	for (char **line = lines; *line; line++)
 		if (**line && !strstr(*line, "no sample rate") &&
-		    !strstr(*line, "a value is missing") && !strstr(*line, "row is empty"))
+		    !strstr(*line, "a value is missing") && !strstr(*line, "row is empty") &&
+		    !strstr(*line, "holds text"))
 			return true;
 	return capture->error;
 }
@@ -175,7 +212,7 @@ static void test_dressed_tables(void)
 
 		g_autoptr(Capture) capture = capture_import(&(ImportSetup){ .format = &csv_input },
 		                                            text->str, text->len);
-		bool is_right = has_values(capture, &table);
+		bool is_right = is_read_rightly(capture, &table);
 
 		right += is_right;
 		if (!is_right)
@@ -185,7 +222,7 @@ static void test_dressed_tables(void)
 			g_test_fail_printf("seed %u is misread in silence", seed);
 	}
 	/* Refusing everything would keep the rule too. */
-	g_assert_cmpuint(right, >, SEEDS * 95 / 100);
+	g_assert_cmpuint(right, >, SEEDS * 99 / 100);
 }
 
 int main(int argc, char **argv)

@@ -35,6 +35,8 @@ static const ImportCase gaps[] = {
 	  "500 Hz; v=1.5,2.5,3.5", "counts down", NULL },
 	{ "late-without-names", RATE, ",1.5\n,2.5\n7.5,3.5\n6.5,4.5\n",
 	  "1000 Hz; 0=nan,nan,7.5,6.5; 1=1.5,2.5,3.5,4.5", "line 1: a value is missing", NULL },
+	{ "late-beside-a-level", RATE, ",1\n2.5,0\n1.5,1\n", "1000 Hz; 0=101; 0#2=nan,2.5,1.5",
+	  "line 1: a value is missing", NULL },
 	{ "numbered-frame", RATE, ",0,1\n0,1.5,2.5\n1,3.5,4.5\n2,5.5,6.5\n",
 	  "1000 Hz; 0=1.5,3.5,5.5; 1=2.5,4.5,6.5", "sample index", NULL },
 	{ "last-column-mostly-empty", RATE, "1.5,\n0.5,\n2.5,\n1.5,7.5\n",
@@ -47,6 +49,28 @@ static const ImportCase gaps[] = {
 	  "line 3: this row is empty", NULL },
 	{ "empty-rows-at-the-end", RATE, "a,b\n1.5,2.5\n3.5,4.5\n,\n\n",
 	  "1000 Hz; a=1.5,3.5; b=2.5,4.5", NULL, NULL },
+	{ "late-beside-text", RATE, "avg,state,raw\n,idle,2.5\n,run,3.5\n2.5,run,1.5\n",
+	  "1000 Hz; avg=nan,nan,2.5; raw=2.5,3.5,1.5", "line 2: a value is missing", NULL },
+	{ "late-after-a-label", RATE, "dev,avg\nprobe,\nprobe,2.5\nprobe,1.5\n",
+	  "1000 Hz; avg=nan,2.5,1.5", "line 2: a value is missing", NULL },
+	{ "cells-by-turns", RATE, "a,b\n1.5,\n,2.5\n0.5,\n,3.5\n",
+	  "1000 Hz; a=1.5,nan,0.5,nan; b=nan,2.5,nan,3.5", "a value is missing", NULL },
+	{ "gap-among-labels", RATE, "Model,DL100\nstate,v\nidle,1.5\nrun,2.5\n,3.5\nrun,0.5\n",
+	  "1000 Hz; v=1.5,2.5,3.5,0.5", "holds text", NULL },
+	{ "only-the-first-row-has-a-label", RATE, "Model,DL100\nevent,v\nstart,1.5\n,2.5\n,3.5\n",
+	  "1000 Hz; v=1.5,2.5,3.5", "holds text", NULL },
+	{ "rows-with-only-a-time", NULL, "time,avg\n0.0,\n0.1,1.5\n0.2,\n0.3,2.5\n",
+	  "10 Hz; avg=nan,1.5,nan,2.5", "line 2: a value is missing", NULL },
+	{ "placeholders-for-levels", RATE, "a,b,d[1:0]\nNaN,1,-\nTrue,NA,3\nNone,0,N/A\n",
+	  "1000 Hz; a=011; b=110; d[0]=011; d[1]=011", "line 2: a level is missing", NULL },
+	{ "placeholder-for-a-time", NULL, "time,v\nNaN,0.5\n0.1,1.5\n0.2,2.5\n", "10 Hz; v=1.5,2.5",
+	  "line 2: rows that have no time", NULL },
+	{ "failed-first-reading", RATE, "temp,hum\nERR,ERR\n22.5,42.5\n21.5,43.5\n",
+	  "1000 Hz; temp=22.5,21.5; hum=42.5,43.5", "line 2", NULL },
+	{ "empty-rows-below-one-name", RATE, "v\n\n\n1.5\n2.5\n", "1000 Hz; v=1.5,2.5",
+	  "line 2: this row is empty", NULL },
+	{ "doubled-line-ends", RATE, "a,b\r\r\n1.5,2.5\r\r\n0.5,3.5\r\r\n",
+	  "1000 Hz; a=1.5,0.5; b=2.5,3.5", NULL, NULL },
 };
 
 static const ImportCase bases[] = {
@@ -75,6 +99,36 @@ static const ImportCase bases[] = {
 	  NULL, NULL },
 	{ "bit-0-on-the-right", RATE, "D2-D0\n100\n110\n", "1000 Hz; D[0]=00; D[1]=01; D[2]=11",
 	  NULL, NULL },
+	{ "a-value-like-a-width", RATE, "a\n4\n1000\n1001\n1010\n", "1000 Hz; a=4,1000,1001,1010",
+	  "could be in another base", NULL },
+	{ "widths-beside-a-time", NULL, "time,d\n,2\n0.0,01\n0.1,10\n0.2,10\n0.3,11\n",
+	  "10 Hz; d[0]=1001; d[1]=0111", NULL, NULL },
+	{ "letters-in-the-first-row", RATE ":signals=0", "FF,AA\n01,02\n03,0B\n1C,04\n",
+	  "1000 Hz; 0=1110; 1=1010; 2=1001; 3=1001; 4=1001; 5=1000; 6=1000; 7=1000",
+	  "line 1: this row could be names or data, and is read as data", NULL },
+	{ "names-like-the-hex-below", RATE ":signals=D0[0]", "D0,D1\n1F,2B\n02,4C\n",
+	  "1000 Hz; D0[0]=10",
+	  "line 1: this row could be names or data, and is read as the channels", NULL },
+	{ "letters-only-at-first", RATE ":signals=d[0]", "d[7:0]\nFF\nFF\n12\n35\n",
+	  "1000 Hz; d[0]=1101", NULL, NULL },
+	{ "one-unpadded-letter", RATE ":signals=d[1]", "d\n5\n12\n5\n12\n5\n12\n5\n12\n1A\n",
+	  "1000 Hz; d[1]=010101011", "in base 16", NULL },
+	{ "identifiers-like-floats", RATE ":signals=id[3]", "id\n7E0\n7E8\n", "1000 Hz; id[3]=01",
+	  "12 bits in base 16", NULL },
+	{ "digits-among-bytes", RATE ":signals=b1[6]", "b0,b1,b2\n0A,41,1F\n0B,42,FE\n",
+	  "1000 Hz; b1[6]=11", "'b1' is read as a bus", NULL },
+	{ "letters-among-bytes", RATE ":signals=b1[0]", "b0,b1\n0A,FF\n0B,FE\n",
+	  "1000 Hz; b1[0]=10", "'b1' is read as a bus", NULL },
+	{ "digits-beside-other-hex", RATE ":signals=n", "addr,n\n00FA,12\n00FB,34\n",
+	  "1000 Hz; n=12,34", "'n' could be in another base", NULL },
+	{ "unpadded-bits", RATE ":signals=d[1]", "d[7:0]\n0\n1\n10\n101\n", "1000 Hz; d[1]=0010",
+	  "but could be binary", NULL },
+	{ "binary-literals", RATE, "d[2:0]\n0b101\n0b0\n0b11\n",
+	  "1000 Hz; d[0]=101; d[1]=001; d[2]=100", NULL, NULL },
+	{ "bit-0-without-its-zeros", RATE, "D0-D2\n100\n10\n1\n",
+	  "1000 Hz; D[0]=100; D[1]=010; D[2]=001", NULL, NULL },
+	{ "pins-of-a-port", RATE ":signals=GPIO[0-1]", "GPIO0-GPIO7\n10000000\n01000000\n",
+	  "1000 Hz; GPIO[0]=10; GPIO[1]=01", NULL, NULL },
 };
 
 static const ImportCase headings[] = {
@@ -114,6 +168,56 @@ static const ImportCase headings[] = {
 	  "Source,CH1,\nVertical Units,V,\nVertical Scale,1.0,\nSampling Period,1E-06,\nWaveform "
 	  "Data,\n0,\n25,\n",
 	  "1000000 Hz; CH1=0,25", "converter's counts", NULL },
+	{ "setting-below-two-names", NULL, "u,i\nSample rate,50\n2.5,1.5\n1.5,2.5\n",
+	  "50 Hz; u=2.5,1.5; i=1.5,2.5", NULL, NULL },
+	{ "status-line-below-the-names", NULL, "Time (ms),v\nStarting...\n0,1.5\n10,2.5\n",
+	  "100 Hz; v=1.5,2.5", NULL, NULL },
+	{ "rule-below-the-names", NULL, "time,v\n----,-\n0.0,1.5\n0.1,2.5\n", "10 Hz; v=1.5,2.5",
+	  NULL, NULL },
+	{ "description-below-the-names", NULL,
+	  "Time (ms),CH1 (mV)\nSince start,Supply rail\n0,1500\n10,2500\n", "100 Hz; CH1=1.5,2.5",
+	  NULL, NULL },
+	{ "unknown-units", NULL, "Time,Flow,Force\nms,l/min,kp\n0,1.5,2.5\n10,2.5,3.5\n",
+	  "100 Hz; Flow=1.5,2.5; Force=2.5,3.5", NULL, NULL },
+	{ "one-unit-beside-text", NULL, "time,v,note\nms,,\n0,1.5,\n10,2.5,start\n",
+	  "100 Hz; v=1.5,2.5", "holds text", NULL },
+	{ "dashes-for-units", NULL, "time,a,b,c,v\n-,-,-,-,[mV]\n0.0,1,0,1,500\n0.1,0,1,1,250\n",
+	  "10 Hz; a=10; b=01; c=11; v=0.5,0.25", NULL, NULL },
+	{ "dates-as-names", NULL, "Time (ms),2024-03-14,2024-03-15\n0,1.5,2.5\n10,2.5,3.5\n",
+	  "100 Hz; 2024-03-14=1.5,2.5; 2024-03-15=2.5,3.5", NULL, NULL },
+	{ "setting-above-no-names", NULL, "Bits,12\n0.0,1.5\n0.1,2.5\n", "10 Hz; 0=1.5,2.5",
+	  "read as the time", NULL },
+	{ "title-with-a-comma", NULL, "Board B, cold\n0.0,1.5,7.5,0.5\n0.1,2.5,6.5,1.5\n",
+	  "10 Hz; 0=1.5,2.5; 1=7.5,6.5; 2=0.5,1.5", "read as the time", NULL },
+	{ "labelled-settings-above-one-column", RATE,
+	  "Gain=2\nOffset=0.5\nBits=12\nvolts\n1.5\n2.5\n", "1000 Hz; volts=1.5,2.5", NULL, NULL },
+	{ "settings-above-labelled-rows", RATE, "Version,1\nmode,level\nFast,62\nSlow,60\n",
+	  "1000 Hz; level=62,60", "holds text", NULL },
+	{ "preamble-without-the-separator", NULL,
+	  "Gain 1\nGain 2\nGain 3\nGain 4\nGain 5\ntime;v\n0;1,5\n0,1;2,5\n", "10 Hz; v=1.5,2.5",
+	  NULL, NULL },
+	{ "names-after-another-key", NULL,
+	  "Channel,Vin,Vout\nUnit,mV,V\n0.0,500,1.5\n0.1,250,2.5\n",
+	  "10 Hz; Vin=0.5,0.25; Vout=1.5,2.5", "read as the time", NULL },
+	{ "a-key-for-each-channel", NULL,
+	  "Source,CH1,Source,CH2\nMode,Detail,Mode,Detail\n0.0,1.5,0.0,2.5\n0.1,0.5,0.1,3.5\n",
+	  "10 Hz; CH1=1.5,0.5; CH2=2.5,3.5", "read as the time", NULL },
+	{ "columns-named-like-keys", RATE, "source,CH2,Radix\n1.5,2.5,7\n0.5,3.5,8\n",
+	  "1000 Hz; source=1.5,0.5; CH2=2.5,3.5; Radix=7,8", NULL, NULL },
+	{ "columns-named-like-time-units", RATE, "min,fs\n1.5,500\n0.5,700\n2.5,400\n",
+	  "1000 Hz; min=1.5,0.5,2.5; fs=500,700,400", NULL, NULL },
+	{ "jtag-is-no-time", RATE, "TMS,TCK\n1,0\n0,1\n1,1\n", "1000 Hz; TMS=101; TCK=011", NULL,
+	  NULL },
+	{ "accelerometer", RATE, "X-axis,Y-axis\n1.5,2.5\n0.5,3.5\n",
+	  "1000 Hz; X-axis=1.5,0.5; Y-axis=2.5,3.5", NULL, NULL },
+	{ "row-numbers-without-a-name", RATE,
+	  "\"a\" \"b\"\n\"1\" 1.5 2.5\n\"2\" 0.5 3.5\n\"3\" 2.5 1.5\n",
+	  "1000 Hz; a=1.5,0.5,2.5; b=2.5,3.5,1.5", "sample index", NULL },
+	{ "decimal-commas-before-a-unit", RATE, "3,25\tV\n-0,5\tV\n", "1000 Hz; 0=3.25,-0.5",
+	  "holds text", NULL },
+	{ "rate-that-cannot-be-read", NULL,
+	  "Sample Rate: 44100 Hz. Linear scale.\nLength: 20\n1.5\n2.5\n", "0 Hz; 0=1.5,2.5",
+	  "no sample rate", NULL },
 };
 
 static const ImportCase times[] = {
@@ -148,6 +252,40 @@ static const ImportCase times[] = {
 	  "1 Hz; 0=512,498,505; 1=1.5,2.5,0.5", "read as a column", NULL },
 	{ "window-of-interpolated-rows", "skip=2ms:stop=4ms", "time,v\n0,0\n0.001,1\n0.005,5\n",
 	  "1000 Hz; v=2,3", "interpolated", NULL },
+	{ "times-named-for-their-channels", NULL,
+	  "Time A (s),A,Time B (s),B\n0,2,1,4\n2,4,3,8\n4,6,5,4\n",
+	  "1 Hz; A=2,3,4,5,6,nan; B=nan,4,6,8,6,4", "put on one axis", NULL },
+	{ "copies-under-any-name", NULL,
+	  "/in X,/in Y,/out X,/out Y\n0.0,1.5,0.0,7.5\n0.5,2.5,0.5,6.5\n1.0,0.5,1.0,5.5\n",
+	  "2 Hz; /in Y=1.5,2.5,0.5; /out Y=7.5,6.5,5.5", "read as the time", NULL },
+	{ "times-after-their-channels", NULL, "A,time (s),B,time (s)\n2,0,4,1\n4,2,8,3\n",
+	  "1 Hz; A=2,3,4,nan; B=nan,4,6,8", "put on one axis", NULL },
+	{ "counts-down-beside-any-index", NULL,
+	  "Point,Time(ms),v\n1,3.0,1.5\n2,2.5,2.5\n3,2.0,0.5\n", "2000 Hz; v=1.5,2.5,0.5",
+	  "counts down", NULL },
+	{ "peak-detection-from-mid-pair", NULL,
+	  "time,v\n0,9\n0.001,1\n0.001,3\n0.002,2\n0.002,4\n0.003,0\n", "2000 Hz; v=9,1,3,2,4,0",
+	  "peak detection", NULL },
+	{ "milliseconds-after-a-date-or-a-level", NULL,
+	  "INFO,2024-03-15,12:00:00,250,1.5\nINFO,2024-03-15,12:00:00,500,2.5\n", "4 Hz; 0=1.5,2.5",
+	  "holds text", NULL },
+	{ "milliseconds-in-the-last-cell", NULL, "1.5,12:00:00,250\n2.5,12:00:00,500\n",
+	  "4 Hz; 0=1.5,2.5", NULL, NULL },
+	{ "microseconds", NULL, "12:00:00,000000,1.5\n12:00:00,000250,2.5\n", "4000 Hz; 0=1.5,2.5",
+	  NULL, NULL },
+	{ "logged-with-a-blank", NULL,
+	  "2024-03-15 12:00:00,250 1.5,7.5\n2024-03-15 12:00:00,500 2.5,6.5\n",
+	  "4 Hz; 0=1.5,2.5; 1=7.5,6.5", NULL, NULL },
+	{ "logged-with-dashes", NULL, "12:00:00,250 - INFO - 1.5\n12:00:00,500 - INFO - 2.5\n",
+	  "4 Hz; 0=1.5,2.5", "holds text", NULL },
+	{ "log-that-starts-with-a-message", NULL,
+	  "12:00:00,100,Started\n12:00:00,250,1.5\n12:00:00,500,2.5\n", "4 Hz; 0=1.5,2.5", "line 1",
+	  NULL },
+	{ "some-values-have-three-digits", NULL,
+	  "Time,n,v\n12:00:00,99,1.5\n12:00:01,250,2.5\n12:00:02,500,0.5\n",
+	  "1 Hz; n=99,250,500; v=1.5,2.5,0.5", NULL, NULL },
+	{ "month-names", NULL, "when,v\n31-Dec-2025 23:59:59,1.5\n01-Jan-2026 00:00:00,2.5\n",
+	  "1 Hz; v=1.5,2.5", NULL, NULL },
 };
 
 static void test_reading_ends_at_stop(void)
@@ -171,6 +309,45 @@ static void test_reading_ends_at_stop(void)
 	}
 }
 
+/* So many rows go on past the head of the file, from which the layout is judged. */
+enum { EARLY_ROWS = 100000 };
+
+typedef struct {
+	const char *name, *options;
+	const char *names, *early_row, *last_rows;
+	const char *result; /* of the rows from the last early one on */
+} LateCase;
+
+static const LateCase late_cases[] = {
+	{ "first-column", "", "avg,raw\n", ",1.5\n", "2.5,3.5\n", "avg=nan,2.5; raw=1.5,3.5" },
+	{ "last-column", "", "raw;avg\n", "7;\n", "8;2,25", "raw=7,8; avg=nan,2.25" },
+	{ "levels", "", "raw,ok\n", "1.5,\n", "2.5,True\n", "ok=01; raw=1.5,2.5" },
+	{ "remark", "", "v,w,note\n", "1.5,7\n", "2.5,8,done\n", "v=1.5,2.5; w=7,8" },
+	{ "padded-hex", ":signals=d[3-4]", "d\n", "0113\n", "014B\n", "d[3]=01; d[4]=10" },
+	{ "idle-bus", ":signals=d[4-5]", "d[7:0],e\n", "0,1\n", "10,0\n2F,1\n",
+	  "d[4]=010; d[5]=001" },
+};
+
+static void test_late_evidence(const void *data)
+{
+	const LateCase *late = data;
+	g_autofree char *options =
+		g_strdup_printf(RATE ":skip=%d%s", EARLY_ROWS - 1, late->options);
+	g_autofree char *result = g_strconcat("1000 Hz; ", late->result, NULL);
+	g_autoptr(GString) text = g_string_new(late->names);
+
+	for (int i = 0; i < EARLY_ROWS; i++)
+		g_string_append(text, late->early_row);
+	g_string_append(text, late->last_rows);
+	for (size_t chunk = 0; chunk <= 4099; chunk += 4099) {
+		ImportSetup setup = { .format = &csv_input, .options = options, .chunk = chunk };
+		g_autoptr(Capture) capture = capture_import(&setup, text->str, text->len);
+
+		g_assert_no_error(capture->error);
+		assert_describes_as(capture, result);
+	}
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -178,6 +355,11 @@ int main(int argc, char **argv)
 	add_import_cases("/csv/bases", &csv_input, bases, G_N_ELEMENTS(bases));
 	add_import_cases("/csv/headings", &csv_input, headings, G_N_ELEMENTS(headings));
 	add_import_cases("/csv/time-columns", &csv_input, times, G_N_ELEMENTS(times));
+	for (size_t i = 0; i < G_N_ELEMENTS(late_cases); i++) {
+		g_autofree char *path = g_strconcat("/csv/late/", late_cases[i].name, NULL);
+
+		g_test_add_data_func(path, &late_cases[i], test_late_evidence);
+	}
 	g_test_add_func("/csv/reading-ends-at-stop", test_reading_ends_at_stop);
 	return g_test_run();
 }

@@ -232,8 +232,8 @@ static bool drain(void *data, GError **error)
 	CsvReader *reader = data;
 	bool is_fine = !reader->rows || csv_rows_end(reader->rows, false, error);
 
-	return (!reader->rows || csv_timing_finish(&reader->timing, is_fine ? error : NULL)) &&
-	       is_fine;
+	return !reader->rows ||
+	       (csv_timing_finish(&reader->timing, is_fine ? error : NULL) && is_fine);
 }
 
 static uint64_t current_line(const void *data)

@@ -192,7 +192,7 @@ bool read_non_finite(const char *text, size_t size, float *value)
 		      { "-", NAN },
 		      { "--", NAN } };
 	Cursor cursor = { text, text + size };
-	bool is_negative = size > 1 && read_sign(&cursor);
+	bool is_negative = size > 1 && text[1] != '-' && read_sign(&cursor);
 
 	size = (size_t)(cursor.end - cursor.at);
 	for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {

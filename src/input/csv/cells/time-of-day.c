@@ -47,18 +47,6 @@ static bool read_date(Cursor *cursor, TimeOfDay *time)
 	return true;
 }
 
-/* pandas writes a duration as "2 days 00:00:01.5". */
-static int64_t read_days(Cursor *cursor)
-{
-	Cursor after = *cursor;
-	unsigned days;
-
-	if (!read_field(&after, 6, &days) || !skip_word(&after, " days "))
-		return 0;
-	*cursor = after;
-	return days;
-}
-
 static void read_fraction(Cursor *cursor, Decimal *fraction)
 {
 	for (unsigned digit; read_field(cursor, 1, &digit);) {
@@ -130,11 +118,15 @@ bool time_of_day_read(const char *text, size_t size, TimeOfDay *time)
 		while (cursor.at < cursor.end && !g_ascii_isalnum(*cursor.at))
 			cursor.at++;
 
-	int64_t days = read_days(&cursor);
+	/* pandas writes a duration as "2 days 00:00:01.5". */
+	Cursor after_days = cursor;
+	unsigned days;
+	bool has_days = read_field(&after_days, 6, &days) && skip_word(&after_days, " days ");
 
+	cursor = has_days ? after_days : cursor;
 	if (!read_clock_time(&cursor, time) || !read_suffix(&cursor, time))
 		return false;
-	time->seconds += days * 24 * HOUR;
+	time->seconds += has_days ? (int64_t)days * 24 * HOUR : 0;
 	return cursor.at == cursor.end;
 }
 

@@ -73,8 +73,7 @@ static void add_pick(Column *column, const Pick *pick, ChannelPlan *plan)
 static ChannelPlan *plan_channels(Schema *schema)
 {
 	ChannelPlan *plan = channel_plan_new();
-	const Pick *pick = (const void *)schema->picks->data,
-		   *picks_end = pick + schema->picks->len;
+	const Pick *pick = (const void *)schema->picks->data, *end = pick + schema->picks->len;
 	/* A time places the channels after it, but not in rows such as "a,time,b,time". */
 	bool places_left =
 		schema->columns->kind >= COLUMN_LOGIC && schema->end[-1].kind == COLUMN_TIME;
@@ -85,7 +84,7 @@ static ChannelPlan *plan_channels(Schema *schema)
 
 		if (column->kind == COLUMN_TIME && clock && clock < schema->axis.clock_count)
 			schema->axis.clocks[clock].channels_left = plan->shape;
-		for (; pick < picks_end && pick->signal == i; pick++)
+		for (; pick < end && pick->signal == i; pick++)
 			add_pick(column, pick, plan);
 		if (count_channels(column) && !column->pick_count)
 			column->kind = column == schema->trigger ? COLUMN_MARK : COLUMN_IGNORED;

@@ -14,11 +14,6 @@ typedef struct {
 	bool states_scale;
 } Evidence;
 
-static bool has_only_digits(const Profile *profile)
-{
-	return are_all(profile, profile->digit_strings + profile->unknowns);
-}
-
 /* The number of hex digits that every cell has; 0 if they differ, or have just one. */
 static size_t common_length(const Profile *profile)
 {
@@ -27,6 +22,11 @@ static size_t common_length(const Profile *profile)
 	return is_hex && profile->shortest == profile->longest && profile->longest > 1
 	               ? profile->longest
 	               : 0;
+}
+
+static bool is_as_long_as_hex(const Profile *profile, const Evidence *evidence)
+{
+	return (evidence->hex_lengths & ~UINT64_C(1)) >> common_length(profile) % 64 & 1;
 }
 
 static bool is_text(const Column *column)
@@ -45,12 +45,11 @@ static bool is_logic(const Column *column)
 {
 	const Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
-	size_t levels = profile->levels;
 
 	if (heading->hint == HINT_LOGIC)
 		return true;
-	if (levels + profile->unknowns + profile->text < profile->filled ||
-	    (profile->longest > 1 && !levels))
+	if (profile->levels + profile->unknowns + profile->text < profile->filled ||
+	    (profile->longest > 1 && !profile->levels))
 		return false;
 	/* Words and X can be nothing else. */
 	if (profile->numbers + profile->text < profile->filled)
@@ -59,7 +58,8 @@ static bool is_logic(const Column *column)
 	    (heading->unit.meaning.quantity && !heading->unit_is_doubtful))
 		return false;
 	/* A flat 0.000 is taken for an idle analog channel. */
-	return profile->finest_exponent >= 0 || (profile->highs && profile->highs < levels);
+	return profile->finest_exponent >= 0 ||
+	       (profile->highs && profile->highs < profile->levels);
 }
 
 /* Whether the column's own cells are hex, and neither decimal numbers nor words. */
@@ -102,7 +102,7 @@ static unsigned radix_without_range(const Column *column, const Evidence *eviden
 	if (are_bits && profile->is_padded && length > 4 && changes > 1)
 		return 2;
 	/* Hex that changes often shows a letter, and two digits are likelier a temperature. */
-	if (evidence->hex_lengths >> length % 64 & 1 &&
+	if (is_as_long_as_hex(profile, evidence) &&
 	    (profile->is_padded ||
 	     (changes < CHANGES_THAT_SHOW_HEX &&
 	      (length > 2 || !heading->full_name || evidence->hex_columns > 1))))
@@ -153,7 +153,9 @@ static unsigned choose_radix(const Column *column, const Evidence *evidence)
 	if (known && profile->stated_binary == known &&
 	    profile->longest > (heading->width ? (heading->width + 3) / 4 : 4))
 		return 2;
-	if (is_text(column) || !has_only_digits(profile))
+	if (!heading->hint && profile->hex_only && is_as_long_as_hex(profile, evidence))
+		return 16;
+	if (is_text(column) || !are_all(profile, profile->digit_strings + profile->unknowns))
 		return 0;
 	return heading->width ? radix_with_range(column, evidence)
 	                      : radix_without_range(column, evidence);
@@ -276,10 +278,10 @@ bool columns_decide_kinds(Schema *schema, GError **error)
 	Evidence evidence = { .states_scale = settings_above(schema->outline.data, SETTING_SCALE) };
 
 	for (Column *column = schema->columns; column < schema->end; column++) {
-		uint64_t is_hex = !column->kind && !is_text(column) && shows_hex(&column->profile);
-
-		evidence.hex_lengths |= is_hex << common_length(&column->profile) % 64;
-		evidence.hex_columns += is_hex;
+		if (column->kind || is_text(column) || !shows_hex(&column->profile))
+			continue;
+		evidence.hex_lengths |= UINT64_C(1) << common_length(&column->profile) % 64;
+		evidence.hex_columns++;
 	}
 	for (Column *column = schema->columns; column < schema->end; column++) {
 		if (column->format.kind && column->kind != COLUMN_TIME &&

@@ -9,8 +9,8 @@ static void add_number(Profile *profile, Cell cell, NumberStyle style)
 	if (cell.size > 1 && quantity_read(cell.text, cell.size, style, &quantity))
 		value = quantity_value(&quantity);
 	if (!profile->numbers) {
-		profile->first_number = profile->last_number = profile->least = profile->greatest =
-			value;
+		profile->first_number = profile->last_number = value;
+		profile->least = profile->greatest = value;
 		profile->cell_unit = quantity.unit;
 	}
 	profile->rises += value > profile->last_number;

@@ -130,8 +130,10 @@ static bool starts_with_unnamed_time(const Schema *schema)
 	const Column *first = schema->columns;
 	const Profile *profile = &first->profile;
 	bool has_fractions = !are_all(profile, profile->integers), is_repeated = false;
+	bool has_gaps = 4 * (ptrdiff_t)profile->filled <=
+	                3 * (schema->outline.table->end - schema->outline.data);
 
-	if (schema->width < 2 || first->kind || !row_cell(schema->outline.data, 0).size ||
+	if (first->kind || !row_cell(schema->outline.data, 0).size ||
 	    !are_most(profile, profile->numbers) || profile->falls || profile->hex_only ||
 	    (profile->is_padded &&
 	     (profile->hex_floats || are_all(profile, profile->bit_strings))) ||
@@ -144,7 +146,7 @@ static bool starts_with_unnamed_time(const Schema *schema)
 	bool nearly_rises = 10 * profile->rises >= 9 * profile->filled ||
 	                    (profile->rises > 1 && profile->filled - 2 * profile->rises <= 2);
 
-	return is_repeated || (!first->heading.full_name &&
+	return is_repeated || (!first->heading.full_name && !has_gaps &&
 	                       (profile_always_rises(profile) || (has_fractions && nearly_rises)));
 }
 
@@ -155,8 +157,7 @@ static Column *find_time(Schema *schema, Column **index)
 	bool is_first = true;
 
 	for (Column *column = schema->columns; column < schema->end; column++) {
-		if (schema->width == 1 || column->kind ||
-		    column->profile.text == column->profile.filled)
+		if (column->kind || column->profile.text == column->profile.filled)
 			continue;
 		if (is_index(column, !column->index)) {
 			*index = *index ? *index : column;
@@ -281,10 +282,11 @@ static bool add_time_columns(Schema *schema, Column *time, bool has_index, GErro
 bool columns_choose_times(Schema *schema, GError **error)
 {
 	const CsvOptions *options = schema->options;
-	Column *index = NULL, *time = options->formats ? NULL : find_time(schema, &index);
+	Column *index = NULL,
+	       *time = options->formats || schema->width == 1 ? NULL : find_time(schema, &index);
 
-	for (size_t i = 0; options->formats && !time && i < schema->width; i++)
-		time = schema->columns[i].format.kind == 't' ? &schema->columns[i] : NULL;
+	for (Column *column = schema->columns; !time && column < schema->end; column++)
+		time = column->format.kind == 't' ? column : NULL;
 	time = !time && options->time_unit ? index : time;
 	if (time && index && index > time && !counts_by_one(&index->profile))
 		column_notice(index, "is taken for sample numbers, and is skipped (column_formats= "

@@ -56,14 +56,16 @@ static Table *split_at(const char *separator, const FileHead *head, const CsvOpt
 	return table_new(head, options, &dialect);
 }
 
-static unsigned traits_either_way(Cell cell)
+static unsigned traits_either_way(const Row *row, size_t column)
 {
+	Cell cell = row_cell(row, column);
+
 	return cell_traits(cell, POINT_STYLE) | cell_traits(cell, COMMA_STYLE);
 }
 
 static bool is_name(const Row *row, size_t column)
 {
-	return !(traits_either_way(row_cell(row, column)) & (TRAIT_NUMBER | TRAIT_TIME_OF_DAY));
+	return !(traits_either_way(row, column) & (TRAIT_NUMBER | TRAIT_TIME_OF_DAY));
 }
 
 /* As in "0,1 ; idle" and "; a remark", where the semicolon starts a comment and is no separator. */
@@ -73,7 +75,7 @@ static bool ends_in_remark(const Row *row)
 
 	return *row->table->dialect.separator == ';' && row->cell_count == 2 && mark &&
 	       mark[mark == row->start ? 1 : -1] == ' ' &&
-	       !traits_are_value(traits_either_way(row_cell(row, 1)));
+	       !traits_are_value(traits_either_way(row, 1));
 }
 
 /*
@@ -88,12 +90,10 @@ static double score(const Table *table)
 	for (const Row *row = table->end - lines; row < table->end; row++) {
 		covered *= 0.75;
 		for (size_t column = 0; column < row->cell_count; column++) {
-			Cell cell = row_cell(row, column);
-
-			if (traits_are_value(traits_either_way(cell))) {
-				covered += (double)(cell.size + !ends_in_remark(row));
-				width = row->cell_count;
-			}
+			if (!traits_are_value(traits_either_way(row, column)))
+				continue;
+			covered += (double)(row_cell(row, column).size + !ends_in_remark(row));
+			width = row->cell_count;
 		}
 	}
 	for (const Row *row = table->first; width > 1 && row < table->end; row++)
@@ -117,8 +117,9 @@ Table *dialect_choose_separator(const FileHead *head, const CsvOptions *options)
 		    g_strcmp0(options->comment_leader, usual[i]) &&
 		    *usual[i] != options->decimal_mark)
 			candidates[count++] = usual[i];
-	/* Between semicolons that have numbers after them, commas are decimal marks. */
-	count -= count > 1 && *candidates[count - 2] == ';' && is_common(head, ";[-+]?\\d");
+	/* Between tabs or semicolons that have values after them, commas are decimal marks. */
+	count -= count > 1 && *candidates[count - 1] == ',' &&
+	         is_common(head, ";[-+]?\\d|\\d,\\d+\\t[^;#]");
 	/* In "0,5 2,5", commas are decimal marks between blanks. */
 	if (is_common(head, count ? ",\\d+ +-?\\d+,\\d" : " "))
 		candidates[count++] = " ";

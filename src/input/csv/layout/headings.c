@@ -42,7 +42,8 @@ static void find_names(Outline *outline, const RowJudge *judge)
 		if (cell_starts_with(first, "Radix -") ||
 		    (cell_starts_with(first, "Radix") && heading_radix_of(row_cell(row, 1)))) {
 			outline->radixes = row;
-		} else if (is_nearest && !outline->units && row_is_units(judge, row)) {
+		} else if (!outline->names && !outline->units && row_is_units(judge, row) &&
+		           (is_nearest || judge->width > 1)) {
 			outline->units = row;
 		} else if (!row_can_be_names(judge, row)) {
 			if (outline->names || settings_kind_of_row(row) == SETTING_NAMES)
@@ -98,8 +99,15 @@ static bool numbers_channels(const Row *row)
 		              column_is_always(row, column, TRAIT_NUMBER, TRAIT_INTEGER));
 		previous = number;
 	}
-	return row->cell_count > 1 &&
-	       (lacks_first ? column_is_always(row, 0, ~(unsigned)TRAIT_EMPTY, 0) : stands_out);
+	/* pandas leaves its index unnamed. But ",1" may be a level beside a late column too. */
+	if (lacks_first)
+		stands_out = column_is_always(row, 0,
+		                              column_is_always(row, 1, TRAIT_LEVEL, 0) &&
+		                                              row->cell_count == 2
+		                                      ? TRAIT_INTEGER
+		                                      : ~(unsigned)TRAIT_EMPTY,
+		                              0);
+	return row->cell_count > 1 && stands_out;
 }
 
 /* With no heading above it, a row of values may be one: "1","2" or A,B or D0,D1 or 1,2,3. */

@@ -4,15 +4,18 @@
 #include <inttypes.h>
 
 #include "base/log.h"
+#include "input/csv/layout/settings.h"
 
 enum { MAX_NUMBER_ROWS = 3, MAX_KEY_ROWS = 64 };
 
-/* Whether `row` has the names, and not a failed reading, in a table whose rows may have labels. */
+/* Whether the table starts below it: it has the names or a setting, and is no failed reading. */
 static bool starts_table(const RowJudge *judge, const Row *row)
 {
 	const char *text = row->table->head.text;
 	Cell line = cell_between(row->start, row->extent.end), label = row_cell(row, 0);
 
+	if (!judge->sorts[0] && settings_kind_of_row(row))
+		return true;
 	return row_is_surely_names(judge, row) && !row_may_be_data(judge, row) &&
 	       !memmem(text, (size_t)(row->start - text), line.text, line.size) &&
 	       (judge->sorts[0] ? judge->model_values > 1

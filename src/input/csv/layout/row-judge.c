@@ -11,17 +11,17 @@ enum { MODEL_CANDIDATES = 8, MAX_CHANNEL_NUMBER_DIGITS = 3 };
 #define RULE_MARKS "-=_*+:|,; \t"
 
 /* Cells such as D0, 5V and H are names, except in a column that has more of their sort. */
-enum { PLAIN = 1, WITH_UNIT = 2, LABELLED = 4, HEX_LETTERS = 8, LEVEL_WORD = 16, UNKNOWN = 32 };
+enum { PLAIN = 1, CLOCK = 2, UNITS = 4, LABELLED = 8, LETTERS = 16, LEVEL = 32, UNKNOWN = 64 };
 
 static unsigned sort_of(unsigned traits)
 {
 	if (!traits_are_value(traits) || traits & TRAIT_NON_FINITE)
 		return 0;
 	if (traits & (TRAIT_LABELLED | TRAIT_HAS_UNIT))
-		return traits & TRAIT_LABELLED ? LABELLED : WITH_UNIT;
+		return traits & TRAIT_LABELLED ? LABELLED : UNITS;
 	if (traits & (TRAIT_NUMBER | TRAIT_TIME_OF_DAY | TRAIT_PREFIXED))
-		return PLAIN;
-	return traits & TRAIT_LEVEL ? LEVEL_WORD : traits & TRAIT_HEX ? HEX_LETTERS : UNKNOWN;
+		return traits & TRAIT_TIME_OF_DAY ? CLOCK : PLAIN;
+	return traits & TRAIT_LEVEL ? LEVEL : traits & TRAIT_HEX ? LETTERS : UNKNOWN;
 }
 
 static bool suits_column(const RowJudge *judge, const Row *row, size_t column)
@@ -33,11 +33,10 @@ static bool suits_column(const RowJudge *judge, const Row *row, size_t column)
 	if (traits & TRAIT_NON_FINITE || sort & usual || (sort == PLAIN && !(usual & LABELLED)) ||
 	    (traits & TRAIT_HEX && csv_options_format(row->table->options, column).kind == 'x'))
 		return true;
-	if (sort == UNKNOWN &&
-	    (usual & HEX_LETTERS || (cell.size == 1 && model_traits & TRAIT_LEVEL)))
+	if (sort == UNKNOWN && (usual & LETTERS || (cell.size == 1 && model_traits & TRAIT_LEVEL)))
 		return true;
 	/* As 1F above 10, and FF or XX above 00. */
-	return sort & (HEX_LETTERS | UNKNOWN) && model_traits & TRAIT_HEX && cell.size > 1 &&
+	return sort & (LETTERS | UNKNOWN) && model_traits & TRAIT_HEX && cell.size > 1 &&
 	       cell.size == model.size && (g_ascii_isdigit(*cell.text) || *model.text == '0');
 }
 
@@ -78,13 +77,15 @@ static GPtrArray *find_likely_data(const Table *table)
 {
 	GPtrArray *rows = g_ptr_array_new();
 	const Row *end = table->end;
-	unsigned last_traits = 0;
+	bool start_with_numbers = end - table->first > 1 && !row_cell(end - 2, 0).size &&
+	                          !row_cell(end - 1, 0).size &&
+	                          leading_traits(end - 1) & (TRAIT_NUMBER | TRAIT_TIME_OF_DAY);
 
 	for (const Row *row = end - MIN(end - table->first, MODEL_CANDIDATES); row < end; row++)
-		last_traits |= row_cell(row, 0).size || end - row <= 3 ? leading_traits(row) : 0;
+		start_with_numbers |= row_cell(row, 0).size &&
+		                      leading_traits(row) & (TRAIT_NUMBER | TRAIT_TIME_OF_DAY);
 	for (const Row *row = table->first; row < end; row++)
-		if (!(last_traits & (TRAIT_NUMBER | TRAIT_TIME_OF_DAY)) ||
-		    traits_are_value(leading_traits(row) & ~TRAIT_UNKNOWN))
+		if (!start_with_numbers || traits_are_value(leading_traits(row) & ~TRAIT_UNKNOWN))
 			g_ptr_array_add(rows, (void *)row);
 	return rows;
 }
@@ -103,7 +104,7 @@ static void find_model(RowJudge *judge, const Table *table)
 
 			/* Earlier cells may be headings, except for hex below a range. */
 			if (i >= rows->len / 2 ||
-			    (sort == HEX_LETTERS && above.size && cell_end(above)[-1] == ']'))
+			    (sort == LETTERS && above.size && cell_end(above)[-1] == ']'))
 				judge->sorts[column] |= (uint8_t)sort;
 			if (sort && i >= rows->len / 2 && i + MODEL_CANDIDATES >= rows->len)
 				judge->width = MAX(judge->width, column + 1);
@@ -122,28 +123,34 @@ static void find_model(RowJudge *judge, const Table *table)
 bool row_judge_init(RowJudge *judge, const Table *table)
 {
 	const Row *row = table->first;
-	bool has_keys = false;
 
 	*judge = (RowJudge){ .after_keys = row };
 	find_model(judge, table);
 	if (!judge->model)
 		return false;
 	judge->width = MAX(judge->width, judge->model->cell_count);
-	for (; !judge->sorts[0] && !row_cell(judge->model, 0).size && row_cell(row, 0).size;
-	     row++) {
+	if (judge->sorts[0] || row_cell(judge->model, 0).size || !row_cell(row, 0).size)
+		return true;
+	for (; row_cell(row, 0).size; row++)
 		judge->has_names_setting |= settings_kind_of_row(row) == SETTING_NAMES;
-		has_keys = judge->has_names_setting || settings_kind_of_row(row) ||
-		           (has_keys && !row_is_surely_names(judge, row));
-	}
-	judge->after_keys = has_keys ? row : table->first;
+	if ((judge->has_names_setting || row_is_surely_names(judge, row - 1)) &&
+	    column_is_always(row, 0, TRAIT_EMPTY, 0))
+		judge->after_keys = row;
 	return true;
+}
+
+/* Where the data's first column has no values, a setting's key could pass for its text. */
+static bool is_preamble(const RowJudge *judge, const Row *row)
+{
+	return row < judge->after_keys || (!judge->sorts[0] && settings_kind_of_row(row) &&
+	                                   !settings_kind_of_row(judge->model));
 }
 
 bool row_is_surely_data(const RowJudge *judge, const Row *row)
 {
 	RowFit fit = row_fit(judge, row);
 
-	return row >= judge->after_keys && !fit.leads_with_misfit &&
+	return !is_preamble(judge, row) && !fit.leads_with_misfit &&
 	       2 * fit.values > judge->model_values && 4 * fit.misfits < judge->model_values &&
 	       (fit.plain || !row_fit(judge, judge->model).plain);
 }
@@ -256,7 +263,7 @@ bool row_may_be_data(const RowJudge *judge, const Row *row)
 	Cell first = row_cell(row, 0);
 	const Row *top = row;
 
-	if (row < judge->after_keys || row_is_units(judge, row))
+	if (is_preamble(judge, row) || row_is_units(judge, row))
 		return false;
 	if (!fit.leads_with_misfit)
 		return fit.plain || (!fit.misfits && !(first.size && names_an_axis(first)) &&

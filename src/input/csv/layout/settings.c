@@ -90,21 +90,22 @@ static bool is_value_of(SettingKind kind, const Row *row)
 {
 	Cell key = row_cell(row, 0), value = without_label(row_cell(row, 1));
 	bool is_below_others = row->line > row->table->head.first_line;
+	/* People call a column "source" or "SOURCE", where instruments write the key "Source". */
+	bool is_like_key =
+		key.size > 2 && g_ascii_isupper(*key.text) && !g_ascii_isupper(key.text[2]);
 	Unit unit;
 
 	if (!value.size)
-		return is_below_others && kind == SETTING_TEXT;
+		return is_below_others && is_like_key && kind == SETTING_TEXT;
 	if (kind <= SETTING_NUMBER)
-		return !g_ascii_isalpha(*value.text);
+		return !g_ascii_isalpha(*value.text) && cell_end(value)[-1] != ']';
 	if (kind == SETTING_UNITS)
 		return is_below_others && unit_read(value.text, value.size, &unit);
 	if (kind != SETTING_TEXT && row + 1 < row->table->end &&
 	    setting_of(row_cell(row + 1, 0)).kind)
 		return true;
-	/* People call a column "source" or "SOURCE", where instruments write the key "Source". */
-	return kind != SETTING_LIKELY_NAMES &&
-	       (is_below_others || g_ascii_isdigit(cell_end(value)[-1])) &&
-	       g_ascii_isupper(key.text[0]) && !g_ascii_isupper(key.text[2]);
+	return kind != SETTING_LIKELY_NAMES && is_like_key &&
+	       (is_below_others || g_ascii_isdigit(cell_end(value)[-1]));
 }
 
 SettingKind settings_kind_of_row(const Row *row)

@@ -51,7 +51,9 @@ static void add_late_rows(Table *table, Row row, const char *end)
 		}
 		if (!wanted)
 			row = (Row){ table, csv_skip_line_end(at, end), .line = row.line + 1 };
-		else if (wanted--, !add_row(table, &row, end, table->head.is_whole_file))
+		else if (add_row(table, &row, end, table->head.is_whole_file))
+			wanted--;
+		else
 			return;
 	}
 }
@@ -59,19 +61,18 @@ static void add_late_rows(Table *table, Row row, const char *end)
 void table_split(Table *table)
 {
 	const FileHead *head = &table->head;
+	const char *end = head->text + head->size;
 	Row row = { table, head->text, .line = head->first_line };
 
 	g_array_set_size(table->rows, 0);
 	g_array_set_size(table->comments, 0);
 	g_array_set_size(table->cells, 0);
-	while (add_row(table, &row, head->text + head->size,
-	               head->is_whole_file && !head->late_size))
+	while (add_row(table, &row, end, head->is_whole_file && !head->late_size))
 		;
 
 	size_t head_rows = table->rows->len;
 
-	if (head->late_size)
-		add_late_rows(table, row, head->text + head->size + head->late_size);
+	add_late_rows(table, row, end + head->late_size);
 	table->first = &g_array_index(table->rows, Row, 0);
 	table->end = table->first + head_rows;
 	table->late_end = table->first + table->rows->len;

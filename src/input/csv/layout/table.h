@@ -35,7 +35,6 @@ typedef struct Row {
 
 Table *table_new(const FileHead *head, const CsvOptions *options, const CsvDialect *dialect);
 void table_free(Table *table);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Table, table_free)
 
 /* Cuts the text into cells again, after a change of the dialect. */
 void table_split(Table *table);

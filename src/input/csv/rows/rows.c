@@ -81,14 +81,12 @@ static bool read_cell(CsvRows *rows, const Column *column, Cell cell, GError **e
 static bool fail_cell(const CsvRows *rows, const Column *column, Cell cell, const GError *cause,
                       GError **error)
 {
-	ColumnTitle title = column_title(column);
-
 	if (!cell.size)
 		return fail_at(error, rows->line,
 		               "%s: the cell is empty or missing, so the row may be cut short",
-		               title.text);
-	return fail_at(error, rows->line, "%s: %s %s", title.text, cell_excerpt(cell).text,
-	               cause->message);
+		               column_title(column).text);
+	return fail_at(error, rows->line, "%s: %s %s", column_title(column).text,
+	               cell_excerpt(cell).text, cause->message);
 }
 
 /* `width` is how many cells the row surely has, empty ones included. */

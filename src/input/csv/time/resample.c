@@ -57,9 +57,8 @@ static void say_interpolated(const RowFigures *figures, double second, double st
 	           si(second / step, "Hz").text,
 	           step > least ? ", which passes over the finest detail" : "");
 	if (figures->empty_steps)
-		log_notice("%" PRIu64
-		           " rows have the time of the row before, and their values may be lost "
-		           "(column_formats with - for the time column keeps them all)",
+		log_notice("%" PRIu64 " rows have the time of the row before, and their values "
+		           "may be lost (column_formats with - for the time column keeps them all)",
 		           figures->empty_steps);
 }
 
