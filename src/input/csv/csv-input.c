@@ -14,7 +14,7 @@ enum {
 	HEAD_LINES = 16,
 	MAX_HEAD_BYTES = 2 * CSV_MAX_ROW_BYTES,
 	/* If the head leaves a column open, the text up to here is held back and looked through. */
-	LOOK_AHEAD_BYTES = 32 << 20,
+	LOOK_AHEAD_BYTES = 16 << 20,
 	/* To be taken for CSV without being told, text needs this much of a table. */
 	RECOGNISED_CELLS = 4,
 };

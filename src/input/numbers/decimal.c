@@ -196,7 +196,8 @@ bool read_non_finite(const char *text, size_t size, float *value)
 
 	size = (size_t)(cursor.end - cursor.at);
 	for (size_t i = 0; i < G_N_ELEMENTS(words); i++) {
-		if (size == strlen(words[i].word) &&
+		if (size && (*cursor.at | 0x20) == (*words[i].word | 0x20) &&
+		    size == strlen(words[i].word) &&
 		    !g_ascii_strncasecmp(cursor.at, words[i].word, size)) {
 			*value = is_negative && isinf(words[i].value) ? -INFINITY : words[i].value;
 			return true;

@@ -88,9 +88,8 @@ static bool is_open(const Column *column)
 {
 	const Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
-	bool is_like_hex = heading->width
-	                           ? profile->longest != heading->width
-	                           : profile->shortest == profile->longest && profile->longest > 1;
+	bool is_even = profile->shortest == profile->longest && profile->longest > 1;
+	bool is_like_hex = heading->width ? profile->longest != heading->width : is_even;
 
 	return !profile->filled ||
 	       (is_like_hex && profile->digit_strings + profile->unknowns == profile->filled &&

@@ -17,11 +17,10 @@ typedef struct {
 /* The number of hex digits that every cell has; 0 if they differ, or have just one. */
 static size_t common_length(const Profile *profile)
 {
-	bool is_hex = are_all(profile, profile->hex_strings + profile->unknowns);
+	size_t length = profile->shortest == profile->longest ? profile->longest : 0;
 
-	return is_hex && profile->shortest == profile->longest && profile->longest > 1
-	               ? profile->longest
-	               : 0;
+	return length > 1 && are_all(profile, profile->hex_strings + profile->unknowns) ? length
+	                                                                                : 0;
 }
 
 static bool is_as_long_as_hex(const Profile *profile, const Evidence *evidence)
@@ -205,8 +204,8 @@ static void tell_analog_doubts(const Column *column, const Evidence *evidence)
 	const Profile *profile = &column->profile;
 	const Unit *unit = &column->heading.unit;
 	/* One cell may be the width above bit strings. */
-	bool may_be_bits =
-		profile->bit_strings + 1 >= MAX(3, profile->filled) && profile->greatest > 1000;
+	bool are_bits = profile->bit_strings + 1 >= MAX(3, profile->filled);
+	bool is_like_hex = profile->is_padded || profile->hex_floats || evidence->hex_lengths;
 
 	if ((!are_all(profile, profile->integers) && !profile->hex_floats) || column->heading.radix)
 		return;
@@ -216,9 +215,8 @@ static void tell_analog_doubts(const Column *column, const Evidence *evidence)
 		column_notice(column, "is in volts, but holds whole numbers that may be a "
 		                      "converter's counts; they are shown as they are, not scaled");
 	else if (unit->meaning.unit == SR_UNIT_UNITLESS &&
-	         (may_be_bits ||
-	          (common_length(profile) &&
-	           (profile->is_padded || profile->hex_floats || evidence->hex_lengths))))
+	         ((are_bits && profile->greatest > 1000) ||
+	          (is_like_hex && common_length(profile))))
 		column_notice(column, "could be in another base, and is read as decimal (x or b in "
 		                      "column_formats reads it as a bus in hex or binary)");
 }

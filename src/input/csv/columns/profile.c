@@ -36,7 +36,7 @@ static void add_cell(Profile *profile, Cell cell, unsigned traits, NumberStyle s
 	    (time_of_day_read(cell.text, cell.size, &time) ||
 	     time_of_day_read_date(cell.text, cell.size, &time)))
 		profile->date_order = time_of_day_date_order(&time);
-	if (!(traits & TRAIT_NUMBER) || traits & TRAIT_HAS_UNIT) {
+	if (!(traits & (TRAIT_NUMBER | TRAIT_LEVEL)) || traits & TRAIT_HAS_UNIT) {
 		profile->stated_hex += cell_states_radix(cell, 16);
 		profile->stated_binary += cell_states_radix(cell, 2);
 	}

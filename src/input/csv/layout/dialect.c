@@ -6,7 +6,7 @@
 #include "input/numbers/units.h"
 
 /* The head's last lines are surely data, where its first may be anything. */
-enum { LAST_LINES = 24, AMPLE_EVIDENCE = 256, LAST_STAMP_COLUMN = 32 };
+enum { LAST_LINES = 24, AMPLE_EVIDENCE = 256, STAMP_COLUMNS = 32 };
 
 #define POINT_STYLE ((NumberStyle){ '.', ',' })
 #define COMMA_STYLE ((NumberStyle){ ',', '.' })
@@ -241,10 +241,10 @@ void dialect_choose_marks(Table *table)
 	const CsvOptions *options = table->options;
 	CsvDialect *dialect = &table->dialect;
 
-	for (size_t column = 1; column <= LAST_STAMP_COLUMN; column++)
-		if (*dialect->separator == ',' && !options->formats &&
-		    !dialect->milliseconds_column)
-			weigh_fractions(table, column);
+	if (*dialect->separator == ',' && !options->formats &&
+	    is_common(&table->head, ":\\d\\d,\\d{3}"))
+		for (size_t i = 1; i <= STAMP_COLUMNS && !dialect->milliseconds_column; i++)
+			weigh_fractions(table, i);
 
 	MarkEvidence evidence = weigh_marks(table);
 	bool has_commas = evidence.for_comma || evidence.for_point

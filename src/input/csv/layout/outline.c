@@ -83,25 +83,24 @@ static bool find_data(Outline *outline, const RowJudge *judge)
 static void find_width(Outline *outline)
 {
 	const Row *heading = outline->names ? outline->names : outline->units;
+	const Row *data = outline->data, *end = outline->table->late_end;
 	size_t usual = 0, votes = 0, widest = 0, separated = CSV_MAX_COLUMNS + 1;
 
-	for (const Row *row = outline->data; row < outline->table->late_end; row++) {
+	for (const Row *row = data; row < end; row++) {
 		usual = votes ? usual : row->cell_count;
 		votes = row->cell_count == usual ? votes + 1 : votes - 1;
 		widest = MAX(widest, row->cell_count);
 		separated = MIN(separated, row->extent.width);
 	}
-	usual = votes ? usual : outline->data->cell_count;
+	usual = votes ? usual : data->cell_count;
 
 	/* A column that has a name, or a place in every row, counts though it is mostly empty. */
 	size_t places = heading ? heading->cell_count : separated;
 
 	outline->width = MAX(votes || !heading ? usual : 0, MIN(widest, places));
-	outline->has_row_numbers = outline->names &&
-	                           outline->names->extent.width + 1 == outline->width &&
-	                           cell_is(row_cell(outline->data, 0), "1") &&
-	                           outline->data + 1 < outline->table->end &&
-	                           cell_is(row_cell(outline->data + 1, 0), "2");
+	outline->has_row_numbers = outline->names && heading->extent.width + 1 == outline->width &&
+	                           cell_is(row_cell(data, 0), "1") && data + 1 < end &&
+	                           cell_is(row_cell(data + 1, 0), "2");
 	outline->has_empty_places = places > outline->width;
 }
 

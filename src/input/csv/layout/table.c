@@ -32,29 +32,34 @@ static void add_late_rows(Table *table, Row row, const char *end)
 	g_autofree uint8_t *seen = g_malloc0(UINT16_MAX + 1);
 	char separator = *table->dialect.separator;
 	size_t most_cells = 2 * (size_t)table->cells->len, wanted = 0;
-	uint8_t kinds[UINT8_MAX + 1];
+	uint8_t sorts[UINT8_MAX + 1] = { 0 };
 
-	for (int i = 0; i <= UINT8_MAX; i++)
-		kinds[i] = (uint8_t)(i != separator && i != ' ' && i != '"')
-		           << (g_ascii_isxdigit(i) + g_ascii_isdigit(i) + (i == '0' || i == '1'));
+	for (int i = '!'; i <= UINT8_MAX; i++)
+		sorts[i] = 1 << (g_ascii_isxdigit(i) + g_ascii_isdigit(i) + (i == '0' || i == '1'));
+	sorts[(uint8_t)separator] = sorts['"'] = 0;
 	while (row.start < end && table->cells->len < most_cells) {
 		const char *at = row.start;
-		uint16_t column = 0;
+		bool is_quoted = false;
 
-		for (bool is_quoted = false; at < end && !is_line_end(*at); at++) {
-			if (G_UNLIKELY(kinds[(uint8_t)*at] & ~seen[column]) && *row.start != '#') {
-				seen[column] |= kinds[(uint8_t)*at];
+		for (uint16_t column = 0;; at++) {
+			uint8_t now = seen[column];
+
+			for (uint8_t sort; at < end && (sort = sorts[(uint8_t)*at]); at++)
+				now |= sort;
+			if (now != seen[column] && *row.start != '#') {
+				seen[column] = now;
 				wanted = LATE_ROWS_IN_A_ROW;
 			}
+			if (at == end || is_line_end(*at))
+				break;
 			is_quoted ^= *at == '"';
-			column += (*at == separator) & !is_quoted & (*at != ' ' || at[-1] != ' ');
+			column += *at == separator && !is_quoted && (*at != ' ' || at[-1] != ' ');
 		}
 		if (!wanted)
 			row = (Row){ table, csv_skip_line_end(at, end), .line = row.line + 1 };
-		else if (add_row(table, &row, end, table->head.is_whole_file))
-			wanted--;
-		else
+		else if (!add_row(table, &row, end, table->head.is_whole_file))
 			return;
+		wanted -= wanted > 0;
 	}
 }
 

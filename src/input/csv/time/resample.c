@@ -160,15 +160,13 @@ static void sample_track(Track *track, const SampleShape *shape, uint64_t *row)
 	               (WideValue){ track->before + RUN_STATE, words - 1 }, bit);
 	for (size_t i = track->from.analog_channels; i < track->to.analog_channels; i++) {
 		size_t offset = shape_analog_offset(shape, i);
-		float value = track->before_time == time
-		                      ? state_analog(track->before + RUN_STATE, offset)
-		                      : NAN;
+		uint64_t since = track->before_time;
+		float value = since == time ? state_analog(track->before + RUN_STATE, offset) : NAN;
 
-		if (track->before_time < time && track->after)
-			value = interpolate(
-				track->before, track->after, offset,
-				(double)(time - track->before_time) /
-					(double)(track->after_time - track->before_time));
+		if (since < time && track->after)
+			value = interpolate(track->before, track->after, offset,
+			                    (double)(time - since) /
+			                            (double)(track->after_time - since));
 		state_set_analog(row + RUN_STATE, offset, value);
 	}
 }

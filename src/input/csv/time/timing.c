@@ -142,12 +142,11 @@ static bool send_as_changes(CsvTiming *timing, GError **error)
 	const TimeAxis *axis = timing->axis;
 	uint64_t second = axis->true_second ? axis->true_second(axis, &timing->figures)
 	                                    : csv_clock_ticks_per_second(axis->clocks);
+	double stated = axis->stated_rate <= MAX_RATE ? axis->stated_rate : 0;
 	TimeFacts facts = { .ticks_per_second = { second, 1 },
 		            .meaning = TICKS_ARE_DIGITS,
 		            .resolution = UINT64_MAX,
-		            .stated_rate = axis->stated_rate <= MAX_RATE
-		                                   ? (uint64_t)round(axis->stated_rate)
-		                                   : 0,
+		            .stated_rate = (uint64_t)round(stated),
 		            .keeps_stated_rate = axis->rate_is_sampling,
 		            .forced_rate = timing->samplerate,
 		            .remedies = "a lower samplerate=, or signals= for fewer signals" };
