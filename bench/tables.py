@@ -53,6 +53,13 @@ def spreadsheet(rng: random.Random) -> Rows:
         yield f'"{bit}";{values}\r\n', bytes([bit]), 1
 
 
+def unused_column(rng: random.Random) -> Rows:
+    yield "gate,volts,Comment\n", b"", 0
+    while True:
+        bit = rng.getrandbits(1)
+        yield f"{bit},{rng.uniform(-5, 5):.6f},\n", bytes([bit]), 1
+
+
 def generate(harness: Harness, shape: Callable[[random.Random], Rows], size: int,
              levels: bytearray | None = None) -> Input:
     """Make an input of about this size. `levels` gets its logic samples."""
@@ -85,4 +92,5 @@ SECTION = Section("Tables", SPEED.columns, {
     "CSV, words and ragged numbers with gaps": partial(read, data_frame),
     "CSV, changes with ISO times": partial(read, iso_changes),
     "CSV, quotes, CRLF, padding and decimal commas": partial(read, spreadsheet),
+    "CSV, an empty column that is searched for 16 MiB": partial(read, unused_column),
 })
