@@ -116,7 +116,8 @@ class SavedTabs(Case):
 
     def test_a_session_file_that_would_fill_the_memory_is_hidden(self):
         ticks = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") // 3 // 10**6 * 10**6
-        self.write("in.vcd", f"$timescale 1 ns $end $var wire 1 ! a $end $enddefinitions $end #0 1! #1000000 0! #{ticks}\n")
+        self.write("in.vcd", "$timescale 1 ns $end $var wire 1 ! a $end $enddefinitions $end "
+                             f"#0 1! #1000000 0! #{ticks}\n")
         self.cli("-I", "vcd:downsample=1", "-i", "in.vcd", "-o", "in.sr")
         self.use("in.sr")
         settings = (self.folder / "home/.config/sigrok/PulseView.conf").read_text()

@@ -65,7 +65,8 @@ class OutputIsInput(SavingCase):
 
     def test_an_empty_output_leaves_it(self):
         path = self.write("in.csv", "a\n0\n1\n")
-        self.assertIn("the output is empty", self.cli("-i", "in.csv", "-O", "null", "-o", "in.csv", status=1).said)
+        said = self.cli("-i", "in.csv", "-O", "null", "-o", "in.csv", status=1).said
+        self.assertIn("the output is empty", said)
         self.assertEqual(path.read_text(), "a\n0\n1\n")
 
     def test_a_damaged_session_file_is_left(self):
@@ -160,6 +161,12 @@ class TwoRuns(SavingCase):
         self.cli(*SIMULATED, "--time", "1ms", "-o", "out.sr", status=1)
         first.communicate()
         self.assertEqual(self.session().values("v"), [1.5, 2.5])
+
+    def test_a_run_that_writes_nothing_needs_no_file(self):
+        self.write("in.csv", "a\n0\n1\n")
+        for arguments in ["-L"], ["-i", "in.csv", "--show"]:
+            self.cli(*arguments, "-o", "no/out.sr")
+        self.assertIn("No such file", self.cli("-i", "out.sr", "-o", "out.sr", status=1).said)
 
     def start_waiting_for_trigger(self):
         process = self.start(*CLI, *SIMULATED, "-t", "9=1,1=0", "--samples", 10, "-o", "out.sr")

@@ -41,7 +41,7 @@ static void on_signal(int number)
 	errno = saved_errno;
 }
 
-static void on_early_signal(int number)
+static void remove_file_and_die(int number)
 {
 	struct stat file;
 
@@ -50,30 +50,32 @@ static void on_early_signal(int number)
 	die_of(number);
 }
 
-static void catch_signals(void (*handler)(int))
+static void catch_signal(int number, void (*handler)(int))
 {
-	static const int numbers[] = { SIGINT, SIGTERM };
 	struct sigaction old, ours = { .sa_handler = handler, .sa_flags = SA_RESTART };
 
 	/* A shell starts its background jobs with SIGINT ignored, and they must stay so. */
-	for (size_t i = 0; i < G_N_ELEMENTS(numbers); i++)
-		if (!sigaction(numbers[i], NULL, &old) &&
-		    (old.sa_handler == SIG_DFL || old.sa_handler == on_early_signal))
-			sigaction(numbers[i], &ours, NULL);
+	if (!sigaction(number, NULL, &old) &&
+	    (old.sa_handler == SIG_DFL || old.sa_handler == remove_file_and_die))
+		sigaction(number, &ours, NULL);
 }
 
 void interrupt_removes_empty_file(const char *path)
 {
 	empty_file = g_strdup(path);
-	catch_signals(on_early_signal);
+	catch_signal(SIGHUP, remove_file_and_die);
+	catch_signal(SIGINT, remove_file_and_die);
+	catch_signal(SIGTERM, remove_file_and_die);
 }
 
 static void *start_watching(G_GNUC_UNUSED void *unused)
 {
 	if (client_kind() == CLIENT_SIGROK_CLI)
 		wakeup_fd = eventfd(0, EFD_CLOEXEC);
-	if (wakeup_fd >= 0)
-		catch_signals(on_signal);
+	if (wakeup_fd >= 0) {
+		catch_signal(SIGINT, on_signal);
+		catch_signal(SIGTERM, on_signal);
+	}
 	return NULL;
 }
 

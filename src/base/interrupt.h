@@ -13,7 +13,10 @@
  */
 int interrupt_watch(void);
 
-/* Until then, a signal ends the process at once. After this call it first removes that file. */
+/*
+ * SIGHUP ends the process at once, and so do the other two before interrupt_watch(). After this
+ * call they first remove the file at `path`, if it is still empty.
+ */
 void interrupt_removes_empty_file(const char *path);
 
 bool interrupt_is_requested(void);

@@ -15,10 +15,14 @@
 static void reserve_output_file(void)
 {
 	g_auto(GStrv) paths = command_line_values('o', "output-file");
+	g_auto(GStrv) inputs = command_line_values('i', "input-file");
 	const char *path = *paths ? paths[g_strv_length(paths) - 1] : "";
+	bool has_input =
+		*inputs && (g_str_equal(*inputs, "-") || g_file_test(*inputs, G_FILE_TEST_EXISTS));
 	g_autoptr(GError) error = NULL;
 
-	if (!*path || output_file_reserve(path, &error))
+	if (!*path || !has_input || command_line_has_flag("show") ||
+	    output_file_reserve(path, &error))
 		return;
 	failure_must_show(error);
 	failure_raise_pending();

@@ -202,6 +202,10 @@ static const ImportCase headings[] = {
 	{ "a-key-for-each-channel", NULL,
 	  "Source,CH1,Source,CH2\nMode,Detail,Mode,Detail\n0.0,1.5,0.0,2.5\n0.1,0.5,0.1,3.5\n",
 	  "10 Hz; CH1=1.5,0.5; CH2=2.5,3.5", "read as the time", NULL },
+	{ "numbered-like-keys", RATE, "Channel 0,Probe 1\n0,1\n1,0\n",
+	  "1000 Hz; Channel 0=01; Probe 1=10", NULL, NULL },
+	{ "probes-below-a-title", RATE, "Oven\nProbe,Air\n1.5,2.5\n0.5,3.5\n",
+	  "1000 Hz; Probe=1.5,0.5; Air=2.5,3.5", NULL, NULL },
 	{ "columns-named-like-keys", RATE, "source,CH2,Radix\n1.5,2.5,7\n0.5,3.5,8\n",
 	  "1000 Hz; source=1.5,0.5; CH2=2.5,3.5; Radix=7,8", NULL, NULL },
 	{ "columns-named-like-time-units", RATE, "min,fs\n1.5,500\n0.5,700\n2.5,400\n",
@@ -284,6 +288,7 @@ static const ImportCase times[] = {
 	{ "some-values-have-three-digits", NULL,
 	  "Time,n,v\n12:00:00,99,1.5\n12:00:01,250,2.5\n12:00:02,500,0.5\n",
 	  "1 Hz; n=99,250,500; v=1.5,2.5,0.5", NULL, NULL },
+	{ "one-row", NULL, "microseconds,logic\n0,1\n", "0 Hz; 0=1", "no sample rate", NULL },
 	{ "month-names", NULL, "when,v\n31-Dec-2025 23:59:59,1.5\n01-Jan-2026 00:00:00,2.5\n",
 	  "1 Hz; v=1.5,2.5", NULL, NULL },
 };
@@ -324,6 +329,9 @@ static const LateCase late_cases[] = {
 	{ "levels", "", "raw,ok\n", "1.5,\n", "2.5,True\n", "ok=01; raw=1.5,2.5" },
 	{ "remark", "", "v,w,note\n", "1.5,7\n", "2.5,8,done\n", "v=1.5,2.5; w=7,8" },
 	{ "padded-hex", ":signals=d[3-4]", "d\n", "0113\n", "014B\n", "d[3]=01; d[4]=10" },
+	{ "point-in-a-remark", "", "v;w;note\n", "1,001;7;\n", "2,500;8;v 1.5\n1,250;9;1.5 m\n",
+	  "v=1.001,2.5,1.25; w=7,8,9" },
+	{ "names-again", ":stop=100000", "v,A0\n", "1.5,42\n", "v,A0\n", "v=1.5; A0=42" },
 	{ "idle-bus", ":signals=d[4-5]", "d[7:0],e\n", "0,1\n", "10,0\n2F,1\n",
 	  "d[4]=010; d[5]=001" },
 };

@@ -8,8 +8,7 @@
 #include "input/csv/vendors/vendors.h"
 
 enum {
-	/* Where the head ends depends on the text alone, and not on the pieces in which it comes.
-	 */
+	/* Where the head ends depends on the text alone, not on the pieces in which it comes. */
 	HEAD_BYTES = 256 << 10,
 	HEAD_LINES = 16,
 	MAX_HEAD_BYTES = 2 * CSV_MAX_ROW_BYTES,
@@ -138,7 +137,7 @@ static FileHead head_of(CsvReader *reader, bool is_whole_file)
 		           is_whole_file, late_size };
 }
 
-/* When the schema has to be settled, where the text so far leaves room for doubt. */
+/* When begin_rows() begins. With the first two it may succeed, and wait for more text. */
 typedef enum { IF_NO_COLUMN_IS_OPEN, IF_THERE_IS_DATA, NOW, AT_THE_END } Urgency;
 
 static bool begin_rows(CsvReader *reader, Urgency urgency, GError **error)

@@ -89,13 +89,12 @@ bool cells_have_same_letters(Cell cell, Cell other)
 Cell cell_digits(Cell cell, unsigned radix)
 {
 	const char *prefix = radix == 2 ? "0b" : radix == 8 ? "0o" : "0x";
+	int suffix = radix == 2 ? 'b' : radix == 16 ? 'h' : 0;
 
 	cell = cell_after(cell, cell.size > 1 && (*cell.text == '-' || *cell.text == '+'));
 	if (cell.size > 2 && cell_starts_with(cell, prefix) && radix != 10)
 		return cell_after(cell, 2);
-	cell.size -= cell.size > 1 && (cell_end(cell)[-1] | 0x20) == (radix == 2    ? 'b'
-	                                                              : radix == 16 ? 'h'
-	                                                                            : 0);
+	cell.size -= cell.size > 1 && (cell_end(cell)[-1] | 0x20) == suffix;
 	return cell;
 }
 

@@ -16,18 +16,20 @@ typedef struct {
 #define LIKELY_TIME_NAMES                                                                          \
 	"ch ?\\d+[ _]time|(?:time|x_value)[ _.]?(?:ch ?)?\\d+|"                                    \
 	"x-axis|tempo|tid|ts|t|elapsed|epoch|uptime|date|x_value"
-#define SAMPLE_NAMES "samples?|sample in buffer|sample[ _]?(?:number|index|no\\.?|#)"
+/* Without the look back, a long run of blanks is tried from each of them. */
+#define NAME "(.*?)(?<!\\s)\\s*+"
 #define PATTERN(name, text) static Pattern name = { "^(?|" text ")$", NULL }
 
-PATTERN(bracketed, "(.*?)\\s*[(\\[\uff08](?:unit: *)?([^()\\[\\]]+)[)\\]\uff09]");
-PATTERN(in_unit, "(.*?)\\s*\\bin (\\S\\S+|(?-i)[sV])");
-PATTERN(bus_range, "(.*?)\\s*\\[(\\d{1,9})(?::|\\.\\.)(\\d{1,9})\\]");
+PATTERN(bracketed, NAME "[(\\[\uff08](?:unit: *)?([^()\\[\\]]+)[)\\]\uff09]");
+PATTERN(in_unit, NAME "\\bin (\\S\\S+|(?-i)[sV])");
+PATTERN(bus_range, NAME "\\[(\\d{1,9})(?::|\\.\\.)(\\d{1,9})\\]");
 PATTERN(channel_range, "(D|(?:GPIO|DIO|IO|CH|P[A-K])(?=[08]\\D+(?:7|15)$|(?:7|15)\\D+[08]$))"
                        "(\\d{1,3}) ?(?:-|:|\\.\\.) ?\\1?(\\d{1,3})");
 PATTERN(glued_unit, "(?:CH|MATH)\\d+([mu]?[VA])");
 PATTERN(probe, "(?:(V)|(?-i)I[xbcdegs]?)\\(([^()]+)\\)");
 PATTERN(time_word, "(?:.*[^a-z])?time(?:[ _]?stamp)?(?:[^a-z].*)?");
-PATTERN(index_name, SAMPLE_NAMES "|index|idx|row|#|n[or]\\.?|unnamed: 0");
+PATTERN(index_name, "samples?|sample in buffer|sample[ _]?(?:number|index|no\\.?|#)|"
+                    "index|idx|row|#|n[or]\\.?|unnamed: 0");
 /* The first group is a name that can mean nothing else, and the second a unit. */
 PATTERN(time_name, "(" SURE_TIME_NAMES ")[ _/:.]*(\\D*)|()(?:" LIKELY_TIME_NAMES ")[ _/:.]*(\\S*)");
 

@@ -88,7 +88,9 @@ static bool is_open(const Column *column)
 {
 	const Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
-	bool is_even = profile->shortest == profile->longest && profile->longest > 1;
+	/* Unpadded digits that move by ten or more would have shown a letter. */
+	bool is_even = profile->shortest == profile->longest && profile->longest > 1 &&
+	               (profile->is_padded || profile->greatest - profile->least < 10);
 	bool is_like_hex = heading->width ? profile->longest != heading->width : is_even;
 
 	return !profile->filled ||
@@ -111,7 +113,7 @@ void columns_describe(Schema *schema)
 	    !setting_for(outline, names, 2).size && names->cell_count != outline->width)
 		names = NULL;
 	schema->width = outline->width;
-	schema->has_open_column = outline->has_empty_places;
+	schema->has_open_column = outline->has_empty_places && !schema->options->formats;
 	schema->columns = g_new0(Column, outline->width);
 	schema->end = schema->columns + schema->width;
 	for (size_t i = 0; i < outline->width; i++) {

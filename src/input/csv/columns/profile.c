@@ -70,7 +70,11 @@ static void add_cell(Profile *profile, Cell cell, unsigned traits, NumberStyle s
 void profile_add_rows(Profile *profile, const Row *row, const Row *end, size_t column)
 {
 	for (; row < end; row++) {
-		unsigned traits = row_traits(row, column);
+		/* A late row that starts with words may repeat the names, or be a footer. */
+		bool is_odd = row >= row->table->end && column && row_cell(row, 0).size &&
+		              !traits_are_value(row_traits(row, 0)) &&
+		              traits_are_value(row_traits(row->table->end - 1, 0));
+		unsigned traits = is_odd ? TRAIT_EMPTY : row_traits(row, column);
 
 		profile->placeholders += (traits & TRAIT_MISSING) > 0;
 		if (!(traits & (TRAIT_MISSING | TRAIT_EMPTY)))

@@ -86,7 +86,8 @@ static bool is_named_time(const Column *column, bool is_first, bool has_index)
 		            profile->filled >= ROWS_THAT_SHOW_A_TREND &&
 		            (is_first || heading->unit_is_doubtful);
 	else if (is_first && has_time_unit(column))
-		return has_trend || !heading->unit_is_doubtful;
+		return has_trend || !heading->unit_is_doubtful ||
+		       (profile->filled == 1 && heading->hint == HINT_TIME_UNIT);
 	return is_called_time(column) && has_trend &&
 	       (is_first || profile->filled >= ROWS_THAT_SHOW_A_TREND);
 }

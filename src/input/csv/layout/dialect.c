@@ -6,7 +6,7 @@
 #include "input/numbers/units.h"
 
 /* The head's last lines are surely data, where its first may be anything. */
-enum { LAST_LINES = 24, AMPLE_EVIDENCE = 256, STAMP_COLUMNS = 32 };
+enum { LAST_LINES = 24, AMPLE_EVIDENCE = 256, STAMP_COLUMNS = 32, MATCHED_BYTES = 1024 };
 
 #define POINT_STYLE ((NumberStyle){ '.', ',' })
 #define COMMA_STYLE ((NumberStyle){ ',', '.' })
@@ -30,14 +30,16 @@ static bool is_common(const FileHead *head, const char *pattern)
 			has_digit |= g_ascii_isdigit(start[-1]);
 		if (has_digit && *start != '#' && *start != ';') {
 			lines++;
-			marked += g_regex_match_full(regex, start, end - start, 0, 0, NULL, NULL);
+			marked += g_regex_match_full(regex, start, MIN(end - start, MATCHED_BYTES),
+			                             0, 0, NULL, NULL);
 		}
 		if (lines == 2 && marked == 2)
 			return true;
 		end = start - (start > head->text);
 	}
 	return lines ? 2 * marked >= lines
-	             : g_regex_match_full(regex, head->text, (gssize)head->size, 0, 0, NULL, NULL);
+	             : g_regex_match_full(regex, head->text, (gssize)MIN(head->size, MATCHED_BYTES),
+	                                  0, 0, NULL, NULL);
 }
 
 static Table *split_at(const char *separator, const FileHead *head, const CsvOptions *options)
@@ -48,7 +50,7 @@ static Table *split_at(const char *separator, const FileHead *head, const CsvOpt
 		               .numbers = PLAIN_NUMBERS };
 
 	dialect.log_separator = is_common(head, " -> ")                            ? "-> "
-	                        : is_common(head, "^\\[\\d[^]]*:[^]]*\\] ")        ? "] "
+	                        : is_common(head, "^\\[\\d[^]:]*:[^]]*\\] ")       ? "] "
 	                        : is_common(head, STAMP(" - "))                    ? "- "
 	                        : is_common(head, STAMP(": "))                     ? ": "
 	                        : *separator != ' ' && is_common(head, STAMP(" ")) ? " "
@@ -220,15 +222,14 @@ static void weigh_cell(Cell cell, uint64_t line, MarkEvidence *evidence)
 	}
 }
 
-static MarkEvidence weigh_marks(const Table *table)
+static MarkEvidence weigh_marks(const Row *first, const Row *end)
 {
 	MarkEvidence evidence = { .doubtful_comma = EMPTY_CELL };
 
-	for (size_t i = table->rows->len;
-	     i-- && evidence.for_point + evidence.for_comma < AMPLE_EVIDENCE;) {
-		const Row *row = table->first + i;
+	for (const Row *row = end;
+	     row > first && evidence.for_point + evidence.for_comma < AMPLE_EVIDENCE;) {
 		/* A setting such as "Firmware,1.10" says nothing about the numbers. */
-		bool is_setting = i + LAST_LINES < table->rows->len && g_ascii_isalpha(*row->start);
+		bool is_setting = end - --row > LAST_LINES && g_ascii_isalpha(*row->start);
 
 		for (size_t column = 0; !is_setting && column < row->cell_count; column++)
 			weigh_cell(row_cell(row, column), row->line, &evidence);
@@ -246,12 +247,18 @@ void dialect_choose_marks(Table *table)
 		for (size_t i = 1; i <= STAMP_COLUMNS && !dialect->milliseconds_column; i++)
 			weigh_fractions(table, i);
 
-	MarkEvidence evidence = weigh_marks(table);
-	bool has_commas = evidence.for_comma || evidence.for_point
-	                          ? evidence.for_comma > evidence.for_point
-	                          : evidence.doubtful_comma.size;
+	MarkEvidence evidence = weigh_marks(table->first, table->end);
+	bool is_open = !evidence.for_comma && !evidence.for_point,
+	     has_doubtful_comma = is_open && evidence.doubtful_comma.size;
 
-	has_commas = options->decimal_mark ? options->decimal_mark == ',' : has_commas;
+	/* Only a head of whole numbers leaves the mark to a column that starts late. */
+	if (is_open && !has_doubtful_comma && !evidence.has_doubtful_point)
+		evidence = weigh_marks(table->end, table->late_end);
+
+	bool has_commas = options->decimal_mark
+	                          ? options->decimal_mark == ','
+	                          : has_doubtful_comma || evidence.for_comma > evidence.for_point;
+
 	dialect->numbers = has_commas ? COMMA_STYLE : POINT_STYLE;
 	/* The other mark separates thousands only if no number has it as its decimal mark. */
 	if (!options->decimal_mark && !evidence.for_comma == !evidence.for_point)
@@ -261,7 +268,7 @@ void dialect_choose_marks(Table *table)
 
 bool dialect_tell_doubts(const Table *table, GError **error)
 {
-	MarkEvidence evidence = weigh_marks(table);
+	MarkEvidence evidence = weigh_marks(table->first, table->end);
 	Excerpt number = cell_excerpt(evidence.doubtful_comma);
 
 	if (table->has_doubtful_milliseconds)

@@ -71,11 +71,10 @@ static bool find_data(Outline *outline, const RowJudge *judge)
 	bool has_no_header = table->options->header == HEADER_ABSENT;
 
 	outline->data = has_no_header ? table->first : find_sure_data(judge, table);
-	if (outline->data == table->end || has_no_header)
-		return outline->data < table->end;
-
-	add_earlier_data(outline, judge);
-	outline_find_headings(outline, judge);
+	if (outline->data < table->end && !has_no_header) {
+		add_earlier_data(outline, judge);
+		outline_find_headings(outline, judge);
+	}
 	return outline->data < table->end;
 }
 

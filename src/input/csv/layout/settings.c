@@ -5,7 +5,7 @@
 
 #include "input/numbers/units.h"
 
-enum { MAX_KEY_BYTES = 32, MAX_SIDE_ROWS = 32 };
+enum { MAX_KEY_BYTES = 48, MAX_SIDE_ROWS = 32 };
 
 /* Keys are compared by their letters alone. */
 static const char *const keys[] = {
@@ -17,13 +17,13 @@ static const char *const keys[] = {
 			     "deltax|deltat|dt|hresolution",
 	[SETTING_SCALE] = "verticalscale",
 	[SETTING_NUMBER] = "recordlength|memorylength|horizontalscale|samplecount|blocksize|"
-			   "points|datapoints|channels|range|gain|offset",
+			   "points|datapoints|channels|range|gain|offset|probe",
 	[SETTING_UNITS] = "verticalunits|verticalunit|vunit|yunits|yunit|yunitlabel|units|"
 			  "unit",
 	[SETTING_NAMES] = "tracename|source|channelname|channelnames",
 	[SETTING_LIKELY_NAMES] = "channel|name|signal|label",
 	[SETTING_TEXT] = "horizontalunits|modelnumber|serialnumber|softwareversion|"
-			 "firmwareversion|waveformdata|model|modelname|probe|operator|author|"
+			 "firmwareversion|waveformdata|model|modelname|operator|author|"
 			 "firmware|coupling|hunit",
 };
 
@@ -55,7 +55,7 @@ static Setting setting_of(Cell cell)
 	setting.value =
 		cell_after(cell, end + (end < cell.size && !g_ascii_isdigit(cell.text[end])));
 	/* The key ends where the text does, or before a bracket or a unit. */
-	for (size_t i = 0; i <= end && size < MAX_KEY_BYTES && !setting.kind; i++) {
+	for (size_t i = 0; i <= end && i < MAX_KEY_BYTES && !setting.kind; i++) {
 		Cell rest = cell_trimmed(cell_between(cell.text + i, cell.text + end));
 
 		if (i < end && g_ascii_isalpha(cell.text[i])) {
@@ -70,6 +70,9 @@ static Setting setting_of(Cell cell)
 		if (i < end && g_ascii_isdigit(cell.text[i]))
 			break;
 	}
+	/* "Sample rate 1000" is a setting, but "Channel 0" is a name. */
+	if (setting.kind > SETTING_INTERVAL && end < cell.size && g_ascii_isdigit(cell.text[end]))
+		setting.kind = NO_SETTING;
 	return setting;
 }
 

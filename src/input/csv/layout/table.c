@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/csv/layout/table.h"
 
-/* So many late rows are taken from each one on that shows something new. */
+/* A late row that shows something new is taken with the rows after it, up to this number. */
 enum { LATE_ROWS_IN_A_ROW = 16 };
 
 /* Moves `row` on to the next. Fails if the text ends first. */
