@@ -67,11 +67,12 @@ static Schema *read_head(const FileHead *head, const CsvOptions *options, GError
 	if (!outline_find(table, &schema->outline, error))
 		return NULL;
 
-	const Row *data = schema->outline.data, *above = data > table->first ? data - 1 : NULL;
+	const Row *data = schema->outline.data;
 
 	schema->axis.stated_rate = settings_stated_rate(data);
-	schema->data = above ? above->extent.next : head->text;
-	schema->data_line = above ? above->line + above->extent.lines : head->first_line;
+	schema->data = data > table->first ? data[-1].extent.next : head->text;
+	schema->data_line =
+		data > table->first ? data[-1].line + data[-1].extent.lines : head->first_line;
 	schema->line_end = data->extent.next[-1] == '\r' ? '\r' : '\n';
 	schema->doubles_line_ends =
 		cell_starts_with(cell_between(data->extent.end, head->text + head->size), "\r\r\n");
