@@ -157,7 +157,6 @@ bool csv_options_read(const Options *options, CsvOptions *read, GError **error)
 		read->date_order = options_is(options, "date_order", "dmy") ? DATES_DAY_FIRST
 		                                                            : DATES_MONTH_FIRST;
 	return read_columns(options, read, error) && read_marks(options, read, error) &&
-
 	       rate_option_read("samplerate", options_text(options, "samplerate"),
 	                        &read->samplerate, error);
 }

@@ -109,7 +109,7 @@ void columns_describe(Schema *schema)
 	if (cell_has_hint(row_cell(outline->units, 0), HINT_TIME))
 		names = NULL;
 	/* A key that is repeated for each channel has its values above no particular columns. */
-	if (row_cell(outline->data, 1).size && row_cell(names, 3).size &&
+	if (names && row_cell(outline->data, 1).size && row_cell(names, 3).size &&
 	    !setting_for(outline, names, 2).size && names->cell_count != outline->width)
 		names = NULL;
 	schema->width = outline->width;

@@ -272,7 +272,6 @@ static void decide(Schema *schema, Column *column, const Evidence *evidence)
 
 bool columns_decide_kinds(Schema *schema, GError **error)
 {
-
 	Evidence evidence = { .states_scale = settings_above(schema->outline.data, SETTING_SCALE) };
 
 	for (Column *column = schema->columns; column < schema->end; column++) {

@@ -152,7 +152,6 @@ static void weigh_fractions(Table *table, size_t column)
 	int64_t last_step = 0;
 
 	for (const Row *row = table->first; row < table->end; row++) {
-		size_t cells = row->cell_count;
 		Cell seconds = row_cell(row, column - 1), digits = row_cell(row, column);
 
 		/* Only the last row may differ, as it may be cut. */
@@ -172,7 +171,7 @@ static void weigh_fractions(Table *table, size_t column)
 		are_uneven |= rows > 1 && step != last_step;
 		first = rows++ ? first : row;
 		last = row;
-		width = MAX(width, cells);
+		width = MAX(width, row->cell_count);
 		before = time;
 		last_step = step;
 	}

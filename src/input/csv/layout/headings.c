@@ -1,15 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/csv/cells/heading.h"
 #include "input/csv/layout/layout.h"
 #include "input/csv/layout/settings.h"
-
-static bool has_hint(const Row *row, ColumnHint weakest)
-{
-	for (size_t column = 0; row && column < row->cell_count; column++)
-		if (cell_has_hint(row_cell(row, column), weakest))
-			return true;
-	return false;
-}
 
 /* Whether it has a better claim to be the names than `lower`, which may be NULL. */
 static bool outranks(const RowJudge *judge, const Row *row, const Row *lower)
@@ -17,10 +8,10 @@ static bool outranks(const RowJudge *judge, const Row *row, const Row *lower)
 	Cell first = row_cell(row, 0), second = row_cell(row, 1);
 
 	if (!row_is_surely_names(judge, row) || row->cell_count != judge->width ||
-	    has_hint(lower, judge->width > 2 ? HINT_TIME : HINT_INDEX))
+	    row_has_hint(lower, judge->width > 2 ? HINT_TIME : HINT_INDEX))
 		return false;
-	if (has_hint(row, HINT_TIME) || lower)
-		return has_hint(row, HINT_TIME) || row_repeats(lower);
+	if (row_has_hint(row, HINT_TIME) || lower)
+		return row_has_hint(row, HINT_TIME) || row_repeats(lower);
 	/* Two words are a key and its value, unless they are alike, as CH1 and CH2 or u and i. */
 	return judge->width > 2 || row->table->options->header == HEADER_PRESENT ||
 	       (second.size &&
@@ -36,7 +27,7 @@ static void find_names(Outline *outline, const RowJudge *judge)
 		outline->data - (outline->skipped && outline->skipped + 1 == outline->data);
 	bool is_nearest = true;
 
-	for (const Row *row = top; row > table->first;) {
+	for (const Row *row = top; row > row->table->first;) {
 		Cell first = row_cell(--row, 0);
 
 		if (cell_starts_with(first, "Radix -") ||
@@ -49,8 +40,8 @@ static void find_names(Outline *outline, const RowJudge *judge)
 			if (outline->names || settings_kind_of_row(row) == SETTING_NAMES)
 				break;
 			is_nearest = false;
-		} else if (is_nearest ? !has_hint(outline->units, HINT_TIME) ||
-		                                has_hint(row, HINT_TIME)
+		} else if (is_nearest ? !row_has_hint(outline->units, HINT_TIME) ||
+		                                row_has_hint(row, HINT_TIME)
 		                      : outranks(judge, row, outline->names)) {
 			if (outline->names && !outline->units)
 				outline->units = row + 1;

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/csv/layout/row-judge.h"
 
-#include "input/csv/cells/heading.h"
 #include "input/csv/layout/settings.h"
 
 /* The model is the fullest among the last few rows, of which some may be damaged. */
@@ -159,9 +158,9 @@ static bool is_unit_word(Cell cell)
 {
 	Unit unit;
 
-	return cell_is(cell, "sequence|value|logic|analog|samples|trigger|time|-|()|[]") ||
-	       cell_is(cell, "pa|hpa|kpa|bar|mbar|psi|g|kg|nm|mm|m/s|m/s2|m/s^2|km/h|rad/"
-	                     "s|rpm|db|lux|ppm|%rh") ||
+	return cell_is(cell,
+	               "sequence|value|logic|analog|samples|trigger|time|-|()|[]|pa|hpa|kpa|"
+	               "bar|mbar|psi|g|kg|nm|mm|m/s|m/s2|m/s^2|km/h|rad/s|rpm|db|lux|ppm|%rh") ||
 	       unit_read(cell.text, cell.size, &unit) ||
 	       (cell.size > 2 && strchr("([", *cell.text) && strchr(")]", cell_end(cell)[-1]));
 }
@@ -190,6 +189,14 @@ bool row_is_units(const RowJudge *judge, const Row *row)
 static bool names_an_axis(Cell cell)
 {
 	return !cell.size || cell_is(cell, "x") || cell_has_hint(cell, HINT_TIME_UNIT);
+}
+
+bool row_has_hint(const Row *row, ColumnHint weakest)
+{
+	for (size_t column = 0; row && column < row->cell_count; column++)
+		if (cell_has_hint(row_cell(row, column), weakest))
+			return true;
+	return false;
 }
 
 bool row_repeats(const Row *row)

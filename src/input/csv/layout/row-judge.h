@@ -2,6 +2,7 @@
 /* Tells what a row of the table could be, by comparing its cells with the columns of the data. */
 #pragma once
 
+#include "input/csv/cells/heading.h"
 #include "input/csv/layout/table.h"
 
 typedef struct {
@@ -38,6 +39,9 @@ bool row_can_be_names(const RowJudge *judge, const Row *row);
 /* It has a name for each column of the data. */
 bool row_is_surely_names(const RowJudge *judge, const Row *row);
 bool row_is_units(const RowJudge *judge, const Row *row);
+
+/* Whether cell_has_hint() holds for one of its cells. The row may be NULL. */
+bool row_has_hint(const Row *row, ColumnHint weakest);
 
 /* Whether two neighbouring cells have the same text, which names seldom do. */
 bool row_repeats(const Row *row);

@@ -114,6 +114,27 @@ void table_classify(Table *table)
 		                                         table->dialect.numbers);
 }
 
+Cell row_any_cell(const Row *row, size_t column)
+{
+	if (!row || column >= row->cell_count)
+		return EMPTY_CELL;
+	return g_array_index(row->table->cells, Cell, row->first_cell + column);
+}
+
+Cell row_cell(const Row *row, size_t column)
+{
+	Cell cell = row_any_cell(row, column);
+	const bool *is_side_column = cell.size ? row->table->is_side_column : NULL;
+
+	return is_side_column && is_side_column[column] ? EMPTY_CELL : cell;
+}
+
+unsigned row_traits(const Row *row, size_t column)
+{
+	return row_cell(row, column).size ? row->table->traits[row->first_cell + column]
+	                                  : TRAIT_EMPTY;
+}
+
 bool column_is_always(const Row *row, size_t column, unsigned wanted, unsigned unwanted)
 {
 	for (const Row *end = row->table->end; ++row < end;)

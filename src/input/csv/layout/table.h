@@ -44,24 +44,8 @@ void table_classify(Table *table);
 bool column_is_always(const Row *row, size_t column, unsigned wanted, unsigned unwanted);
 
 /* Cells past a row's end, and those of a NULL row, are empty. */
-static inline Cell row_any_cell(const Row *row, size_t column)
-{
-	return row && column < row->cell_count
-	               ? g_array_index(row->table->cells, Cell, row->first_cell + column)
-	               : EMPTY_CELL;
-}
+Cell row_any_cell(const Row *row, size_t column);
 
 /* For these two, the cells of side columns are empty too. */
-static inline Cell row_cell(const Row *row, size_t column)
-{
-	Cell cell = row_any_cell(row, column);
-	const bool *is_side_column = cell.size ? row->table->is_side_column : NULL;
-
-	return is_side_column && is_side_column[column] ? EMPTY_CELL : cell;
-}
-
-static inline unsigned row_traits(const Row *row, size_t column)
-{
-	return row_cell(row, column).size ? row->table->traits[row->first_cell + column]
-	                                  : TRAIT_EMPTY;
-}
+Cell row_cell(const Row *row, size_t column);
+unsigned row_traits(const Row *row, size_t column);

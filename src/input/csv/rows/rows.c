@@ -81,7 +81,7 @@ static bool read_cell(CsvRows *rows, const Column *column, Cell cell, GError **e
 static bool fail_cell(const CsvRows *rows, const Column *column, Cell cell, const GError *cause,
                       GError **error)
 {
-	if (!cell.size)
+	if (!cell.size || !cause)
 		return fail_at(error, rows->line,
 		               "%s: the cell is empty or missing, so the row may be cut short",
 		               column_title(column).text);
