@@ -76,15 +76,18 @@ static void put_preamble(Table *table)
 	GRand *random = table->random;
 
 	for (int lines = one_in(table, 2) ? g_rand_int_range(random, 1, 12) : 0; lines; lines--) {
-		if (one_in(table, 3))
-			put_for_each_column(table, PICK(random, "Gain", "Offset", "Date", "X0"),
+		if (one_in(table, 3)) {
+			/* Compilers differ in the order in which they evaluate arguments. */
+			const char *key = PICK(random, "Gain", "Offset", "Date", "X0");
+
+			put_for_each_column(table, key,
 			                    PICK(random, "2.5", "1024", "2020/01/02", "10:00:00"));
-		else
-			g_string_append(table->text,
-			                PICK(random, "Bench run 3\n", "\n", ",,\n",
-			                     "# record length: 3\n", "Model,X100\n",
-			                     "Operator:,night shift\n", "Samples,1200\n",
-			                     "# gain=2\n", "Saved,2020-01-02 10:00:00\n"));
+			continue;
+		}
+		g_string_append(table->text,
+		                PICK(random, "Bench run 3\n", "\n", ",,\n", "# record length: 3\n",
+		                     "Model,X100\n", "Operator:,night shift\n", "Samples,1200\n",
+		                     "# gain=2\n", "Saved,2020-01-02 10:00:00\n"));
 	}
 }
 

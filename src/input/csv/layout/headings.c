@@ -101,6 +101,16 @@ static bool numbers_channels(const Row *row)
 	return row->cell_count > 1 && stands_out;
 }
 
+/* Where rows start with text, one whose text is not in the later half may be a setting. */
+static bool has_lone_label(const RowJudge *judge, const Row *row)
+{
+	const Row *end = row->table->end, *other = end - (end - row) / 2;
+
+	while (other < end && !cells_have_same_letters(row_cell(row, 0), row_cell(other, 0)))
+		other++;
+	return !judge->sorts[0] && row_cell(row, 0).size && other == end && row + 1 < end;
+}
+
 /* With no heading above it, a row of values may be one: "1","2" or A,B or D0,D1 or 1,2,3. */
 static void judge_first_row(Outline *outline, const RowJudge *judge)
 {
@@ -128,7 +138,8 @@ static void judge_first_row(Outline *outline, const RowJudge *judge)
 	if (header == HEADER_PRESENT || (row != last && (are_quoted || are_words || are_numbers)))
 		outline->names = outline->data++;
 	if (header == HEADER_AUTO && !are_quoted &&
-	    (are_hex || (are_numbers && (first.size || small_number(row, 1) > 1))))
+	    (are_hex || (are_numbers && (first.size || small_number(row, 1) > 1)) ||
+	     (!outline->names && has_lone_label(judge, row))))
 		outline->doubtful = row;
 }
 

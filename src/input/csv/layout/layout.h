@@ -18,7 +18,7 @@ typedef struct {
 	bool has_row_numbers;  /* as R writes them, with no place among the names */
 	bool has_empty_places; /* for further columns */
 	const Row *names, *units, *radixes, *bus_widths; /* any may be NULL */
-	const Row *doubtful; /* could be the names or the first data; or NULL */
+	const Row *doubtful; /* could be a heading or the first data; or NULL */
 	const Row *skipped;  /* a row of values above the data; or NULL */
 } Outline;
 

@@ -163,10 +163,12 @@ bool outline_tell_doubts(const Outline *outline, GError **error)
 		                   ? "this first row has fewer values than the rest"
 		                   : "this row of values stands above the table");
 	if (outline->doubtful)
-		log_notice("line %" PRIu64 ": this row could be names or data, and is read as %s",
-		           outline->doubtful->line,
-		           outline->names ? "the channels' names (header=false reads it as data)"
-		                          : "data (header=true reads it as names)");
+		log_notice(
+			"line %" PRIu64 ": this row could be a heading or data, and is read as %s",
+			outline->doubtful->line,
+			outline->names
+				? "the channels' names (header=false reads it as data)"
+				: "data (header=true reads it as names, and start_line= skips it)");
 	if (needed > outline->width)
 		return fail_at(error, outline->data->line,
 		               "the options ask for %" PRIu64 " columns, but the rows have %zu",
