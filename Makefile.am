@@ -75,6 +75,7 @@ libcore_a_SOURCES = \
 	src/input/csv/columns/time-columns.c \
 	src/input/csv/csv-input.c src/input/csv/csv-input.h \
 	src/input/csv/csv-options.c src/input/csv/csv-options.h \
+	src/input/csv/layout/align.c \
 	src/input/csv/layout/dialect.c \
 	src/input/csv/layout/headings.c \
 	src/input/csv/layout/layout.h \

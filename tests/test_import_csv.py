@@ -41,6 +41,11 @@ class Sources(CsvCase):
                 self.assertEqual(self.cli("-i", name, "-o", "out.sr").said, "")
                 self.assertEqual(contents_of(self.session()), self.SCOPE_CONTENTS)
 
+    def test_is_detected_with_a_comment_in_one_row(self):
+        self.write("run.lvm", "Time\ta\tb\tComment\n0.0\t1.5\t0\tstart\n0.1\t2.5\t1\n0.2\t3.5\t0\n")
+        self.cli("-i", "run.lvm", "-o", "out.sr")
+        self.assertEqual(self.session().values("a"), [1.5, 2.5, 3.5])
+
     def test_short_standard_input(self):
         for format_option in ([], ["-I", "csv"]):
             with self.subTest(format_option):

@@ -75,6 +75,17 @@ class Interrupted(ImportCase):
                     session = self.interrupt(arguments, content.encode(), number)
                     self.assertEqual((session.rate, session.levels(name)), (1000, "01" * 25))
 
+    def test_a_slow_pipe_may_fill_its_columns_late(self):
+        rows = [f"{row / 10},{'' if row < 25 else 1.5},{0 if row < 25 else 306}\n" for row in range(30)]
+        process = self.start(*CLI, "-I", "csv", "-i", "-", "-o", "out.sr", bufsize=0)
+        for row in ["time,mean,adc\n", *rows]:
+            process.stdin.write(row.encode())
+            time.sleep(0.1)  # a live pipe gets 2 s to show its layout
+        process.stdin.close()
+        self.assertEqual(process.wait(PATIENCE_SECONDS), 0)
+        session = self.session()
+        self.assertEqual((session.values("mean")[25:], session.values("adc")), ([1.5] * 5, [0] * 25 + [306] * 5))
+
     def test_half_a_row_is_left_out(self):
         table = "time,volts\n" + "".join(f"{row / 1000:.3f},1.5\n" for row in range(20)) + "0.020,1"
         session = self.interrupt(["-I", "csv"], table.encode(), signal.SIGINT)

@@ -29,6 +29,8 @@ typedef struct {
 	/* Hands on what it still holds. Comes last if channels were declared, after an error too.
 	 */
 	bool (*drain)(void *reader, GError **error);
+	/* Whether declaring early would be a guess, and bring no sample sooner. May be NULL. */
+	bool (*gains_by_waiting)(void *reader);
 	/* The line that it has reached, for the source's errors. May be NULL. */
 	uint64_t (*line)(const void *reader);
 } StreamReader;

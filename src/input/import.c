@@ -263,6 +263,12 @@ bool import_read_file(Import *import, int fd, const char *path, GError **error)
 	return import_settle(import, true, error);
 }
 
+bool import_gains_by_waiting(Import *import)
+{
+	return !pipeline_is_declared(import->pipeline) && import->format->stream.gains_by_waiting &&
+	       import->format->stream.gains_by_waiting(import->reader);
+}
+
 bool import_settle(Import *import, bool input_has_ended, GError **error)
 {
 	if (pipeline_has_channels(import->pipeline) || import->error)

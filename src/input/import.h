@@ -33,6 +33,9 @@ void import_break_off(Import *import);
 /* False once further bytes would be ignored. */
 bool import_wants_more(const Import *import);
 
+/* Whether the channels of a slow source are better left open for now. */
+bool import_gains_by_waiting(Import *import);
+
 /* Makes the channels known: it must if the input has ended, and otherwise it may. */
 bool import_settle(Import *import, bool input_has_ended, GError **error);
 

@@ -70,6 +70,7 @@ static Schema *read_head(const FileHead *head, const CsvOptions *options, GError
 	const Row *data = schema->outline.data;
 
 	schema->axis.stated_rate = settings_stated_rate(data);
+	schema->names = schema->outline.names ? row_text(schema->outline.names) : EMPTY_CELL;
 	schema->data = data > table->first ? data[-1].extent.next : head->text;
 	schema->data_line =
 		data > table->first ? data[-1].line + data[-1].extent.lines : head->first_line;
@@ -92,7 +93,9 @@ static bool recognises(const char *text, size_t size)
 	if (!schema)
 		return vendor_of(&head)->refusal;
 	for (const Row *row = schema->outline.data; row < schema->outline.table->end; row++)
-		rows += row->cell_count == schema->width;
+		rows += row->cell_count == schema->width ||
+		        (schema->outline.names && row->cell_count + 1 == schema->width &&
+		         schema->width > 2);
 	return rows > 1 && rows * schema->width >= RECOGNISED_CELLS;
 }
 
@@ -216,6 +219,17 @@ static bool declare_early(void *data, GError **error)
 	return reader->schema || begin_rows(reader, IF_THERE_IS_DATA, error);
 }
 
+/* Rows with times give no sample until their end, so a column that has shown little can wait. */
+static bool gains_by_waiting(void *data)
+{
+	CsvReader *reader = data;
+	FileHead head = head_of(reader, false);
+	g_autoptr(Schema) schema = head.late_size ? NULL : read_head(&head, &reader->options, NULL);
+
+	return schema && !pipeline_options(reader->pipeline)->stop.is_given &&
+	       !reader->options.formats && columns_have_times_but_little_else(schema);
+}
+
 static bool end_text(void *data, GError **error)
 {
 	CsvReader *reader = data;
@@ -257,5 +271,5 @@ const InputFormat csv_input = {
 	.has_no_signature = true,
 	.open = open_reader,
 	.close = close_reader,
-	.stream = { read_text, declare_early, end_text, drain, current_line },
+	.stream = { read_text, declare_early, end_text, drain, gains_by_waiting, current_line },
 };

@@ -89,6 +89,9 @@ size_t decimal_read(const char *text, size_t size, NumberStyle style, Decimal *n
 	size_t decimals = 0;
 
 	*number = (Decimal){ .is_negative = read_sign(&cursor) };
+	/* Data loggers pad between the sign and the digits. */
+	while (cursor.at > text && skip_one_of(&cursor, " "))
+		;
 
 	size_t whole = read_digits(&cursor, number);
 

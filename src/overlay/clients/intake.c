@@ -104,6 +104,7 @@ static bool read_until_channels(Intake *intake, GError **error)
 		if (!read_once_or_leave(intake, room, error))
 			return false;
 		if (!intake->file->is_regular && g_get_monotonic_time() > deadline &&
+		    !import_gains_by_waiting(intake->import) &&
 		    !import_settle(intake->import, false, error))
 			return false;
 	}

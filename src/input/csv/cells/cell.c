@@ -8,7 +8,8 @@
 #include "input/numbers/units.h"
 #include "input/source/charset.h"
 
-#define HEX_DIGITS "0123456789abcdefABCDEF"
+#define HEX_LETTERS "abcdefABCDEF"
+#define HEX_DIGITS "0123456789" HEX_LETTERS
 #define UNKNOWN_DIGITS "xXzZuU"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
@@ -126,13 +127,25 @@ Level cell_level(Cell cell, NumberStyle style)
 	                                                                     : NO_LEVEL;
 }
 
+/* As 1Bh, 20H and FFh, but not 1h, which is an hour, or the names ADCH and Each. */
+static bool is_hex_with_suffix(Cell cell)
+{
+	const char *end = cell_end(cell);
+
+	return cell.size > 2 && (end[-1] | 0x20) == 'h' && cell_states_radix(cell, 16) &&
+	       (!cell_consists_of(cell_digits(cell, 16), HEX_LETTERS UNKNOWN_DIGITS) ||
+	        (end[-1] == 'h' && g_ascii_isupper(end[-2])));
+}
+
 static unsigned digit_string_traits(Cell cell)
 {
 	Cell magnitude = cell_digits(cell, 10);
 	unsigned traits = cell_consists_of(magnitude, "0123456789") ? TRAIT_INTEGER : 0;
 
 	if (cell_starts_with(magnitude, "0x") && cell_states_radix(cell, 16))
-		return TRAIT_PREFIXED;
+		return TRAIT_MARKED_HEX;
+	if (is_hex_with_suffix(cell))
+		return TRAIT_MARKED_HEX;
 	if (cell_consists_of(cell, "01" UNKNOWN_DIGITS))
 		traits |= cell_consists_of(cell, "01") ? TRAIT_BINARY : TRAIT_UNKNOWN;
 	return traits | (cell_consists_of(cell, HEX_DIGITS) ? TRAIT_HEX : 0);

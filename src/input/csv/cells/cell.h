@@ -78,7 +78,7 @@ typedef enum {
 	TRAIT_INTEGER = 1 << 4,
 	TRAIT_BINARY = 1 << 5,
 	TRAIT_HEX = 1 << 6,
-	TRAIT_PREFIXED = 1 << 7, /* 0x3f */
+	TRAIT_MARKED_HEX = 1 << 7, /* 0x3f or 3Fh */
 	TRAIT_TIME_OF_DAY = 1 << 8,
 	TRAIT_NON_FINITE = 1 << 9,
 	TRAIT_LABELLED = 1 << 10,

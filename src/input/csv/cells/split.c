@@ -5,7 +5,8 @@ typedef struct {
 	const CsvDialect *dialect;
 	const char *at, *end;
 	RowExtent *extent;
-	bool is_past_colon; /* until then, blanks and dashes may be part of a date or a name */
+	bool is_past_colon;   /* until then, blanks and dashes may be part of a date or a name */
+	char closing_bracket; /* of this row; or 0 */
 } Splitter;
 
 const char *csv_find_line_end(const char *at, const char *end)
@@ -48,10 +49,16 @@ static size_t separator_at(const Splitter *splitter)
 	return mark_at(splitter, dialect->log_separator);
 }
 
+static bool at_closing_bracket(const Splitter *splitter)
+{
+	return splitter->closing_bracket && *splitter->at == splitter->closing_bracket &&
+	       (splitter->at + 1 == splitter->end || is_line_end(splitter->at[1]));
+}
+
 static bool at_row_end(const Splitter *splitter)
 {
 	return splitter->at == splitter->end || is_line_end(*splitter->at) ||
-	       mark_at(splitter, splitter->dialect->comment_leader);
+	       mark_at(splitter, splitter->dialect->comment_leader) || at_closing_bracket(splitter);
 }
 
 static void skip_padding(Splitter *splitter)
@@ -118,6 +125,10 @@ static bool read_cells(Splitter *splitter, GArray *cells)
 	guint first = cells->len, filled = first;
 
 	splitter->at += *splitter->dialect->log_separator == ']' ? mark_at(splitter, "[") : 0;
+	if (splitter->dialect->has_brackets && (mark_at(splitter, "(") || mark_at(splitter, "["))) {
+		splitter->closing_bracket = *splitter->at++ == '(' ? ')' : ']';
+		skip_padding(splitter);
+	}
 	while (!at_row_end(splitter)) {
 		Cell cell;
 
@@ -167,7 +178,7 @@ static void join_split_time(const CsvDialect *dialect, GArray *cells, guint firs
 bool csv_split_row(const CsvDialect *dialect, const char *at, const char *end, bool is_last,
                    GArray *cells, RowExtent *extent)
 {
-	Splitter splitter = { dialect, at, end, extent, false };
+	Splitter splitter = { dialect, at, end, .extent = extent };
 	guint first = cells->len;
 
 	*extent = (RowExtent){ .lines = 1, .width = 1 };

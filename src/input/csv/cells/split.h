@@ -11,6 +11,7 @@ typedef struct {
 	const char *comment_leader; /* empty for none */
 	bool has_hash_comments;     /* whole lines only */
 	const char *log_separator;  /* separates too, as "-> " does after a time; or empty */
+	bool has_brackets;          /* around whole rows, as Python prints a tuple or a list */
 	NumberStyle numbers;
 
 	/* Two ways in which a time's unquoted decimal comma makes a cell too many; 0 for none. */

@@ -9,7 +9,7 @@ static void read_unit_cell(Heading *heading, Cell cell)
 		heading->hint = HINT_LOGIC;
 	else if (cell_is(cell, "analog"))
 		heading->hint = HINT_ANALOG;
-	else if (cell_is(cell, "sequence|samples"))
+	else if (cell_is(cell, "sequence|samples|no."))
 		heading->hint = HINT_INDEX;
 	else if (unit_read(cell.text, cell.size, &heading->unit))
 		heading->unit_is_doubtful = false;
@@ -41,12 +41,14 @@ static Cell setting_for(const Outline *outline, const Row *row, size_t column)
 
 static void describe(const Outline *outline, const Row *name_setting, Column *column)
 {
-	size_t index = column->index;
+	size_t index = column->index, place = index - outline->has_row_numbers;
 	Heading *heading = &column->heading;
-	Cell unit = row_cell(outline->units, index), label = column->profile.label;
-	Cell name = outline->names ? row_cell(outline->names, index - outline->has_row_numbers)
+	Cell unit = row_cell(outline->units, place), label = column->profile.label;
+	Cell name = outline->names ? row_cell(outline->names, place)
 	                           : setting_for(outline, name_setting, index);
 
+	if (!index && outline->first_name)
+		name = row_cell(outline->first_name, 0);
 	/* A lone row of units has the names too, and those such as A, fs and ma are no units. */
 	if (!name.size && !outline->names && !cell_is(unit, "logic")) {
 		name = unit;
@@ -122,12 +124,13 @@ void columns_describe(Schema *schema)
 		column->index = i;
 		column->format = csv_options_format(schema->options, i);
 		column->profile = EMPTY_PROFILE;
-		profile_add_rows(&column->profile, outline->data, table->end, i);
+		profile_add_rows(&column->profile, outline->names, outline->data, table->end, i);
 		describe(outline, column->profile.filled ? names : NULL, column);
 		heading_take_unit(&column->heading, setting_for(outline, units, i));
 		if (!column->format.kind && is_open(column)) {
 			schema->has_open_column = true;
-			profile_add_rows(&column->profile, table->end, table->late_end, i);
+			profile_add_rows(&column->profile, outline->names, table->end,
+			                 table->late_end, i);
 		}
 	}
 	doubt_units_among_wires(schema->columns, schema->width);

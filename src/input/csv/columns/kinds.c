@@ -137,6 +137,18 @@ static unsigned radix_with_range(const Column *column, const Evidence *evidence)
 	return is_hex ? 16 : 10;
 }
 
+/* Among bit strings, 0X10 has an unknown bit, and is no hex. */
+static bool are_bits_like_hex(const Column *column)
+{
+	const Profile *profile = &column->profile;
+
+	return profile->hex_like_bits && profile->shortest == profile->longest &&
+	       are_all(profile,
+	               profile->bit_strings + profile->unknowns + profile->hex_like_bits) &&
+	       (profile->bit_strings ||
+	        (profile->longest == column->heading.width && profile->longest > 4));
+}
+
 /* 0 if the column is no bus. */
 static unsigned choose_radix(const Column *column, const Evidence *evidence)
 {
@@ -146,7 +158,9 @@ static unsigned choose_radix(const Column *column, const Evidence *evidence)
 
 	if (heading->width && heading->radix)
 		return !is_text(column) || profile->stated_hex ? heading->radix : 0;
-	if (known && profile->stated_hex == known && heading->width)
+	if (are_bits_like_hex(column))
+		return 2;
+	if (known && profile->stated_hex == known && (heading->width || profile->longest > 2))
 		return 16;
 	/* Short cells such as 0b10 are likelier hex. */
 	if (known && profile->stated_binary == known &&
@@ -270,6 +284,35 @@ static void decide(Schema *schema, Column *column, const Evidence *evidence)
 	}
 }
 
+/* Whether a column has the same few texts in turn, as if each row gave one of several values. */
+static bool takes_turns(const Row *first, size_t column)
+{
+	const Row *end = first->table->end, *row = first + 1;
+
+	while (row < end && !cells_are_equal(row_cell(row, column), row_cell(first, column)))
+		row++;
+
+	ptrdiff_t period = row - first;
+
+	while (row < end && cells_are_equal(row_cell(row, column), row_cell(row - period, column)))
+		row++;
+	return period > 1 && row == end && end - first >= 2 * period;
+}
+
+static void tell_turns(const Schema *schema)
+{
+	for (const Column *column = schema->columns; column < schema->end; column++) {
+		if (!column->format.kind && !column->heading.width &&
+		    column->kind == COLUMN_IGNORED && is_text(column) &&
+		    takes_turns(schema->outline.data, column->index)) {
+			column_notice(column,
+			              "has a few texts in turn; if they name quantities, those are "
+			              "mixed in one channel, and each needs a column of its own");
+			return;
+		}
+	}
+}
+
 bool columns_decide_kinds(Schema *schema, GError **error)
 {
 	Evidence evidence = { .states_scale = settings_above(schema->outline.data, SETTING_SCALE) };
@@ -291,5 +334,6 @@ bool columns_decide_kinds(Schema *schema, GError **error)
 			return fail(error, ERROR_DATA, "%s is wider than the limit of %d bits",
 			            column_title(column).text, CSV_MAX_BUS_WIDTH);
 	}
+	tell_turns(schema);
 	return true;
 }

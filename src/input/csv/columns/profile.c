@@ -53,9 +53,10 @@ static void add_cell(Profile *profile, Cell cell, unsigned traits, NumberStyle s
 	profile->unknowns += (traits & TRAIT_UNKNOWN) > 0;
 	profile->words += (traits & TRAIT_WORD) > 0;
 	profile->times_of_day += (traits & TRAIT_TIME_OF_DAY) > 0;
-	profile->digit_strings += (traits & (TRAIT_HEX | TRAIT_INTEGER | TRAIT_PREFIXED)) > 0;
+	profile->digit_strings += (traits & (TRAIT_HEX | TRAIT_INTEGER | TRAIT_MARKED_HEX)) > 0;
 	profile->bit_strings += (traits & TRAIT_BINARY) > 0;
 	profile->hex_strings += (traits & TRAIT_HEX) > 0;
+	profile->hex_like_bits += traits & TRAIT_MARKED_HEX && cell_consists_of(cell, "01xXzZuU");
 	if (traits & TRAIT_HEX && !(traits & TRAIT_INTEGER))
 		++*(traits & TRAIT_NUMBER ? &profile->hex_floats : &profile->hex_only);
 	if (traits & TRAIT_UNKNOWN)
@@ -67,7 +68,8 @@ static void add_cell(Profile *profile, Cell cell, unsigned traits, NumberStyle s
 		traits & TRAIT_HEX && cell.size > 1 && *cell.text == '0' && !cell_is(cell, "0e0");
 }
 
-void profile_add_rows(Profile *profile, const Row *row, const Row *end, size_t column)
+void profile_add_rows(Profile *profile, const Row *names, const Row *row, const Row *end,
+                      size_t column)
 {
 	for (; row < end; row++) {
 		/* A late row that starts with words may repeat the names, or be a footer. */
@@ -75,6 +77,11 @@ void profile_add_rows(Profile *profile, const Row *row, const Row *end, size_t c
 		              !traits_are_value(row_traits(row, 0)) &&
 		              traits_are_value(row_traits(row->table->end - 1, 0));
 		unsigned traits = is_odd ? TRAIT_EMPTY : row_traits(row, column);
+
+		/* A logger that restarts writes its names again, and A0 is then no hex. */
+		if (!(traits & (TRAIT_NUMBER | TRAIT_LEVEL)) && names &&
+		    cells_are_equal(row_text(row), row_text(names)))
+			continue;
 
 		profile->placeholders += (traits & TRAIT_MISSING) > 0;
 		if (!(traits & (TRAIT_MISSING | TRAIT_EMPTY)))

@@ -15,6 +15,7 @@ typedef struct {
 	size_t digit_strings, bit_strings, hex_strings; /* the first are in any base, with no X */
 	size_t hex_only, hex_floats;                    /* as 3F, and as 12E3 */
 	size_t stated_hex, stated_binary;               /* as 3Fh and 0b101 */
+	size_t hex_like_bits;                           /* as 0X10, which may be four bits */
 	size_t shortest, longest;
 	bool is_padded; /* with leading zeros */
 
@@ -27,7 +28,9 @@ typedef struct {
 
 #define EMPTY_PROFILE ((Profile){ .first = EMPTY_CELL, .shortest = SIZE_MAX, .cell_unit = NO_UNIT })
 
-void profile_add_rows(Profile *profile, const Row *row, const Row *end, size_t column);
+/* `names` may be NULL. */
+void profile_add_rows(Profile *profile, const Row *names, const Row *row, const Row *end,
+                      size_t column);
 
 /* Whether so many are all of its cells, apart from damaged ones. */
 static inline bool are_all(const Profile *profile, size_t count)

@@ -42,11 +42,14 @@ typedef struct {
 	TimeAxis axis;
 	const Column *trigger; /* marks the trigger where it rises; or NULL */
 
+	const Column *milliseconds; /* of the time of day in the column before it; or NULL */
+
 	bool has_open_column; /* the rows after the head may show what it holds */
 	const char *vendor_name;
 	bool is_our_export;   /* its names stay as they are, and a missing level is low */
 	const char *next_run; /* what a line starts with that begins another run; or NULL */
 
+	Cell names;       /* their line, in the head's text; or empty */
 	const char *data; /* in the head's text, after the last heading */
 	uint64_t data_line;
 	bool doubles_line_ends; /* as CR CR LF, so that a blank line is no row */
@@ -69,6 +72,9 @@ bool columns_decide_kinds(Schema *schema, GError **error);
 
 /* Ignores the columns that are not chosen, places the others in the state, and declares them. */
 bool columns_declare_channels(Schema *schema, Pipeline *pipeline, GError **error);
+
+/* After the first step: whether times come first, and some column is empty or one level so far. */
+bool columns_have_times_but_little_else(const Schema *schema);
 
 /* NULL if it has none. What looks like a unit or a range, but is none, is part of it. */
 const char *column_name(const Column *column);

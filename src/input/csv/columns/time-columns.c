@@ -42,6 +42,15 @@ static bool is_called_time(const Column *column)
 	return hint && hint <= HINT_TIME_WORD && hint != HINT_INDEX;
 }
 
+/* 10h is hex, unless the column's name says that it is a time. */
+static bool is_hex_like_hours(const Column *column)
+{
+	const Profile *profile = &column->profile;
+
+	return profile->stated_hex == profile->filled && profile->shortest > 2 &&
+	       !is_called_time(column);
+}
+
 /* "on_time", "h" and "min" are as likely the names of channels. */
 static bool is_weak_time(const Column *column)
 {
@@ -134,7 +143,7 @@ static bool starts_with_unnamed_time(const Schema *schema)
 	bool has_gaps = 4 * (ptrdiff_t)profile->filled <=
 	                3 * (schema->outline.table->end - schema->outline.data);
 
-	if (first->kind || !row_cell(schema->outline.data, 0).size ||
+	if (first->kind || is_hex_like_hours(first) || !row_cell(schema->outline.data, 0).size ||
 	    !are_most(profile, profile->numbers) || profile->falls || profile->hex_only ||
 	    (profile->is_padded &&
 	     (profile->hex_floats || are_all(profile, profile->bit_strings))) ||
@@ -158,7 +167,8 @@ static Column *find_time(Schema *schema, Column **index)
 	bool is_first = true;
 
 	for (Column *column = schema->columns; column < schema->end; column++) {
-		if (column->kind || column->profile.text == column->profile.filled)
+		if (column->kind || column->profile.text == column->profile.filled ||
+		    is_hex_like_hours(column))
 			continue;
 		if (is_index(column, !column->index)) {
 			*index = *index ? *index : column;
@@ -250,6 +260,25 @@ static void add_clock(Schema *schema, Column *time, CsvClock clock)
 	axis->clocks[time->position] = clock;
 }
 
+/* Data loggers write "Time,ms": whole seconds, and the rest in a column of its own. */
+static void join_milliseconds(Schema *schema, const Column *time)
+{
+	Column *next = &schema->columns[time->index + 1];
+	Cell first = time->profile.first;
+
+	if (next == schema->end || next->format.kind ||
+	    !are_most(&time->profile, time->profile.times_of_day) ||
+	    !cell_is(cell_of(next->heading.full_name ? next->heading.full_name : ""), "ms|msec") ||
+	    !are_all(&next->profile, next->profile.integers) || next->profile.least < 0 ||
+	    next->profile.greatest > 999 || first.size < strlen("0:00:00") ||
+	    cell_end(first)[-3] != ':' || cell_end(first)[-6] != ':')
+		return;
+	next->kind = COLUMN_IGNORED;
+	schema->milliseconds = next;
+	column_notice(next, "is read as the milliseconds of the time before it (column_formats= "
+	                    "gives it another meaning)");
+}
+
 static bool add_time_columns(Schema *schema, Column *time, bool has_index, GError **error)
 {
 	const CsvOptions *options = schema->options;
@@ -261,6 +290,7 @@ static bool add_time_columns(Schema *schema, Column *time, bool has_index, GErro
 		column_notice(time, "is a time that counts down beside a rising index; the rows "
 		                    "keep their order and their step");
 	add_clock(schema, time, clock);
+	join_milliseconds(schema, time);
 	for (Column *other = time + 1; other < schema->end; other++) {
 		if (options->formats ? other->format.kind != 't'
 		                     : other->kind || !is_another_time(schema, time, other))
@@ -278,6 +308,18 @@ static bool add_time_columns(Schema *schema, Column *time, bool has_index, GErro
 			schema->axis.clocks[other->position].unit = other->heading.unit;
 	}
 	return true;
+}
+
+bool columns_have_times_but_little_else(const Schema *schema)
+{
+	const Column *first = schema->columns;
+	bool is_little = schema->has_open_column || first->profile.filled < ROWS_THAT_SHOW_A_TREND;
+
+	for (const Column *column = first + 1; column < schema->end; column++)
+		is_little |=
+			are_all(&column->profile, column->profile.levels) && !column->profile.highs;
+	return is_little && (is_named_time(first, true, false) ||
+	                     (is_called_time(first) && first->profile.filled == 1));
 }
 
 bool columns_choose_times(Schema *schema, GError **error)

@@ -47,6 +47,7 @@ static Table *split_at(const char *separator, const FileHead *head, const CsvOpt
 	const char *leader = options->comment_leader ? options->comment_leader : ";";
 	CsvDialect dialect = { separator, strstr(separator, leader) ? "" : leader,
 		               .has_hash_comments = !options->comment_leader && *separator != '#',
+		               .has_brackets = is_common(head, "^[(\\[][^()\\[\\]]*[)\\]]$"),
 		               .numbers = PLAIN_NUMBERS };
 
 	dialect.log_separator = is_common(head, " -> ")                            ? "-> "
@@ -203,11 +204,14 @@ typedef struct {
 static void weigh_cell(Cell cell, uint64_t line, MarkEvidence *evidence)
 {
 	Quantity quantity;
+	size_t label = cell_label_size(cell);
+
+	cell = label ? cell_after(cell, label) : cell;
+
 	bool has_comma = cell.size > 1 && memchr(cell.text, ',', cell.size);
 
 	if (cell.size < 2 || (!has_comma && !memchr(cell.text, '.', cell.size)))
 		return;
-	cell = cell_after(cell, cell_label_size(cell));
 
 	bool with_point = quantity_read(cell.text, cell.size, POINT_STYLE, &quantity);
 	bool with_comma = quantity_read(cell.text, cell.size, COMMA_STYLE, &quantity);

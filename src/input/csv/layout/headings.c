@@ -2,14 +2,32 @@
 #include "input/csv/layout/layout.h"
 #include "input/csv/layout/settings.h"
 
+/* Whether `lower` names the time in the same column, and has units below other names. */
+static bool has_units_below(const Row *row, const Row *lower)
+{
+	bool shares_time = false, has_unit = false;
+	Unit unit;
+
+	for (size_t column = 0; lower == row + 1 && column < row->cell_count; column++) {
+		Cell name = row_cell(row, column), below = row_cell(lower, column);
+
+		shares_time |=
+			cell_has_hint(name, HINT_TIME_WORD) && cell_has_hint(below, HINT_TIME);
+		has_unit |= unit_read(below.text, below.size, &unit) && !unit_is_time(&unit) &&
+		            !cells_are_equal(name, below);
+	}
+	return shares_time && has_unit;
+}
+
 /* Whether it has a better claim to be the names than `lower`, which may be NULL. */
 static bool outranks(const RowJudge *judge, const Row *row, const Row *lower)
 {
 	Cell first = row_cell(row, 0), second = row_cell(row, 1);
 
-	if (!row_is_surely_names(judge, row) || row->cell_count != judge->width ||
-	    row_has_hint(lower, judge->width > 2 ? HINT_TIME : HINT_INDEX))
+	if (!row_is_surely_names(judge, row) || row->cell_count != judge->width)
 		return false;
+	if (row_has_hint(lower, judge->width > 2 ? HINT_TIME : HINT_INDEX))
+		return has_units_below(row, lower);
 	if (row_has_hint(row, HINT_TIME) || lower)
 		return row_has_hint(row, HINT_TIME) || row_repeats(lower);
 	/* Two words are a key and its value, unless they are alike, as CH1 and CH2 or u and i. */
@@ -22,7 +40,6 @@ static bool outranks(const RowJudge *judge, const Row *row, const Row *lower)
 /* Goes up from the data. The nearest heading that is no units has the names, unless outranked. */
 static void find_names(Outline *outline, const RowJudge *judge)
 {
-	const Table *table = outline->table;
 	const Row *top =
 		outline->data - (outline->skipped && outline->skipped + 1 == outline->data);
 	bool is_nearest = true;
@@ -33,6 +50,12 @@ static void find_names(Outline *outline, const RowJudge *judge)
 		if (cell_starts_with(first, "Radix -") ||
 		    (cell_starts_with(first, "Radix") && heading_radix_of(row_cell(row, 1)))) {
 			outline->radixes = row;
+		} else if (row + 1 == top && row > row->table->first && row->cell_count == 1 &&
+		           row->extent.width == judge->width && judge->width > 1 &&
+		           row[-1].cell_count == judge->width &&
+		           cell_has_hint(first, HINT_TIME_WORD) &&
+		           !row_has_hint(row - 1, HINT_TIME)) {
+			outline->first_name = row;
 		} else if (!outline->names && !outline->units && row_is_units(judge, row) &&
 		           (is_nearest || judge->width > 1)) {
 			outline->units = row;
@@ -46,7 +69,8 @@ static void find_names(Outline *outline, const RowJudge *judge)
 			if (outline->names && !outline->units)
 				outline->units = row + 1;
 			/* A row such as ERR,ERR may be a failed reading, and so gets a notice. */
-			if (outline->names == outline->data - 1 && row_repeats(outline->names))
+			if (outline->names == outline->data - 1 && row_repeats(outline->names) &&
+			    !row_has_hint(outline->names, HINT_TIME))
 				outline->skipped = outline->names;
 			outline->names = row;
 			is_nearest = false;
@@ -54,13 +78,11 @@ static void find_names(Outline *outline, const RowJudge *judge)
 			break;
 		}
 	}
-	for (guint i = table->comments->len; !outline->names && !outline->units && i--;) {
-		const Row *comment = &g_array_index(table->comments, Row, i);
 
-		if (comment->first_cell + comment->cell_count == top->first_cell &&
-		    row_can_be_names(judge, comment))
-			outline->names = comment;
-	}
+	const Row *comment = table_comment_above(top);
+
+	if (comment && !outline->names && !outline->units && row_can_be_names(judge, comment))
+		outline->names = comment;
 }
 
 /* The number in a cell that could number a channel or give a bus's width; otherwise -1. */

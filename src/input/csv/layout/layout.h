@@ -15,16 +15,20 @@ typedef struct {
 	Table *table;
 	const Row *data; /* its first row */
 	size_t width;
-	bool has_row_numbers;  /* as R writes them, with no place among the names */
+	bool has_row_numbers;  /* as R and pandas write them, with no place among the names */
 	bool has_empty_places; /* for further columns */
 	const Row *names, *units, *radixes, *bus_widths; /* any may be NULL */
-	const Row *doubtful; /* could be a heading or the first data; or NULL */
-	const Row *skipped;  /* a row of values above the data; or NULL */
+	const Row *first_name; /* has only the first column's, as pandas writes it; or NULL */
+	const Row *doubtful;   /* could be a heading or the first data; or NULL */
+	const Row *skipped;    /* a row of values above the data; or NULL */
 } Outline;
 
 bool outline_find(Table *table, Outline *outline, GError **error);
 
-/* A step of that: finds the headings above the data, and takes any from its first rows. */
+/* A step of that: cuts the rows above the data again, where that makes them fit its columns. */
+void outline_align_headings(Outline *outline, const RowJudge *judge);
+
+/* The next step: finds the headings above the data, and takes any from its first rows. */
 void outline_find_headings(Outline *outline, const RowJudge *judge);
 
 /* These give notices of what was guessed or skipped, and fail where a guess would be too bold. */

@@ -2,6 +2,7 @@
 #include "input/csv/layout/layout.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "base/log.h"
 #include "input/csv/layout/settings.h"
@@ -12,7 +13,7 @@ enum { MAX_NUMBER_ROWS = 3, MAX_KEY_ROWS = 64 };
 static bool starts_table(const RowJudge *judge, const Row *row)
 {
 	const char *text = row->table->head.text;
-	Cell line = cell_between(row->start, row->extent.end), label = row_cell(row, 0);
+	Cell line = row_text(row), label = row_cell(row, 0);
 
 	if (!judge->sorts[0] && settings_kind_of_row(row))
 		return true;
@@ -72,10 +73,39 @@ static bool find_data(Outline *outline, const RowJudge *judge)
 
 	outline->data = has_no_header ? table->first : find_sure_data(judge, table);
 	if (outline->data < table->end && !has_no_header) {
+		outline_align_headings(outline, judge);
 		add_earlier_data(outline, judge);
 		outline_find_headings(outline, judge);
 	}
 	return outline->data < table->end;
+}
+
+static bool is_rising(const Row *row, size_t column)
+{
+	double before = -INFINITY;
+
+	for (const Row *end = row->table->end; row < end; row++) {
+		Cell cell = row_cell(row, column);
+		Quantity quantity;
+
+		if (!quantity_read(cell.text, cell.size, row->table->dialect.numbers, &quantity))
+			return row_traits(row, column) & TRAIT_TIME_OF_DAY;
+		if (quantity_value(&quantity) <= before)
+			return false;
+		before = quantity_value(&quantity);
+	}
+	return true;
+}
+
+/* R counts from 1, and pandas from 0. But so may a time, unless the next column is the time. */
+static bool start_with_row_numbers(const Row *names, const Row *data)
+{
+	Cell first = row_cell(data, 0), second = row_cell(data + 1, 0);
+
+	return (cell_is(first, "1") && cell_is(second, "2")) ||
+	       (cell_is(first, "0") && cell_is(second, "1") && data + 2 < data->table->end &&
+	        is_rising(data, 0) &&
+	        (!cell_has_hint(row_cell(names, 0), HINT_TIME_UNIT) || is_rising(data, 1)));
 }
 
 /* The usual number of cells, so that one damaged row does not add a column. */
@@ -97,10 +127,11 @@ static void find_width(Outline *outline)
 	size_t places = heading ? heading->cell_count : separated;
 
 	outline->width = MAX(votes || !heading ? usual : 0, MIN(widest, places));
-	outline->has_row_numbers = outline->names && heading->extent.width + 1 == outline->width &&
-	                           cell_is(row_cell(data, 0), "1") && data + 1 < end &&
-	                           cell_is(row_cell(data + 1, 0), "2");
 	outline->has_empty_places = places > outline->width;
+	outline->width = MAX(outline->width,
+	                     MIN(widest, heading ? MIN(heading->extent.width, separated) : 0));
+	outline->has_row_numbers = heading && heading->extent.width + 1 == outline->width &&
+	                           data + 1 < end && start_with_row_numbers(heading, data);
 }
 
 bool outline_find(Table *table, Outline *outline, GError **error)
@@ -156,6 +187,7 @@ static bool check_commas(const Outline *outline, GError **error)
 bool outline_tell_doubts(const Outline *outline, GError **error)
 {
 	uint64_t needed = outline->table->options->needed_columns;
+	const Row *names = outline->names ? outline->names : outline->units;
 
 	if (outline->skipped)
 		log_notice("line %" PRIu64 ": %s, and is skipped", outline->skipped->line,
@@ -173,5 +205,14 @@ bool outline_tell_doubts(const Outline *outline, GError **error)
 		return fail_at(error, outline->data->line,
 		               "the options ask for %" PRIu64 " columns, but the rows have %zu",
 		               needed, outline->width);
-	return check_commas(outline, error);
+	if (!check_commas(outline, error))
+		return false;
+	if (names && !outline->has_row_numbers &&
+	    (names->extent.width < outline->width ||
+	     (names->cell_count > outline->width && *outline->table->dialect.separator == ' ')))
+		log_notice("line %" PRIu64
+		           " has %zu names, but the rows have %zu cells; the names go to "
+		           "the columns from the left, and may be on the wrong ones",
+		           names->line, names->cell_count, outline->width);
+	return true;
 }

@@ -18,7 +18,7 @@ static unsigned sort_of(unsigned traits)
 		return 0;
 	if (traits & (TRAIT_LABELLED | TRAIT_HAS_UNIT))
 		return traits & TRAIT_LABELLED ? LABELLED : UNITS;
-	if (traits & (TRAIT_NUMBER | TRAIT_TIME_OF_DAY | TRAIT_PREFIXED))
+	if (traits & (TRAIT_NUMBER | TRAIT_TIME_OF_DAY | TRAIT_MARKED_HEX))
 		return traits & TRAIT_TIME_OF_DAY ? CLOCK : PLAIN;
 	return traits & TRAIT_LEVEL ? LEVEL : traits & TRAIT_HEX ? LETTERS : UNKNOWN;
 }
@@ -181,7 +181,7 @@ bool row_is_units(const RowJudge *judge, const Row *row)
 	    (cell_is(first, "value|rpm") || cell_has_hint(first, HINT_TIME_UNIT)))
 		return false;
 	/* Units that we do not know may stand among others, if the first is "second" or "(ms)". */
-	return units && !row_is_setting(judge, row) &&
+	return units && (cell_is(first, "sequence") || !row_is_setting(judge, row)) &&
 	       (!others || (units > others && (!first.size || is_unit_word(first)) &&
 	                    !cell_is(first, "time")));
 }
@@ -206,6 +206,23 @@ bool row_repeats(const Row *row)
 		    cells_are_equal(row_cell(row, column - 1), row_cell(row, column)))
 			return true;
 	return false;
+}
+
+/* As "load:0x3f00,len:4" or "Length: 20 samples", but not "Unnamed: 0,a" or "D7:0". */
+static bool has_only_labelled_cells(const Row *row)
+{
+	bool has_number = false;
+
+	for (size_t column = 0; column < row->cell_count; column++) {
+		Cell cell = row_cell(row, column), value = cell_after(cell, cell_label_size(cell));
+		size_t label = cell_label_size(cell);
+
+		if (!label ||
+		    (g_ascii_isdigit(cell.text[label - 2]) && cell.text[label - 1] == ':'))
+			return false;
+		has_number |= value.size && g_ascii_isdigit(*value.text);
+	}
+	return has_number;
 }
 
 bool row_is_setting(const RowJudge *judge, const Row *row)
@@ -239,6 +256,7 @@ bool row_is_setting(const RowJudge *judge, const Row *row)
 
 	return settings_kind_of_row(row) || has_key_for_each ||
 	       (row->cell_count == 1 && row_traits(row, 0) & TRAIT_LABELLED) ||
+	       has_only_labelled_cells(row) ||
 	       (row->line < judge->after_keys->line && judge->has_names_setting) ||
 	       (are_numbers && !suits_column(judge, row, 0) && !are_channel_numbers);
 }
@@ -246,12 +264,16 @@ bool row_is_setting(const RowJudge *judge, const Row *row)
 bool row_can_be_names(const RowJudge *judge, const Row *row)
 {
 	RowFit fit = row_fit(judge, row);
-	Cell first = row_cell(row, 0), line = cell_between(row->start, row->extent.end);
+	Cell first = row_cell(row, 0), line = row_text(row);
 
 	/* numpy writes its names as a comment. */
 	if (row->extent.comment)
 		return row->cell_count == judge->width && *row->start == '#' && judge->width > 1 &&
 		       !memchr(first.text, ':', first.size) && !row_is_setting(judge, row);
+	/* A sentence has more words than the data has columns. */
+	if (row->cell_count > judge->width && cell_end(line)[-1] == '.' &&
+	    *row->table->dialect.separator == ' ')
+		return false;
 	return 2 * row->cell_count > judge->width && (!fit.plain || fit.misfits) &&
 	       !row_is_setting(judge, row) && !cell_consists_of(line, RULE_MARKS);
 }

@@ -20,7 +20,7 @@ static const char *const keys[] = {
 			   "points|datapoints|channels|range|gain|offset|probe",
 	[SETTING_UNITS] = "verticalunits|verticalunit|vunit|yunits|yunit|yunitlabel|units|"
 			  "unit",
-	[SETTING_NAMES] = "tracename|source|channelname|channelnames",
+	[SETTING_NAMES] = "tracename|source|channelname|channelnames|channeltitle",
 	[SETTING_LIKELY_NAMES] = "channel|name|signal|label",
 	[SETTING_TEXT] = "horizontalunits|modelnumber|serialnumber|softwareversion|"
 			 "firmwareversion|waveformdata|model|modelname|operator|author|"
@@ -91,7 +91,8 @@ static Cell without_label(Cell cell)
 /* Whether the cell after a known key is its value, and not the name of a second column. */
 static bool is_value_of(SettingKind kind, const Row *row)
 {
-	Cell key = row_cell(row, 0), value = without_label(row_cell(row, 1));
+	Cell key = row_cell(row, 0),
+	     value = without_label(row_cell(row, 1 + !row_cell(row, 1).size));
 	bool is_below_others = row->line > row->table->head.first_line;
 	/* People call a column "source" or "SOURCE", where instruments write the key "Source". */
 	bool is_like_key =
@@ -148,6 +149,11 @@ static double rate_of(const Row *row, const Setting *setting, Cell value, Cell u
 	Quantity quantity;
 
 	value = without_label(value);
+
+	/* Another sentence may follow it. */
+	const char *full_stop = memmem(value.text, value.size, ". ", 2);
+
+	value = full_stop ? cell_between(value.text, full_stop) : value;
 	if ((!is_rate && setting->kind != SETTING_INTERVAL) ||
 	    (!quantity_read(value.text, value.size, style, &quantity) &&
 	     !quantity_read(value.text, value.size, (NumberStyle){ '.', ',' }, &quantity)))
@@ -169,7 +175,7 @@ static double rate_of(const Row *row, const Setting *setting, Cell value, Cell u
 static double rate_in_row(const Row *row, const Row *below)
 {
 	/* A line such as "; Samplerate: 1,5 MHz" may have been cut at the data's separator. */
-	Setting setting = setting_of(cell_between(row->start, row->extent.end));
+	Setting setting = setting_of(row_text(row));
 	double rate = rate_of(row, &setting, setting.value, EMPTY_CELL);
 
 	for (size_t column = 0; column < row->cell_count && rate == 0; column++) {

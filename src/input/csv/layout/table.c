@@ -19,6 +19,7 @@ static bool add_row(Table *table, Row *row, const char *end, bool is_last)
 		csv_split_row(&in_comments, row->extent.comment, row->extent.end, true,
 		              table->cells, &ignored);
 	row->cell_count = table->cells->len - row->first_cell;
+	row->extent.width = MAX(row->extent.width, row->cell_count);
 	if (row->cell_count)
 		g_array_append_val(row->extent.comment ? table->comments : table->rows, *row);
 	row->start = row->extent.next;
@@ -106,12 +107,41 @@ void table_free(Table *table)
 	g_free(table);
 }
 
-void table_classify(Table *table)
+static void classify_from(Table *table, size_t first_cell)
 {
-	table->traits = g_new(uint16_t, table->cells->len);
-	for (guint i = 0; i < table->cells->len; i++)
+	table->traits = g_renew(uint16_t, table->traits, table->cells->len);
+	for (size_t i = first_cell; i < table->cells->len; i++)
 		table->traits[i] = (uint16_t)cell_traits(g_array_index(table->cells, Cell, i),
 		                                         table->dialect.numbers);
+}
+
+void table_classify(Table *table)
+{
+	classify_from(table, 0);
+}
+
+void table_replace_cells(Table *table, const Row *row, const GArray *cells)
+{
+	Row *own = (Row *)row;
+
+	own->first_cell = table->cells->len;
+	own->cell_count = own->extent.width = cells->len;
+	g_array_append_vals(table->cells, cells->data, cells->len);
+	classify_from(table, own->first_cell);
+}
+
+const Row *table_comment_above(const Row *row)
+{
+	const Table *table = row->table;
+
+	for (guint i = table->comments->len; i--;) {
+		const Row *comment = &g_array_index(table->comments, Row, i);
+
+		if (comment->start < row->start)
+			return row == table->first || comment->start > row[-1].start ? comment
+			                                                             : NULL;
+	}
+	return NULL;
 }
 
 Cell row_any_cell(const Row *row, size_t column)

@@ -40,8 +40,19 @@ void table_free(Table *table);
 void table_split(Table *table);
 void table_classify(Table *table);
 
+/* Gives one of its rows other cells, after the table has been classified. */
+void table_replace_cells(Table *table, const Row *row, const GArray *cells);
+
+/* The last comment between a row and the row before it; or NULL. */
+const Row *table_comment_above(const Row *row);
+
 /* Whether each cell below `row` has one of the traits `wanted`, and none of `unwanted`. */
 bool column_is_always(const Row *row, size_t column, unsigned wanted, unsigned unwanted);
+
+static inline Cell row_text(const Row *row)
+{
+	return cell_between(row->start, row->extent.end);
+}
 
 /* Cells past a row's end, and those of a NULL row, are empty. */
 Cell row_any_cell(const Row *row, size_t column);

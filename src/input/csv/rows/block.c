@@ -19,8 +19,8 @@ Block *block_new(const Schema *schema)
 	size_t share = MIN(MAX_COLUMN_FORMS, ALL_FORMS / schema->width);
 
 	if (share < 2 || dialect->separator[1] || !strchr(",;\t| ", separator) ||
-	    *dialect->log_separator || dialect->milliseconds_column ||
-	    !strchr(";#/%!*'$&<>@\\^~", leader))
+	    *dialect->log_separator || dialect->has_brackets || dialect->milliseconds_column ||
+	    schema->milliseconds || !strchr(";#/%!*'$&<>@\\^~", leader))
 		return NULL;
 
 	size_t slots = (size_t)1 << (g_bit_storage(share) - 1);

@@ -14,6 +14,7 @@ CsvRows *csv_rows_new(Schema *schema, RunSink sink)
 	rows->fast = fast_path_new(schema);
 	rows->cells = g_array_new(FALSE, FALSE, sizeof(Cell));
 	rows->partial = g_string_new(NULL);
+	rows->joined = g_string_new(NULL);
 	rows->row = g_new0(uint64_t, 2 * rows->row_words + 1);
 	return rows;
 }
@@ -23,6 +24,7 @@ void csv_rows_free(CsvRows *rows)
 	fast_path_free(rows->fast);
 	g_array_unref(rows->cells);
 	g_string_free(rows->partial, TRUE);
+	g_string_free(rows->joined, TRUE);
 	g_free(rows->row);
 	g_free(rows);
 }
@@ -78,15 +80,30 @@ static bool read_cell(CsvRows *rows, const Column *column, Cell cell, GError **e
 	return true;
 }
 
-static bool fail_cell(const CsvRows *rows, const Column *column, Cell cell, const GError *cause,
-                      GError **error)
+/* Succeeds for a row that repeats the names, as a logger writes it when it restarts. */
+static bool refuse_row(CsvRows *rows, const Column *column, Cell cell, const GError *cause,
+                       GError **error)
 {
+	if (cells_are_equal(rows->text, rows->schema->names)) {
+		log_once_at(&rows->told_names, rows->line,
+		            "rows that repeat the names are skipped");
+		return true;
+	}
 	if (!cell.size || !cause)
 		return fail_at(error, rows->line,
 		               "%s: the cell is empty or missing, so the row may be cut short",
 		               column_title(column).text);
 	return fail_at(error, rows->line, "%s: %s %s", column_title(column).text,
 	               cell_excerpt(cell).text, cause->message);
+}
+
+/* Returns the time with three decimals. It is valid until the next call. */
+static Cell with_milliseconds(CsvRows *rows, Cell time, Cell milliseconds)
+{
+	g_string_printf(rows->joined, "%.*s.%.*s%.*s", (int)time.size, time.text,
+	                3 - (int)MIN(3, milliseconds.size), "000", (int)milliseconds.size,
+	                milliseconds.text);
+	return cell_of(rows->joined->str);
 }
 
 /* `width` is how many cells the row surely has, empty ones included. */
@@ -108,6 +125,8 @@ static bool read_cells(CsvRows *rows, const Cell *cells, size_t count, size_t wi
 
 		if (is_time && i && column[-1].kind == COLUMN_DATE && cell.size)
 			cell = cell_between(cells[i - 1].text, cell_end(cell));
+		if (column + 1 == schema->milliseconds && cell.size && i + 1 < count)
+			cell = with_milliseconds(rows, cell, cells[i + 1]);
 		if (is_time)
 			absent_time = !cell.size && schema->axis.clock_count > 1 ? column : NULL;
 		if (is_time && !cell.size && !absent_time && i < width) {
@@ -116,11 +135,11 @@ static bool read_cells(CsvRows *rows, const Cell *cells, size_t count, size_t wi
 			return true;
 		}
 		if (absent_time && cell.size && column->kind >= COLUMN_LOGIC)
-			return fail_cell(rows, absent_time, EMPTY_CELL, NULL, error);
+			return refuse_row(rows, absent_time, EMPTY_CELL, NULL, error);
 		if (absent_time)
 			rows->row[axis_time_word(&schema->axis, absent_time->position)] = NO_TIME;
 		else if ((has_levels && i >= width) || !read_cell(rows, column, cell, &cause))
-			return fail_cell(rows, column, cell, cause, error);
+			return refuse_row(rows, column, cell, cause, error);
 	}
 	return pass_on(rows, rows->row, 1, error);
 }
@@ -173,6 +192,7 @@ static bool split_and_read(CsvRows *rows, const char *at, const char *end, bool 
 		               CSV_MAX_ROW_BYTES);
 	if (!is_complete)
 		return !is_last || fail_at(error, rows->line, "a quote is never closed");
+	rows->text = cell_between(at, extent.end);
 	if (!read_row(rows, &extent, error))
 		return false;
 	rows->line += extent.lines;

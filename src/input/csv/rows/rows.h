@@ -13,13 +13,15 @@ typedef struct {
 	RunSink sink;
 	size_t row_words;
 	FastPath *fast;
+	Cell text; /* of the row that is being read */
 	GArray *cells;
 	GString *partial; /* the start of a row that the last text ended in */
+	GString *joined;  /* a time and the milliseconds of its next column */
 	uint64_t *row;    /* and after it the one before, whose levels hold where a cell is empty */
 	uint64_t line, marks;
 	uint64_t empty_line; /* of the first empty row that may shift later ones; or 0 */
 	unsigned told_remarks;
-	bool has_rows, trigger_is_high, told_empty_row, told_no_values, told_no_time;
+	bool has_rows, trigger_is_high, told_empty_row, told_no_values, told_no_time, told_names;
 } CsvRows;
 
 /* The schema must outlive the reader, which advances its clocks. */

@@ -86,6 +86,8 @@ static const char *remedy_for(Cell cell, NumberStyle style)
 {
 	if (memchr(cell.text, style.decimal_mark == '.' ? ',' : '.', cell.size))
 		return " (decimal_mark= sets the mark)";
+	if (cell_traits(cell, style) & TRAIT_LABELLED)
+		return " (it has another label than its column; each row needs the same ones)";
 	return cell_traits(cell, style) & TRAIT_HEX ? " (x in column_formats reads it as hex)" : "";
 }
 
