@@ -68,6 +68,7 @@ libcore_a_SOURCES = \
 	src/input/csv/cells/split.c src/input/csv/cells/split.h \
 	src/input/csv/cells/time-of-day.c src/input/csv/cells/time-of-day.h \
 	src/input/csv/columns/channels.c \
+	src/input/csv/columns/clocks.c src/input/csv/columns/clocks.h \
 	src/input/csv/columns/describe.c \
 	src/input/csv/columns/kinds.c \
 	src/input/csv/columns/profile.c src/input/csv/columns/profile.h \

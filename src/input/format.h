@@ -26,8 +26,7 @@ typedef struct {
 	bool (*declare_early)(void *reader, GError **error);
 	/* The file has ended. Not called if the import ends sooner, as at stop= or on Ctrl-C. */
 	bool (*end)(void *reader, GError **error);
-	/* Hands on what it still holds. Comes last if channels were declared, after an error too.
-	 */
+	/* Hands on what it holds. Comes last if channels were declared, after an error too. */
 	bool (*drain)(void *reader, GError **error);
 	/* Whether declaring early would be a guess, and bring no sample sooner. May be NULL. */
 	bool (*gains_by_waiting)(void *reader);

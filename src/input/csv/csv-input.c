@@ -71,6 +71,7 @@ static Schema *read_head(const FileHead *head, const CsvOptions *options, GError
 
 	schema->axis.stated_rate = settings_stated_rate(data);
 	schema->names = schema->outline.names ? row_text(schema->outline.names) : EMPTY_CELL;
+	schema->units = schema->outline.units ? row_text(schema->outline.units) : EMPTY_CELL;
 	schema->data = data > table->first ? data[-1].extent.next : head->text;
 	schema->data_line =
 		data > table->first ? data[-1].line + data[-1].extent.lines : head->first_line;

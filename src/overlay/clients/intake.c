@@ -81,8 +81,7 @@ static bool read_once_or_leave(Intake *intake, GString *room, GError **error)
 {
 	if (!read_file_once(intake, room, error))
 		return false;
-	/* The same Ctrl-C may have ended a pipe's writer in mid-line, so that end is no true one.
-	 */
+	/* The same Ctrl-C may have ended a pipe's writer in mid-line, which is no true end. */
 	if (!interrupt_is_requested() || (intake->file_has_ended && intake->file->is_regular))
 		return true;
 

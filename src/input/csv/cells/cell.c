@@ -127,13 +127,14 @@ Level cell_level(Cell cell, NumberStyle style)
 	                                                                     : NO_LEVEL;
 }
 
-/* As 1Bh, 20H and FFh, but not 1h, which is an hour, or the names ADCH and Each. */
+/* As 1Bh, FFH and ABCDh, but not 1h, which is an hour, or the names ADCH and Each. */
 static bool is_hex_with_suffix(Cell cell)
 {
 	const char *end = cell_end(cell);
 
 	return cell.size > 2 && (end[-1] | 0x20) == 'h' && cell_states_radix(cell, 16) &&
-	       (!cell_consists_of(cell_digits(cell, 16), HEX_LETTERS UNKNOWN_DIGITS) ||
+	       (cell.size == 3 ||
+	        !cell_consists_of(cell_digits(cell, 16), HEX_LETTERS UNKNOWN_DIGITS) ||
 	        (end[-1] == 'h' && g_ascii_isupper(end[-2])));
 }
 
@@ -142,9 +143,8 @@ static unsigned digit_string_traits(Cell cell)
 	Cell magnitude = cell_digits(cell, 10);
 	unsigned traits = cell_consists_of(magnitude, "0123456789") ? TRAIT_INTEGER : 0;
 
-	if (cell_starts_with(magnitude, "0x") && cell_states_radix(cell, 16))
-		return TRAIT_MARKED_HEX;
-	if (is_hex_with_suffix(cell))
+	if ((cell_starts_with(magnitude, "0x") && cell_states_radix(cell, 16)) ||
+	    is_hex_with_suffix(cell))
 		return TRAIT_MARKED_HEX;
 	if (cell_consists_of(cell, "01" UNKNOWN_DIGITS))
 		traits |= cell_consists_of(cell, "01") ? TRAIT_BINARY : TRAIT_UNKNOWN;

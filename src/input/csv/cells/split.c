@@ -5,8 +5,8 @@ typedef struct {
 	const CsvDialect *dialect;
 	const char *at, *end;
 	RowExtent *extent;
-	bool is_past_colon;   /* until then, blanks and dashes may be part of a date or a name */
-	char closing_bracket; /* of this row; or 0 */
+	bool is_past_colon; /* until then, blanks and dashes may be part of a date or a name */
+	const char *closing_bracket; /* of a row that is in brackets; or NULL */
 } Splitter;
 
 const char *csv_find_line_end(const char *at, const char *end)
@@ -49,16 +49,11 @@ static size_t separator_at(const Splitter *splitter)
 	return mark_at(splitter, dialect->log_separator);
 }
 
-static bool at_closing_bracket(const Splitter *splitter)
-{
-	return splitter->closing_bracket && *splitter->at == splitter->closing_bracket &&
-	       (splitter->at + 1 == splitter->end || is_line_end(splitter->at[1]));
-}
-
 static bool at_row_end(const Splitter *splitter)
 {
 	return splitter->at == splitter->end || is_line_end(*splitter->at) ||
-	       mark_at(splitter, splitter->dialect->comment_leader) || at_closing_bracket(splitter);
+	       mark_at(splitter, splitter->dialect->comment_leader) ||
+	       splitter->at == splitter->closing_bracket;
 }
 
 static void skip_padding(Splitter *splitter)
@@ -120,15 +115,28 @@ static size_t comment_leader_at(const Splitter *splitter)
 	        !strchr(separator_at(&cell) && *cell.at != ' ' ? "!?#" : "!?", cell.at[-1]));
 }
 
+static void enter_brackets(Splitter *splitter)
+{
+	const char *at = splitter->at, *end = csv_find_line_end(at, splitter->end), *closing;
+
+	while (at < end && (*at == '(' || *at == '['))
+		at++;
+	for (closing = at; closing < end && *closing != ')' && *closing != ']';)
+		closing++;
+	if (at == splitter->at || !cell_consists_of(cell_between(closing, end), ")], "))
+		return;
+	splitter->at = at;
+	splitter->closing_bracket = closing;
+	skip_padding(splitter);
+}
+
 static bool read_cells(Splitter *splitter, GArray *cells)
 {
 	guint first = cells->len, filled = first;
 
 	splitter->at += *splitter->dialect->log_separator == ']' ? mark_at(splitter, "[") : 0;
-	if (splitter->dialect->has_brackets && (mark_at(splitter, "(") || mark_at(splitter, "["))) {
-		splitter->closing_bracket = *splitter->at++ == '(' ? ')' : ']';
-		skip_padding(splitter);
-	}
+	if (splitter->dialect->has_brackets)
+		enter_brackets(splitter);
 	while (!at_row_end(splitter)) {
 		Cell cell;
 

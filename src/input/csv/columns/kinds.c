@@ -90,7 +90,9 @@ static unsigned radix_without_range(const Column *column, const Evidence *eviden
 		return 0;
 	if (heading->radix)
 		return heading->radix == 10 ? 0 : heading->radix;
-	if (profile->stated_hex == profile->digit_strings || shows_hex(profile))
+	/* C's %#x writes a zero with no mark. */
+	if (profile->stated_hex == profile->digit_strings || shows_hex(profile) ||
+	    (profile->stated_hex && profile->greatest == 0 && profile->least == 0))
 		return 16;
 	if (heading->hint == HINT_BUS && !profile->is_padded)
 		return profile->integers < profile->digit_strings ? 16 : 10;
@@ -145,8 +147,9 @@ static bool are_bits_like_hex(const Column *column)
 	return profile->hex_like_bits && profile->shortest == profile->longest &&
 	       are_all(profile,
 	               profile->bit_strings + profile->unknowns + profile->hex_like_bits) &&
-	       (profile->bit_strings ||
-	        (profile->longest == column->heading.width && profile->longest > 4));
+	       ((profile->bit_strings && (column->heading.width || profile->greatest > 0)) ||
+	        (profile->longest == column->heading.width && profile->longest > 4 &&
+	         profile->first.text[1] == 'X'));
 }
 
 /* 0 if the column is no bus. */
@@ -178,8 +181,7 @@ static void guess_width(Column *column)
 {
 	Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
-	size_t digits = profile->longest - profile->first.size +
-	                cell_digits(profile->first, heading->radix).size;
+	size_t digits = cell_digits(profile->widest, heading->radix).size;
 
 	heading->numbering = (BitNumbering){ 0, 1 };
 	heading->width =

@@ -62,7 +62,8 @@ static void add_cell(Profile *profile, Cell cell, unsigned traits, NumberStyle s
 	if (traits & TRAIT_UNKNOWN)
 		return;
 	profile->shortest = MIN(profile->shortest, cell.size);
-	profile->longest = MAX(profile->longest, cell.size);
+	profile->widest = cell.size > profile->longest ? cell : profile->widest;
+	profile->longest = profile->widest.size;
 	/* But 0e0 is how a float is written. */
 	profile->is_padded |=
 		traits & TRAIT_HEX && cell.size > 1 && *cell.text == '0' && !cell_is(cell, "0e0");

@@ -17,6 +17,7 @@ typedef struct {
 	size_t stated_hex, stated_binary;               /* as 3Fh and 0b101 */
 	size_t hex_like_bits;                           /* as 0X10, which may be four bits */
 	size_t shortest, longest;
+	Cell widest;    /* a cell of that greatest length */
 	bool is_padded; /* with leading zeros */
 
 	/* Of its numbers, in base units where the cells have a unit. */
@@ -26,7 +27,11 @@ typedef struct {
 	size_t rises, falls, steps_of_one;
 } Profile;
 
-#define EMPTY_PROFILE ((Profile){ .first = EMPTY_CELL, .shortest = SIZE_MAX, .cell_unit = NO_UNIT })
+#define EMPTY_PROFILE                                                                              \
+	((Profile){ .first = EMPTY_CELL,                                                           \
+	            .widest = EMPTY_CELL,                                                          \
+	            .shortest = SIZE_MAX,                                                          \
+	            .cell_unit = NO_UNIT })
 
 /* `names` may be NULL. */
 void profile_add_rows(Profile *profile, const Row *names, const Row *row, const Row *end,
@@ -36,6 +41,11 @@ void profile_add_rows(Profile *profile, const Row *names, const Row *row, const 
 static inline bool are_all(const Profile *profile, size_t count)
 {
 	return count && count + profile->text == profile->filled;
+}
+
+static inline bool are_most(const Profile *profile, size_t count)
+{
+	return 2 * count > profile->filled;
 }
 
 static inline bool profile_always_rises(const Profile *profile)

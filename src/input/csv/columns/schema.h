@@ -49,8 +49,8 @@ typedef struct {
 	bool is_our_export;   /* its names stay as they are, and a missing level is low */
 	const char *next_run; /* what a line starts with that begins another run; or NULL */
 
-	Cell names;       /* their line, in the head's text; or empty */
-	const char *data; /* in the head's text, after the last heading */
+	Cell names, units; /* their lines, in the head's text; or empty */
+	const char *data;  /* in the head's text, after the last heading */
 	uint64_t data_line;
 	bool doubles_line_ends; /* as CR CR LF, so that a blank line is no row */
 	char line_end;          /* the last byte of one */

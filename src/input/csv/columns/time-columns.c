@@ -1,18 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/csv/columns/schema.h"
+#include "input/csv/columns/clocks.h"
 
 #include <math.h>
 
-/* Ticks are mostly picoseconds, which hide the noise of printed doubles and last 106 days. */
-enum { PICOSECONDS = -12, FEMTOSECONDS = -15, NANOSECONDS = -9 };
-#define FINEST_RATE_IN_PICOSECONDS 1e10
-
 enum { ROWS_THAT_SHOW_A_TREND = 3, MAX_TIME_COLUMNS = 1024 };
-
-static bool are_most(const Profile *profile, size_t count)
-{
-	return 2 * count > profile->filled;
-}
 
 static bool rises(const Profile *profile)
 {
@@ -28,11 +19,6 @@ static bool falls(const Profile *profile)
 static bool counts_by_one(const Profile *profile)
 {
 	return profile->steps_of_one + 1 == profile->numbers;
-}
-
-static bool has_time_unit(const Column *column)
-{
-	return unit_is_time(&column->heading.unit) || unit_is_time(&column->profile.cell_unit);
 }
 
 static bool is_called_time(const Column *column)
@@ -73,8 +59,9 @@ static bool is_index(const Column *column, bool is_first)
 	return is_first && counts_by_one(profile) && profile->filled >= ROWS_THAT_SHOW_A_TREND &&
 	       !profile->hex_only &&
 	       (!name || cell_is(cell_of(name), "x") ||
-	        (!column->heading.hint && falls(&column[1].profile) && has_time_unit(column + 1) &&
-	         is_called_time(column + 1)));
+	        (!column->heading.hint && falls(&column[1].profile) &&
+	         (column_has_time_unit(column + 1) ? is_called_time(column + 1)
+	                                           : column[1].heading.hint == HINT_TIME)));
 }
 
 /* A name like "time" decides. A unit of time or a name like "t" does if the column rises. */
@@ -82,19 +69,21 @@ static bool is_named_time(const Column *column, bool is_first, bool has_index)
 {
 	const Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
-	bool has_trend = rises(profile) || (has_index && falls(profile) && has_time_unit(column));
+	bool has_trend =
+		rises(profile) || (has_index && falls(profile) &&
+	                           (column_has_time_unit(column) || heading->hint == HINT_TIME));
 
 	if (!are_most(profile, profile->numbers))
 		return are_most(profile, profile->times_of_day);
 	if (heading->hint == HINT_TIME)
 		return is_first || has_trend;
-	if (heading->unit.meaning.quantity && !has_time_unit(column))
+	if (heading->unit.meaning.quantity && !column_has_time_unit(column))
 		return false;
 	if (is_weak_time(column))
 		has_trend = profile_always_rises(profile) &&
 		            profile->filled >= ROWS_THAT_SHOW_A_TREND &&
 		            (is_first || heading->unit_is_doubtful);
-	else if (is_first && has_time_unit(column))
+	else if (is_first && column_has_time_unit(column))
 		return has_trend || !heading->unit_is_doubtful ||
 		       (profile->filled == 1 && heading->hint == HINT_TIME_UNIT);
 	return is_called_time(column) && has_trend &&
@@ -130,8 +119,10 @@ static bool is_another_time(const Schema *schema, const Column *time, const Colu
 		return hint ? is_called_time(column) && (!own->falls || is_copy)
 		            : rises(own) && (is_copy || g_str_equal(name, time_name) ||
 		                             (alternates && overlaps));
-	return overlaps && (hint == HINT_TIME || hint == HINT_TIME_WORD ||
-	                    (is_copy && alternates && !time->heading.hint));
+	return overlaps &&
+	       (hint == HINT_TIME || hint == HINT_TIME_WORD ||
+	        (alternates && !time->heading.hint &&
+	         (is_copy || (g_str_has_prefix(name, "t_") && g_str_has_prefix(time_name, "t_")))));
 }
 
 /* A first column that rises, and has no name or shares it with other such columns. */
@@ -183,114 +174,18 @@ static Column *find_time(Schema *schema, Column **index)
 	return time || *index || !starts_with_unnamed_time(schema) ? time : schema->columns;
 }
 
-static int choose_tick(const Profile *profile, const Unit *unit, double stated_rate)
-{
-	double span =
-		fabs(profile->last_number - profile->first_number) *
-		(profile->cell_unit.meaning.quantity ? 1 : pow(10, unit->scale) * unit->multiple);
-	double step = span / fmax(1, (double)profile->filled - 1);
-
-	if (stated_rate > FINEST_RATE_IN_PICOSECONDS || (step > 0 && step < 2e-9))
-		return FEMTOSECONDS;
-	return step >= 1 ? NANOSECONDS : PICOSECONDS;
-}
-
-/* Times since 1970 show their unit by their size. */
-static const char *guess_unit(double first)
-{
-	return first >= 1e12 && first < 4e12   ? "ms"
-	       : first >= 1e15 && first < 4e15 ? "us"
-	       : first >= 1e18 && first < 4e18 ? "ns"
-	                                       : "seconds";
-}
-
-static void tell_guessed_unit(const Column *time, const char *unit)
-{
-	/* A spreadsheet counts the days since 1900. */
-	enum { YEAR_2000 = 36526, YEAR_2100 = 73051 };
-	const Profile *profile = &time->profile;
-	bool has_fractions = !are_all(profile, profile->integers);
-
-	if (has_fractions && profile->first_number >= YEAR_2000 && profile->last_number < YEAR_2100)
-		column_notice(time, "is read as the time in seconds; if it holds a spreadsheet's "
-		                    "dates, use time_unit=days");
-	/* Fractions under a heading that says "time" are seconds by every convention. */
-	else if (time->heading.hint != HINT_TIME || !has_fractions || *unit != 's')
-		column_notice(time,
-		              "is read as the time in %s (time_unit= sets another unit, and "
-		              "column_formats= another meaning)",
-		              unit);
-}
-
-static CsvClock clock_of(const Schema *schema, Column *time, const CsvOptions *options)
-{
-	const Profile *profile = &time->profile;
-	const char *unit =
-		options->time_unit ? options->time_unit : guess_unit(profile->first_number);
-	CsvClock clock = { CLOCK_OF_DAY, time->heading.unit, NANOSECONDS,
-		           .date_order = options->date_order ? options->date_order
-		                                             : profile->date_order };
-
-	if (are_most(profile, profile->times_of_day))
-		return clock;
-	if (options->time_unit || !unit_is_time(&clock.unit))
-		unit_read(unit, strlen(unit), &clock.unit);
-	if (!has_time_unit(time) && !options->time_unit && !options->formats)
-		tell_guessed_unit(time, unit);
-	clock.kind = CLOCK_OF_NUMBERS;
-	clock.tick_exponent = choose_tick(profile, &clock.unit, schema->axis.stated_rate);
-	return clock;
-}
-
-/* A date in a column of its own belongs to the time of day that follows it. */
-static void add_clock(Schema *schema, Column *time, CsvClock clock)
-{
-	TimeAxis *axis = &schema->axis;
-	const Profile *before = time > schema->columns ? &time[-1].profile : NULL;
-	TimeOfDay date;
-
-	if (clock.kind == CLOCK_OF_DAY && before &&
-	    time_of_day_read_date(before->first.text, before->first.size, &date)) {
-		time[-1].kind = COLUMN_DATE;
-		clock.date_order = clock.date_order ? clock.date_order : before->date_order;
-	}
-	time->kind = COLUMN_TIME;
-	time->position = axis->clock_count++;
-	axis->clocks = g_renew(CsvClock, axis->clocks, axis->clock_count);
-	axis->clocks[time->position] = clock;
-}
-
-/* Data loggers write "Time,ms": whole seconds, and the rest in a column of its own. */
-static void join_milliseconds(Schema *schema, const Column *time)
-{
-	Column *next = &schema->columns[time->index + 1];
-	Cell first = time->profile.first;
-
-	if (next == schema->end || next->format.kind ||
-	    !are_most(&time->profile, time->profile.times_of_day) ||
-	    !cell_is(cell_of(next->heading.full_name ? next->heading.full_name : ""), "ms|msec") ||
-	    !are_all(&next->profile, next->profile.integers) || next->profile.least < 0 ||
-	    next->profile.greatest > 999 || first.size < strlen("0:00:00") ||
-	    cell_end(first)[-3] != ':' || cell_end(first)[-6] != ':')
-		return;
-	next->kind = COLUMN_IGNORED;
-	schema->milliseconds = next;
-	column_notice(next, "is read as the milliseconds of the time before it (column_formats= "
-	                    "gives it another meaning)");
-}
-
 static bool add_time_columns(Schema *schema, Column *time, bool has_index, GError **error)
 {
 	const CsvOptions *options = schema->options;
-	CsvClock clock = clock_of(schema, time, options);
+	CsvClock clock = clocks_choose(schema, time);
 
 	clock.joins_segments = schema->axis.has_segments;
 	clock.counts_down = has_index && falls(&time->profile);
 	if (clock.counts_down)
 		column_notice(time, "is a time that counts down beside a rising index; the rows "
 		                    "keep their order and their step");
-	add_clock(schema, time, clock);
-	join_milliseconds(schema, time);
+	clocks_add(schema, time, clock);
+	clocks_join_milliseconds(schema, time);
 	for (Column *other = time + 1; other < schema->end; other++) {
 		if (options->formats ? other->format.kind != 't'
 		                     : other->kind || !is_another_time(schema, time, other))
@@ -303,7 +198,7 @@ static bool add_time_columns(Schema *schema, Column *time, bool has_index, GErro
 		    other->profile.last_number != time->profile.last_number && !options->formats)
 			column_notice(other, "is read as the time of the channels beside it "
 			                     "(column_formats= gives it another meaning)");
-		add_clock(schema, other, clock);
+		clocks_add(schema, other, clock);
 		if (unit_is_time(&other->heading.unit) && !options->time_unit)
 			schema->axis.clocks[other->position].unit = other->heading.unit;
 	}
@@ -340,6 +235,6 @@ bool columns_choose_times(Schema *schema, GError **error)
 		column_notice(index, "counts the rows, and is read as the sample index "
 		                     "(column_formats= gives it another meaning)");
 	if (index)
-		add_clock(schema, index, (CsvClock){ CLOCK_OF_SAMPLES, .unit = NO_UNIT });
+		clocks_add(schema, index, (CsvClock){ CLOCK_OF_SAMPLES, .unit = NO_UNIT });
 	return true;
 }

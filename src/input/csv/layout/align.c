@@ -4,13 +4,16 @@
 
 enum { HEADINGS_ABOVE_DATA = 3 };
 
-/* What a heading's cell can be, and for which separators of the data that is an ordinary form. */
+/* Cells lie between wide gaps, or between marks, or are words with any unit in brackets. */
+enum { WIDE_GAPS, MARKS, WORDS };
+
+/* A cell's pattern, and the separators of the data above which that form is ordinary. */
 static const struct {
 	const char *pattern, *usual_with;
 } cell_forms[] = {
-	{ "\\S+(?: \\S+)*", " \t" },                    /* Channel A    Channel B */
-	{ "[^,;]+", "" },                               /* Channel A, Channel B */
-	{ "\\S+(?: ?[(\\[][^()\\[\\]]*[)\\]])?", " " }, /* Time (ms) Voltage (V) */
+	[WIDE_GAPS] = { "\\S+(?: \\S+)*", " \t" },
+	[MARKS] = { "[^,;]+", "" },
+	[WORDS] = { "\\S+(?: ?[(\\[][^()\\[\\]]*[)\\]])?", " " },
 };
 
 static bool has_values(const RowJudge *judge, size_t column)
@@ -42,35 +45,40 @@ static bool match_cells(const RowJudge *judge, Cell line, const char *pattern, G
 	return !g_match_info_matches(match);
 }
 
-static bool has_time_or_unit(const GArray *cells)
+/* Titles such as "Time series" have no units, and no marks between their words. */
+static bool are_no_title(const GArray *cells, bool are_words)
 {
 	for (guint i = 0; i < cells->len; i++) {
 		g_auto(Heading) heading = heading_read(g_array_index(cells, Cell, i));
+		bool has_unit = heading.unit.meaning.quantity && heading.hint != HINT_TIME_UNIT;
 
-		if (heading.hint == HINT_TIME || (heading.unit.meaning.quantity && !heading.hint))
+		if (!i && heading.hint && heading.hint <= HINT_MAYBE_TIME &&
+		    (has_unit || !are_words))
 			return true;
+		if (!has_unit)
+			return false;
 	}
-	return false;
+	return true;
 }
 
-static void align(Table *table, const RowJudge *judge, const Row *row)
+/* `has_rival`: another row has names that fit. A leading tab is an unnamed index. */
+static void align(Table *table, const RowJudge *judge, const Row *row, bool has_rival)
 {
 	const char *separator = table->dialect.separator;
 	Cell line = cell_between(row->extent.comment ? row->extent.comment : row->start,
 	                         row->extent.end);
 
 	if (row->cell_count == judge->width || row->extent.width == judge->model->extent.width ||
-	    memchr(line.text, '"', line.size) || row_fit(judge, row).plain > 1 ||
-	    row_is_setting(judge, row))
+	    memchr(line.text, '"', line.size) || *row->start == '\t' ||
+	    row_fit(judge, row).plain > 1 || row_is_setting(judge, row))
 		return;
 	for (size_t i = 0; i < G_N_ELEMENTS(cell_forms); i++) {
 		g_autoptr(GArray) cells = g_array_new(FALSE, FALSE, sizeof(Cell));
 		bool is_usual = strstr(cell_forms[i].usual_with, separator) && row->cell_count > 1;
 
-		/* Any other form must prove that it is no title. */
-		if ((is_usual || row->cell_count == 1 || *separator == ' ') &&
+		if ((is_usual || (!has_rival && (row->cell_count == 1 || *separator == ' '))) &&
 		    match_cells(judge, line, cell_forms[i].pattern, cells) &&
-		    (is_usual || has_time_or_unit(cells))) {
+		    (is_usual || are_no_title(cells, i == WORDS))) {
 			table_replace_cells(table, row, cells);
 			return;
 		}
@@ -81,11 +89,14 @@ void outline_align_headings(Outline *outline, const RowJudge *judge)
 {
 	Table *table = outline->table;
 	const Row *data = outline->data, *comment = table_comment_above(data);
+	const Row *top = data - MIN(HEADINGS_ABOVE_DATA, data - table->first);
+	bool has_rival = false;
 
-	for (const Row *row = data - MIN(HEADINGS_ABOVE_DATA, data - table->first); row < data;
-	     row++)
+	for (const Row *row = top; row < data; row++)
+		has_rival |= row->cell_count == judge->width && row_is_surely_names(judge, row);
+	for (const Row *row = top; row < data; row++)
 		if (!row_may_be_data(judge, row))
-			align(table, judge, row);
+			align(table, judge, row, has_rival);
 	if (comment)
-		align(table, judge, comment);
+		align(table, judge, comment, has_rival);
 }

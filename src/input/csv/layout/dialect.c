@@ -47,7 +47,8 @@ static Table *split_at(const char *separator, const FileHead *head, const CsvOpt
 	const char *leader = options->comment_leader ? options->comment_leader : ";";
 	CsvDialect dialect = { separator, strstr(separator, leader) ? "" : leader,
 		               .has_hash_comments = !options->comment_leader && *separator != '#',
-		               .has_brackets = is_common(head, "^[(\\[][^()\\[\\]]*[)\\]]$"),
+		               .has_brackets =
+		                       is_common(head, "^ *[(\\[]+[^()\\[\\]]*[)\\]]+[, ]*$"),
 		               .numbers = PLAIN_NUMBERS };
 
 	dialect.log_separator = is_common(head, " -> ")                            ? "-> "

@@ -2,10 +2,10 @@
 #include "input/csv/layout/layout.h"
 #include "input/csv/layout/settings.h"
 
-/* Whether `lower` names the time in the same column, and has units below other names. */
-static bool has_units_below(const Row *row, const Row *lower)
+/* Whether `lower` names the time in the same column, and has units below the other names. */
+static bool has_units_below(const RowJudge *judge, const Row *row, const Row *lower)
 {
-	bool shares_time = false, has_unit = false;
+	bool shares_time = false;
 	Unit unit;
 
 	for (size_t column = 0; lower == row + 1 && column < row->cell_count; column++) {
@@ -13,10 +13,11 @@ static bool has_units_below(const Row *row, const Row *lower)
 
 		shares_time |=
 			cell_has_hint(name, HINT_TIME_WORD) && cell_has_hint(below, HINT_TIME);
-		has_unit |= unit_read(below.text, below.size, &unit) && !unit_is_time(&unit) &&
-		            !cells_are_equal(name, below);
+		if (judge->sorts[column] && !cell_has_hint(below, HINT_INDEX) &&
+		    !unit_read(below.text, below.size, &unit))
+			return false;
 	}
-	return shares_time && has_unit;
+	return shares_time;
 }
 
 /* Whether it has a better claim to be the names than `lower`, which may be NULL. */
@@ -27,7 +28,7 @@ static bool outranks(const RowJudge *judge, const Row *row, const Row *lower)
 	if (!row_is_surely_names(judge, row) || row->cell_count != judge->width)
 		return false;
 	if (row_has_hint(lower, judge->width > 2 ? HINT_TIME : HINT_INDEX))
-		return has_units_below(row, lower);
+		return has_units_below(judge, row, lower);
 	if (row_has_hint(row, HINT_TIME) || lower)
 		return row_has_hint(row, HINT_TIME) || row_repeats(lower);
 	/* Two words are a key and its value, unless they are alike, as CH1 and CH2 or u and i. */
@@ -53,7 +54,7 @@ static void find_names(Outline *outline, const RowJudge *judge)
 		} else if (row + 1 == top && row > row->table->first && row->cell_count == 1 &&
 		           row->extent.width == judge->width && judge->width > 1 &&
 		           row[-1].cell_count == judge->width &&
-		           cell_has_hint(first, HINT_TIME_WORD) &&
+		           cell_has_hint(first, HINT_TIME_UNIT) &&
 		           !row_has_hint(row - 1, HINT_TIME)) {
 			outline->first_name = row;
 		} else if (!outline->names && !outline->units && row_is_units(judge, row) &&

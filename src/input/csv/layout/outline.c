@@ -97,15 +97,18 @@ static bool is_rising(const Row *row, size_t column)
 	return true;
 }
 
-/* R counts from 1, and pandas from 0. But so may a time, unless the next column is the time. */
+/* R counts from 1, and pandas from 0. So may the first named column, if it is an axis. */
 static bool start_with_row_numbers(const Row *names, const Row *data)
 {
-	Cell first = row_cell(data, 0), second = row_cell(data + 1, 0);
+	Cell first = row_cell(data, 0), second = row_cell(data + 1, 0), name = row_cell(names, 0);
 
-	return (cell_is(first, "1") && cell_is(second, "2")) ||
-	       (cell_is(first, "0") && cell_is(second, "1") && data + 2 < data->table->end &&
-	        is_rising(data, 0) &&
-	        (!cell_has_hint(row_cell(names, 0), HINT_TIME_UNIT) || is_rising(data, 1)));
+	if (cell_is(first, "1") && cell_is(second, "2"))
+		return true;
+	return cell_is(first, "0") && cell_is(second, "1") && data + 2 < data->table->end &&
+	       is_rising(data, 0) &&
+	       (cell_is(name, "time|timestamp|t")
+	                ? is_rising(data, 1)
+	                : !cell_is(name, "x") && !cell_has_hint(name, HINT_TIME_WORD));
 }
 
 /* The usual number of cells, so that one damaged row does not add a column. */
@@ -207,12 +210,13 @@ bool outline_tell_doubts(const Outline *outline, GError **error)
 		               needed, outline->width);
 	if (!check_commas(outline, error))
 		return false;
-	if (names && !outline->has_row_numbers &&
+	if (names && !(outline->has_row_numbers && cell_is(row_cell(outline->data, 0), "1")) &&
 	    (names->extent.width < outline->width ||
 	     (names->cell_count > outline->width && *outline->table->dialect.separator == ' ')))
 		log_notice("line %" PRIu64
 		           " has %zu names, but the rows have %zu cells; the names go to "
-		           "the columns from the left, and may be on the wrong ones",
-		           names->line, names->cell_count, outline->width);
+		           "the columns from the %s on, and may be on the wrong ones",
+		           names->line, names->cell_count, outline->width,
+		           outline->has_row_numbers ? "second" : "first");
 	return true;
 }

@@ -49,6 +49,7 @@ RowFit row_fit(const RowJudge *judge, const Row *row)
 		if (suits_column(judge, row, column)) {
 			fit.values++;
 			fit.plain += traits & TRAIT_NUMBER ||
+			             traits & row_traits(judge->model, column) & TRAIT_MARKED_HEX ||
 			             g_ascii_isdigit(*row_cell(row, column).text) ||
 			             traits == TRAIT_LEVEL;
 		} else if (!(traits & TRAIT_EMPTY) && judge->sorts[column]) {
@@ -181,14 +182,16 @@ bool row_is_units(const RowJudge *judge, const Row *row)
 	    (cell_is(first, "value|rpm") || cell_has_hint(first, HINT_TIME_UNIT)))
 		return false;
 	/* Units that we do not know may stand among others, if the first is "second" or "(ms)". */
-	return units && (cell_is(first, "sequence") || !row_is_setting(judge, row)) &&
+	return units && 2 * row->extent.width > judge->width &&
+	       (cell_is(first, "sequence") || !row_is_setting(judge, row)) &&
 	       (!others || (units > others && (!first.size || is_unit_word(first)) &&
 	                    !cell_is(first, "time")));
 }
 
 static bool names_an_axis(Cell cell)
 {
-	return !cell.size || cell_is(cell, "x") || cell_has_hint(cell, HINT_TIME_UNIT);
+	return !cell.size || cell_is(cell, "x") ||
+	       (cell_has_hint(cell, HINT_TIME_UNIT) && !cells_are_equal(cell, cell_of("Min")));
 }
 
 bool row_has_hint(const Row *row, ColumnHint weakest)
@@ -208,21 +211,22 @@ bool row_repeats(const Row *row)
 	return false;
 }
 
-/* As "load:0x3f00,len:4" or "Length: 20 samples", but not "Unnamed: 0,a" or "D7:0". */
+/* As "Length: 20 samples" or "load:0x3f00,len:4", but not the names "ai:0,ai:1" or "A:5V,B:3V". */
 static bool has_only_labelled_cells(const Row *row)
 {
+	Cell first = row_cell(row, 0), second = row_cell(row, 1);
 	bool has_number = false;
 
 	for (size_t column = 0; column < row->cell_count; column++) {
 		Cell cell = row_cell(row, column), value = cell_after(cell, cell_label_size(cell));
-		size_t label = cell_label_size(cell);
 
-		if (!label ||
-		    (g_ascii_isdigit(cell.text[label - 2]) && cell.text[label - 1] == ':'))
+		if (!cell_label_size(cell))
 			return false;
 		has_number |= value.size && g_ascii_isdigit(*value.text);
 	}
-	return has_number;
+	return has_number && (second.size ? g_ascii_islower(*first.text) &&
+	                                            !cells_have_same_letters(first, second)
+	                                  : memmem(first.text, first.size, ": ", 2) != NULL);
 }
 
 bool row_is_setting(const RowJudge *judge, const Row *row)
@@ -272,7 +276,7 @@ bool row_can_be_names(const RowJudge *judge, const Row *row)
 		       !memchr(first.text, ':', first.size) && !row_is_setting(judge, row);
 	/* A sentence has more words than the data has columns. */
 	if (row->cell_count > judge->width && cell_end(line)[-1] == '.' &&
-	    *row->table->dialect.separator == ' ')
+	    *row->table->dialect.separator == ' ' && !row_has_hint(row, HINT_TIME))
 		return false;
 	return 2 * row->cell_count > judge->width && (!fit.plain || fit.misfits) &&
 	       !row_is_setting(judge, row) && !cell_consists_of(line, RULE_MARKS);

@@ -11,7 +11,7 @@ enum { MAX_KEY_BYTES = 48, MAX_SIDE_ROWS = 32 };
 static const char *const keys[] = {
 	[SETTING_RATE] = "samplerate|samplingrate|samplefrequency|samplingfrequency|"
 			 "metasamplerate|samplefreq|samplingfreq|scanrate|samplespersecond|"
-			 "fs|sampledat|abtastrate",
+			 "fs|rate|sampledat|abtastrate",
 	[SETTING_INTERVAL] = "sampleinterval|samplinginterval|sampleperiod|samplingperiod|"
 			     "increment|xincrement|xinc|timeinterval|timeincrement|timestep|tinc|"
 			     "deltax|deltat|dt|hresolution",

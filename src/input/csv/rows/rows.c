@@ -80,11 +80,12 @@ static bool read_cell(CsvRows *rows, const Column *column, Cell cell, GError **e
 	return true;
 }
 
-/* Succeeds for a row that repeats the names, as a logger writes it when it restarts. */
-static bool refuse_row(CsvRows *rows, const Column *column, Cell cell, const GError *cause,
-                       GError **error)
+/* A cell cannot be read. That is an error, unless a restarted logger repeats the headings. */
+static bool skip_or_fail(CsvRows *rows, const Column *column, Cell cell, const GError *cause,
+                         GError **error)
 {
-	if (cells_are_equal(rows->text, rows->schema->names)) {
+	if (cells_are_equal(rows->text, rows->schema->names) ||
+	    cells_are_equal(rows->text, rows->schema->units)) {
 		log_once_at(&rows->told_names, rows->line,
 		            "rows that repeat the names are skipped");
 		return true;
@@ -135,11 +136,11 @@ static bool read_cells(CsvRows *rows, const Cell *cells, size_t count, size_t wi
 			return true;
 		}
 		if (absent_time && cell.size && column->kind >= COLUMN_LOGIC)
-			return refuse_row(rows, absent_time, EMPTY_CELL, NULL, error);
+			return skip_or_fail(rows, absent_time, EMPTY_CELL, NULL, error);
 		if (absent_time)
 			rows->row[axis_time_word(&schema->axis, absent_time->position)] = NO_TIME;
 		else if ((has_levels && i >= width) || !read_cell(rows, column, cell, &cause))
-			return refuse_row(rows, column, cell, cause, error);
+			return skip_or_fail(rows, column, cell, cause, error);
 	}
 	return pass_on(rows, rows->row, 1, error);
 }
@@ -168,6 +169,11 @@ static bool read_row(CsvRows *rows, const RowExtent *extent, GError **error)
 		return fail_at(error, rows->line,
 		               "another run of a stepped simulation starts here, and only one can "
 		               "be shown; to read it in place of the first, use start_line=");
+	if (*schema->dialect.separator == ' ' && count < schema->width &&
+	    schema->columns[count].kind >= COLUMN_LOGIC)
+		log_once_at(&rows->told_short_row, rows->line,
+		            "blanks do not show which of this row's cells is missing; it is taken "
+		            "to be the last, so values may be on the wrong channels");
 	if (count > 1 || !schema->axis.is_padded || !schema->axis.clock_count)
 		return read_cells(rows, cells, count,
 		                  extent->next > extent->end ? extent->width : count, error);

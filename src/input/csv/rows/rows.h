@@ -21,7 +21,8 @@ typedef struct {
 	uint64_t line, marks;
 	uint64_t empty_line; /* of the first empty row that may shift later ones; or 0 */
 	unsigned told_remarks;
-	bool has_rows, trigger_is_high, told_empty_row, told_no_values, told_no_time, told_names;
+	bool has_rows, trigger_is_high;
+	bool told_short_row, told_empty_row, told_no_values, told_no_time, told_names;
 } CsvRows;
 
 /* The schema must outlive the reader, which advances its clocks. */
