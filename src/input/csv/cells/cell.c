@@ -110,6 +110,10 @@ bool cell_states_radix(Cell cell, unsigned radix)
 
 Level cell_level(Cell cell, NumberStyle style)
 {
+	/* numpy writes 1 as 1.000000000000000000e+00. */
+	if (cell.size > 4 && g_ascii_isdigit(*cell.text) &&
+	    cell_is(cell_after(cell, cell.size - 4), "e+00"))
+		cell.size -= 4;
 	if (cell.size > 2 && cell.text[1] == style.decimal_mark &&
 	    cell_consists_of(cell_between(cell.text + 2, cell_end(cell)), "0") &&
 	    g_ascii_isdigit(*cell.text))
