@@ -84,7 +84,8 @@ class Interrupted(ImportCase):
         process.stdin.close()
         self.assertEqual(process.wait(PATIENCE_SECONDS), 0)
         session = self.session()
-        self.assertEqual((session.values("mean")[25:], session.values("adc")), ([1.5] * 5, [0] * 25 + [306] * 5))
+        self.assertEqual(session.values("mean")[25:], [1.5] * 5)
+        self.assertEqual(session.values("adc"), [0] * 25 + [306] * 5)
 
     def test_half_a_row_is_left_out(self):
         table = "time,volts\n" + "".join(f"{row / 1000:.3f},1.5\n" for row in range(20)) + "0.020,1"

@@ -246,6 +246,8 @@ static const ImportCase headings[] = {
 	  "holds text", NULL },
 	{ "rate-that-cannot-be-read", NULL, "Sample Rate: about 44k\nLength: 20\n1.5\n2.5\n",
 	  "0 Hz; 0=1.5,2.5", "no sample rate", NULL },
+	{ "rate-by-one-word", NULL, "Rate,500 Hz\nrate,u\n4.5,1.5\n3.5,2.5\n",
+	  "500 Hz; rate=4.5,3.5; u=1.5,2.5", NULL, NULL },
 	{ "rate-in-a-sentence", NULL,
 	  "Sample Rate: 44100 Hz. Linear scale.\nLength processed: 2 samples.\n1.5\n2.5\n",
 	  "44100 Hz; 0=1.5,2.5", NULL, NULL },

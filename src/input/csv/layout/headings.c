@@ -38,6 +38,14 @@ static bool outranks(const RowJudge *judge, const Row *row, const Row *lower)
 	         (first.size == 1 && second.size == 1)));
 }
 
+/* pandas writes the name of its index below the others, as in "time,,". */
+static bool has_first_name_alone(const RowJudge *judge, const Row *row)
+{
+	return row > row->table->first && row->cell_count == 1 && judge->width > 1 &&
+	       row->extent.width == judge->width && row[-1].cell_count == judge->width &&
+	       cell_has_hint(row_cell(row, 0), HINT_TIME_UNIT) && !row_has_hint(row - 1, HINT_TIME);
+}
+
 /* Goes up from the data. The nearest heading that is no units has the names, unless outranked. */
 static void find_names(Outline *outline, const RowJudge *judge)
 {
@@ -51,11 +59,7 @@ static void find_names(Outline *outline, const RowJudge *judge)
 		if (cell_starts_with(first, "Radix -") ||
 		    (cell_starts_with(first, "Radix") && heading_radix_of(row_cell(row, 1)))) {
 			outline->radixes = row;
-		} else if (row + 1 == top && row > row->table->first && row->cell_count == 1 &&
-		           row->extent.width == judge->width && judge->width > 1 &&
-		           row[-1].cell_count == judge->width &&
-		           cell_has_hint(first, HINT_TIME_UNIT) &&
-		           !row_has_hint(row - 1, HINT_TIME)) {
+		} else if (row + 1 == top && has_first_name_alone(judge, row)) {
 			outline->first_name = row;
 		} else if (!outline->names && !outline->units && row_is_units(judge, row) &&
 		           (is_nearest || judge->width > 1)) {

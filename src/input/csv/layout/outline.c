@@ -131,6 +131,7 @@ static void find_width(Outline *outline)
 
 	outline->width = MAX(votes || !heading ? usual : 0, MIN(widest, places));
 	outline->has_empty_places = places > outline->width;
+	/* Notes beside a sheet have no name, but a place in the heading and in every row. */
 	outline->width = MAX(outline->width,
 	                     MIN(widest, heading ? MIN(heading->extent.width, separated) : 0));
 	outline->has_row_numbers = heading && heading->extent.width + 1 == outline->width &&
