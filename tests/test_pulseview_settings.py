@@ -95,16 +95,18 @@ class SavedTabs(Case):
         self.cli("-i", "in.vcd", "-o", "in.sr")
         whole = (self.folder / "in.sr").read_bytes()
         self.write("in.sr", whole[:whole.index(b"PK\1\2")])
-        # PulseView may die of its own error dialog, and has then saved nothing.
-        for _ in range(3):
+        # PulseView opens its error dialog on the wrong thread, and may die while it draws it.
+        for _ in range(10):
             view = PulseView(self, "in.sr")
             self.assertIn("cut short", view.error())
             with suppress(AssertionError, subprocess.CalledProcessError):
                 view.focus(UNTITLED_WINDOW)
                 view.press("Return")
                 view.wait_until_closed(UNTITLED_WINDOW)
-                break
-        self.assertEqual(view.quit(), 0, view.said)
+                if view.quit() == 0:
+                    break
+        else:
+            self.fail(view.said)
         self.assert_stock_starts()
 
     def test_stock_starts_after_a_session_file_that_is_too_wide_for_it(self):
