@@ -225,10 +225,14 @@ static bool gains_by_waiting(void *data)
 {
 	CsvReader *reader = data;
 	FileHead head = head_of(reader, false);
-	g_autoptr(Schema) schema = head.late_size ? NULL : read_head(&head, &reader->options, NULL);
 
-	return schema && !pipeline_options(reader->pipeline)->stop.is_given &&
-	       !reader->options.formats && columns_have_times_but_little_else(schema);
+	if (head.late_size || reader->options.formats ||
+	    pipeline_options(reader->pipeline)->stop.is_given)
+		return false;
+
+	g_autoptr(Schema) schema = read_head(&head, &reader->options, NULL);
+
+	return schema && columns_have_times_but_little_else(schema);
 }
 
 static bool end_text(void *data, GError **error)

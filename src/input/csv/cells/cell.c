@@ -10,7 +10,6 @@
 
 #define HEX_LETTERS "abcdefABCDEF"
 #define HEX_DIGITS "0123456789" HEX_LETTERS
-#define UNKNOWN_DIGITS "xXzZuU"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 enum { MAX_LABEL_BYTES = 64 };

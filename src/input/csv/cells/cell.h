@@ -13,6 +13,7 @@ typedef struct {
 } Cell;
 
 #define EMPTY_CELL ((Cell){ "", 0, false })
+#define UNKNOWN_DIGITS "xXzZuU"
 
 static inline Cell cell_between(const char *start, const char *end)
 {
@@ -66,8 +67,7 @@ bool cell_states_radix(Cell cell, unsigned radix);
 
 typedef enum { NO_LEVEL, LEVEL_LOW, LEVEL_HIGH, LEVEL_UNKNOWN } Level;
 
-/* 0 and 1, also as 1.0 or 1e+00; words such as true and false, high and low, H and L; X, Z and U.
- */
+/* 0 and 1, also as 1.0 or 1e+00; words such as true, high and H; X, Z and U. */
 Level cell_level(Cell cell, NumberStyle style);
 
 /* A cell can have several traits. One with none is text. */

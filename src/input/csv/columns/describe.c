@@ -3,10 +3,19 @@
 
 #include "input/csv/layout/settings.h"
 
-static void read_unit_cell(Heading *heading, Cell cell)
+/* A row of units may also have "Time (ms)", or a base. */
+static void read_worded_unit(Heading *heading, Cell cell)
 {
 	g_auto(Heading) as_name = heading_read(cell);
 
+	if (as_name.hint == HINT_TIME && unit_is_time(&as_name.unit))
+		heading->unit = as_name.unit;
+	else if (!heading->radix)
+		heading->radix = heading_radix_of(cell);
+}
+
+static void read_unit_cell(Heading *heading, Cell cell)
+{
 	if (cell_is(cell, "logic"))
 		heading->hint = HINT_LOGIC;
 	else if (cell_is(cell, "analog"))
@@ -15,10 +24,8 @@ static void read_unit_cell(Heading *heading, Cell cell)
 		heading->hint = HINT_INDEX;
 	else if (unit_read(cell.text, cell.size, &heading->unit))
 		heading->unit_is_doubtful = false;
-	else if (as_name.hint == HINT_TIME && unit_is_time(&as_name.unit))
-		heading->unit = as_name.unit;
-	else if (!heading->radix)
-		heading->radix = heading_radix_of(cell);
+	else
+		read_worded_unit(heading, cell);
 }
 
 static void read_radix_cell(Heading *heading, Cell cell)

@@ -56,7 +56,8 @@ static void add_cell(Profile *profile, Cell cell, unsigned traits, NumberStyle s
 	profile->digit_strings += (traits & (TRAIT_HEX | TRAIT_INTEGER | TRAIT_MARKED_HEX)) > 0;
 	profile->bit_strings += (traits & TRAIT_BINARY) > 0;
 	profile->hex_strings += (traits & TRAIT_HEX) > 0;
-	profile->hex_like_bits += traits & TRAIT_MARKED_HEX && cell_consists_of(cell, "01xXzZuU");
+	profile->hex_like_bits +=
+		traits & TRAIT_MARKED_HEX && cell_consists_of(cell, "01" UNKNOWN_DIGITS);
 	if (traits & TRAIT_HEX && !(traits & TRAIT_INTEGER))
 		++*(traits & TRAIT_NUMBER ? &profile->hex_floats : &profile->hex_only);
 	if (traits & TRAIT_UNKNOWN)

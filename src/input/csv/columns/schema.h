@@ -73,7 +73,7 @@ bool columns_decide_kinds(Schema *schema, GError **error);
 /* Ignores the columns that are not chosen, places the others in the state, and declares them. */
 bool columns_declare_channels(Schema *schema, Pipeline *pipeline, GError **error);
 
-/* After the first step: whether times come first, and some column is empty or one level so far. */
+/* After the first step: whether times come first, and some column is open or low so far. */
 bool columns_have_times_but_little_else(const Schema *schema);
 
 /* NULL if it has none. What looks like a unit or a range, but is none, is part of it. */

@@ -133,9 +133,11 @@ static bool has_lone_label(const RowJudge *judge, const Row *row)
 {
 	const Row *end = row->table->end, *other = end - (end - row) / 2;
 
+	if (judge->sorts[0] || !row_cell(row, 0).size || row + 1 == end)
+		return false;
 	while (other < end && !cells_have_same_letters(row_cell(row, 0), row_cell(other, 0)))
 		other++;
-	return !judge->sorts[0] && row_cell(row, 0).size && other == end && row + 1 < end;
+	return other == end;
 }
 
 /* With no heading above it, a row of values may be one: "1","2" or A,B or D0,D1 or 1,2,3. */

@@ -19,6 +19,7 @@ static bool add_row(Table *table, Row *row, const char *end, bool is_last)
 		csv_split_row(&in_comments, row->extent.comment, row->extent.end, true,
 		              table->cells, &ignored);
 	row->cell_count = table->cells->len - row->first_cell;
+	/* A comment is as wide as its text. */
 	row->extent.width = MAX(row->extent.width, row->cell_count);
 	if (row->cell_count)
 		g_array_append_val(row->extent.comment ? table->comments : table->rows, *row);

@@ -52,7 +52,7 @@ static bool read_bus(const Schema *schema, const Column *column, Cell cell, uint
 
 	for (size_t i = digits.size; i--;) {
 		char letter = *value_bus_digit(column, digits, i);
-		bool is_unknown = letter && strchr("xXzZuU", letter);
+		bool is_unknown = letter && strchr(UNKNOWN_DIGITS, letter);
 		unsigned digit = is_unknown ? 0 : (unsigned)g_ascii_xdigit_value(letter);
 
 		if (letter == '_' || letter == ' ')
