@@ -10,14 +10,12 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "base/client.h"
-
 /* timeout(1) signals its child and then the child's group, so one request can arrive twice. */
 enum { ECHO_US = 80000 };
 
 static _Atomic gint64 first_time;
 static atomic_int first_signal;
-static atomic_bool is_normal_end;
+static atomic_bool is_allowed, is_normal_end;
 static atomic_int wakeup_fd = -1;
 static char *empty_file;
 
@@ -68,9 +66,14 @@ void interrupt_removes_empty_file(const char *path)
 	catch_signal(SIGTERM, remove_file_and_die);
 }
 
+void interrupt_allow(void)
+{
+	is_allowed = true;
+}
+
 static void *start_watching(G_GNUC_UNUSED void *unused)
 {
-	if (client_kind() == CLIENT_SIGROK_CLI)
+	if (is_allowed)
 		wakeup_fd = eventfd(0, EFD_CLOEXEC);
 	if (wakeup_fd >= 0) {
 		catch_signal(SIGINT, on_signal);

@@ -1,11 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * SIGINT and SIGTERM as a request to end in good order, in sigrok-cli, which has no handler of its
- * own. A second signal ends the process at once.
+ * SIGINT and SIGTERM as a request to end in good order, in a client that has no handler of its own.
+ * A second signal ends the process at once.
  */
 #pragma once
 
 #include <stdbool.h>
+
+/* Without this call the signals are left to the client. */
+void interrupt_allow(void);
 
 /*
  * Starts to catch the signals; the caller must then see to the request. Returns a descriptor that

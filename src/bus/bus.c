@@ -1,11 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "bus/bus.h"
 
-#include "base/client.h"
-#include "base/packet-runs.h"
 #include "base/words.h"
-#include "bus/expand.h"
 #include "bus/mirror.h"
+#include "runs/expand.h"
 
 enum {
 	/* A packet stays in the second-level cache until the client has read it. */
@@ -22,6 +20,7 @@ enum {
 struct Bus {
 	SampleShape shape;
 	BusOutlet outlet;
+	PacketNote plain_note; /* for packets whose runs are not known */
 	Expander *expand;
 	size_t capacity, used; /* in samples */
 	uint8_t *logic;
@@ -55,17 +54,16 @@ Bus *bus_open(const SampleShape *shape, const BusOutlet *outlet, uint64_t sample
 	bus->outlet = *outlet;
 	bus->expand = expander_for(shape_unitsize(shape));
 	bus->capacity = MAX(MIN_PACKET_SAMPLES, PACKET_BYTES / sample_bytes);
-	/* For a decoder one more packet can cost two thread switches as well. */
-	bus->long_run = client_is_decoding()
+	bus->long_run = outlet->style.wakes_decoders
 	                        ? bus->capacity
 	                        : CLAMP(LONG_RUN_BYTES * stream_count(shape) / sample_bytes, 1,
 	                                bus->capacity);
 	bus->logic = g_malloc(bus->capacity * shape_unitsize(shape) + EXPAND_SLACK);
 	bus->analog = g_new(float, bus->capacity * shape->analog_channels);
 	bus->piece = g_new(uint64_t, shape_run_words(shape));
-	packet_send_header(outlet);
+	packet_send_header(outlet, &bus->plain_note);
 	if (samplerate)
-		packet_send_samplerate(outlet, samplerate);
+		packet_send_samplerate(outlet, &bus->plain_note, samplerate);
 	return bus;
 }
 
@@ -74,7 +72,7 @@ void bus_close(Bus *bus)
 	if (!bus)
 		return;
 	bus_flush(bus);
-	packet_send_event(&bus->outlet, SR_DF_END);
+	packet_send_event(&bus->outlet, &bus->plain_note, SR_DF_END);
 	mirror_free(bus->logic_mirror);
 	mirror_free(bus->analog_mirror);
 	g_free(bus->logic);
@@ -89,44 +87,37 @@ static bool is_cancelled(const Bus *bus)
 	return bus->outlet.is_cancelled && bus->outlet.is_cancelled(bus->outlet.data);
 }
 
-/* `note` may be NULL. */
-static void post_note(PacketRuns *note, const void *samples)
+static void send_logic(Bus *bus, uint8_t *samples, size_t count, PacketNote note)
 {
-	if (note)
-		note->samples = samples;
-	packet_runs_post(note);
-}
-
-static void send_logic(Bus *bus, uint8_t *samples, size_t count, PacketRuns *note)
-{
-	post_note(note, samples);
+	note.samples = samples;
 	if (bus->shape.logic_channels)
-		packet_send_logic(&bus->outlet, samples, shape_unitsize(&bus->shape), count);
-	packet_runs_post(NULL);
+		packet_send_logic(&bus->outlet, &note, samples, shape_unitsize(&bus->shape), count);
 }
 
-static void send_analog(Bus *bus, size_t channel, float *values, size_t count, PacketRuns *note)
+static void send_analog(Bus *bus, size_t channel, float *values, size_t count, PacketNote note)
 {
-	post_note(note, values);
-	packet_send_analog(&bus->outlet, channel, values, count);
-	packet_runs_post(NULL);
+	note.samples = values;
+	packet_send_analog(&bus->outlet, &note, channel, values, count);
 }
 
 static void send_gathered(Bus *bus, bool is_followed)
 {
 	size_t stream_bytes =
 		bus->used * shape_sample_bytes(&bus->shape) / stream_count(&bus->shape);
-	PacketRuns runs = { .ends = bus->run_ends,
-		            .count = bus->run_count,
+	PacketNote runs = { .clock = bus->plain_note.clock,
+		            .run_ends = bus->run_ends,
+		            .run_count = bus->run_count,
 		            .is_followed = is_followed };
-	bool is_noted = packet_runs_are_allowed() &&
-	                runs.count <= CLAMP(stream_bytes / MIN_NOTED_RUN_BYTES, 1, MAX_NOTED_RUNS);
+	bool is_noted =
+		bus->outlet.style.has_runs &&
+		runs.run_count <= CLAMP(stream_bytes / MIN_NOTED_RUN_BYTES, 1, MAX_NOTED_RUNS);
 
 	if (!bus->used)
 		return;
-	send_logic(bus, bus->logic, bus->used, is_noted ? &runs : NULL);
+	send_logic(bus, bus->logic, bus->used, is_noted ? runs : bus->plain_note);
 	for (size_t i = 0; i < bus->shape.analog_channels; i++)
-		send_analog(bus, i, analog_buffer(bus, i), bus->used, is_noted ? &runs : NULL);
+		send_analog(bus, i, analog_buffer(bus, i), bus->used,
+		            is_noted ? runs : bus->plain_note);
 	bus->used = bus->run_count = 0;
 }
 
@@ -140,9 +131,9 @@ void bus_send_block(Bus *bus, uint8_t *logic, float *const *analog, size_t count
 	if (!count)
 		return;
 	bus_flush(bus);
-	send_logic(bus, logic, count, NULL);
+	send_logic(bus, logic, count, bus->plain_note);
 	for (size_t i = 0; i < bus->shape.analog_channels; i++)
-		send_analog(bus, i, analog[i], count, NULL);
+		send_analog(bus, i, analog[i], count, bus->plain_note);
 }
 
 /* Sends one packet of each stream, and returns how many of the samples those held. */
@@ -152,19 +143,20 @@ static size_t send_mirrored(Bus *bus, const uint64_t *state, uint64_t length, bo
 
 	count = bus->analog_mirror ? mirror_room(bus->analog_mirror, count) : count;
 
-	PacketRuns run = { .ends = &(uint32_t){ (uint32_t)count },
-		           .count = 1,
+	PacketNote run = { .clock = bus->plain_note.clock,
+		           .run_ends = &(uint32_t){ (uint32_t)count },
+		           .run_count = 1,
 		           .is_followed = is_followed || count < length };
 
 	if (bus->logic_mirror) {
 		run.mirrored_bytes = mirror_tile_bytes(bus->logic_mirror);
-		send_logic(bus, mirror_fill(bus->logic_mirror, state, count), count, &run);
+		send_logic(bus, mirror_fill(bus->logic_mirror, state, count), count, run);
 	}
 	for (size_t i = 0; i < bus->shape.analog_channels; i++) {
 		float value = state_analog(state, shape_analog_offset(&bus->shape, i));
 
 		run.mirrored_bytes = mirror_tile_bytes(bus->analog_mirror);
-		send_analog(bus, i, mirror_fill(bus->analog_mirror, &value, count), count, &run);
+		send_analog(bus, i, mirror_fill(bus->analog_mirror, &value, count), count, run);
 	}
 	return count;
 }
@@ -243,7 +235,7 @@ static size_t fill_packet(Bus *bus, const uint64_t *runs, size_t count, size_t r
 
 static void send_run(Bus *bus, const uint64_t *state, uint64_t length, bool is_followed)
 {
-	if (length > bus->long_run && packet_runs_are_allowed()) {
+	if (length > bus->long_run && bus->outlet.style.has_runs) {
 		send_long_run(bus, state, length, is_followed);
 		return;
 	}
@@ -255,11 +247,6 @@ static void send_run(Bus *bus, const uint64_t *state, uint64_t length, bool is_f
 		length -= bus->piece[RUN_LENGTH];
 		fill_packet(bus, bus->piece, 1, bus->piece[RUN_LENGTH]);
 	}
-}
-
-void bus_send_run(Bus *bus, const uint64_t *state, uint64_t length)
-{
-	send_run(bus, state, length, false);
 }
 
 void bus_send_runs(Bus *bus, const uint64_t *runs, size_t count)
@@ -314,17 +301,24 @@ void bus_send_samples(Bus *bus, const uint64_t *runs, size_t count)
 void bus_send_trigger(Bus *bus)
 {
 	bus_flush(bus);
-	packet_send_event(&bus->outlet, SR_DF_TRIGGER);
+	packet_send_event(&bus->outlet, &bus->plain_note, SR_DF_TRIGGER);
 }
 
-void bus_begin_frame(Bus *bus)
+void bus_set_start_time(Bus *bus, int64_t start_ns)
+{
+	bus->plain_note.clock.has_start = true;
+	bus->plain_note.clock.start_ns = start_ns;
+}
+
+void bus_begin_frame(Bus *bus, uint64_t true_start)
 {
 	bus_flush(bus);
-	packet_send_event(&bus->outlet, SR_DF_FRAME_BEGIN);
+	bus->plain_note.clock.frame_start = true_start;
+	packet_send_event(&bus->outlet, &bus->plain_note, SR_DF_FRAME_BEGIN);
 }
 
 void bus_end_frame(Bus *bus)
 {
 	bus_flush(bus);
-	packet_send_event(&bus->outlet, SR_DF_FRAME_END);
+	packet_send_event(&bus->outlet, &bus->plain_note, SR_DF_FRAME_END);
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "bus/packets.h"
-#include "bus/runs.h"
+#include "runs/run.h"
 
 typedef struct Bus Bus;
 
@@ -14,7 +14,6 @@ Bus *bus_open(const SampleShape *shape, const BusOutlet *outlet, uint64_t sample
 void bus_close(Bus *bus);
 
 void bus_send_runs(Bus *bus, const uint64_t *runs, size_t count);
-void bus_send_run(Bus *bus, const uint64_t *state, uint64_t length);
 
 /* For dense sources: the same as bus_send_runs(), when every run is known to have one sample. */
 void bus_send_samples(Bus *bus, const uint64_t *runs, size_t count);
@@ -25,7 +24,11 @@ void bus_send_samples(Bus *bus, const uint64_t *runs, size_t count);
  */
 void bus_send_block(Bus *bus, uint8_t *logic, float *const *analog, size_t count);
 
-void bus_begin_frame(Bus *bus);
+/* Before the first samples, if the source knows it: see CaptureClock. */
+void bus_set_start_time(Bus *bus, int64_t start_ns);
+
+/* `true_start` is the number that its first sample would have if no samples were left out. */
+void bus_begin_frame(Bus *bus, uint64_t true_start);
 void bus_end_frame(Bus *bus);
 
 /* Marks the next sample as the trigger point. */

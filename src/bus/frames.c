@@ -79,7 +79,7 @@ bool frames_begin(Frames *frames, Bus *bus, bool has_trigger, GError **error)
 	frames->start = frames_next_start(frames);
 	frames->end = frames->start + MIN(frames->length, UINT64_MAX - frames->start);
 	if (frames->is_marked)
-		bus_begin_frame(bus);
+		bus_begin_frame(bus, frames->start);
 	if (frames->history && !history_send(frames->history, bus, error))
 		return false;
 	frames->samples_sent += frames->position - frames->start;

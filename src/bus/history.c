@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "bus/history.h"
 
-#include "base/spool.h"
+#include "runs/spool.h"
 
 enum { BLOCK_RUNS = 2048, MEMORY_BYTES = 32 << 20 };
 

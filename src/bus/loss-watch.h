@@ -2,8 +2,8 @@
 /* Tells of pulses that a lower rate has lost, where that matters, and once for each consequence. */
 #pragma once
 
-#include "bus/downsampler.h"
 #include "bus/frames.h"
+#include "runs/downsampler.h"
 
 typedef struct {
 	const GSList *channels; /* struct sr_channel */

@@ -5,7 +5,6 @@
 
 #include "base/cpu.h"
 #include "base/error.h"
-#include "base/packet-runs.h"
 
 struct Transform {
 	bool inverts;
@@ -39,12 +38,11 @@ void transform_free(Transform *transform)
 	g_free(transform);
 }
 
-static void invert_levels(const struct sr_datafeed_logic *logic)
+static void invert_levels(const struct sr_datafeed_logic *logic, const PacketNote *note)
 {
-	const PacketRuns *note = packet_runs_of(logic->data);
 	/* In mirrored memory each change shows in every copy, so only the first is inverted. */
-	size_t size = note && note->mirrored_bytes ? MIN(note->mirrored_bytes, logic->length)
-	                                           : logic->length;
+	size_t size =
+		note->mirrored_bytes ? MIN(note->mirrored_bytes, logic->length) : logic->length;
 	uint8_t *at = logic->data, *end = at + size;
 
 	for (Vector128 levels; (size_t)(end - at) >= sizeof(levels); at += sizeof(levels)) {
@@ -66,10 +64,11 @@ static void rescale(const Transform *transform, struct sr_rational *scale)
 	scale->q *= transform->factor.q;
 }
 
-void transform_apply(const Transform *transform, const struct sr_datafeed_packet *packet)
+void transform_apply(const Transform *transform, const struct sr_datafeed_packet *packet,
+                     const PacketNote *note)
 {
 	if (packet->type == SR_DF_LOGIC && transform->inverts)
-		invert_levels(packet->payload);
+		invert_levels(packet->payload, note);
 	if (packet->type == SR_DF_ANALOG)
 		rescale(transform,
 		        &((const struct sr_datafeed_analog *)packet->payload)->encoding->scale);

@@ -4,6 +4,8 @@
 
 #include <libsigrok/libsigrok.h>
 
+#include "runs/packet-note.h"
+
 typedef struct Transform Transform;
 
 /* `options` maps ids to GVariants, and may be NULL. */
@@ -11,4 +13,5 @@ Transform *transform_new(const char *id, GHashTable *options, GError **error);
 void transform_free(Transform *transform);
 
 /* Changes the packet's payload in place. */
-void transform_apply(const Transform *transform, const struct sr_datafeed_packet *packet);
+void transform_apply(const Transform *transform, const struct sr_datafeed_packet *packet,
+                     const PacketNote *note);

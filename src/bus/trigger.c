@@ -2,8 +2,8 @@
 #include "bus/trigger.h"
 
 #include "base/error.h"
-#include "bus/runs.h"
 #include "bus/stage-trigger.h"
+#include "runs/run.h"
 
 #define NEVER UINT64_MAX
 

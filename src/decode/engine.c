@@ -134,23 +134,24 @@ static void note_exceptions(const Session *session)
 				instance_at(session, i)->stock->inst_id);
 }
 
-static int send_chunk(struct srd_session *handle, uint64_t start, uint64_t end,
-                      const uint8_t *samples, uint64_t size, uint64_t unitsize)
+static int send_chunk(struct srd_session *handle, uint64_t start, const Samples *samples)
 {
 	g_autoptr(LockedSession) session = lock_session(handle, AFTER_SEND);
 
-	if (!session || !samples || !size || !unitsize || end < start)
+	if (!session)
 		return SRD_ERR_ARG;
 	if (session->context.cancels)
 		return SRD_ERR_TERM_REQ;
 
 	const DecodeHost *host = session->context.host;
+	uint64_t end = start + samples->count;
 
-	if (skip_if_uneventful(session,
-	                       &(Chunk){ start, end, samples, unitsize, host->runs_of(samples) }))
+	if (skip_if_uneventful(session, &(Chunk){ start, end, samples->data, samples->size,
+	                                          samples->run_count ? samples->run_ends : NULL }))
 		return SRD_OK;
 
-	int status = host->send(handle, start, end, samples, size, unitsize);
+	int status = host->send(handle, start, end, samples->data, samples->count * samples->size,
+	                        samples->size);
 
 	if (status == SRD_ERR_TERM_REQ && !session->context.cancels)
 		note_exceptions(session);

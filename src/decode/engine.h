@@ -7,7 +7,7 @@
 
 #include <libsigrokdecode/libsigrokdecode.h>
 
-#include "base/packet-runs.h"
+#include "runs/samples.h"
 
 #define DECODE_MODULE "libedgewise-decode.so"
 #define DECODE_ENGINE_SYMBOL "edgewise_decode_engine"
@@ -24,7 +24,6 @@ typedef struct {
 	__typeof__(srd_log_callback_get) *log_callback_get;
 	__typeof__(srd_log_loglevel_get) *loglevel_get;
 
-	const PacketRuns *(*runs_of)(const void *samples);
 	/* Called, on any thread, when a decoder has raised an exception. */
 	void (*note_exception)(const char *instance_id);
 } DecodeHost;
@@ -36,7 +35,7 @@ typedef struct {
 
 	/* These take the place of the real library's. */
 	__typeof__(srd_inst_new) *new_instance;
-	__typeof__(srd_session_send) *send;
+	int (*send)(struct srd_session *session, uint64_t start, const Samples *samples);
 	__typeof__(srd_session_terminate_reset) *terminate_reset;
 	__typeof__(srd_session_destroy) *destroy;
 

@@ -5,12 +5,13 @@
 
 void search_init(Search *search)
 {
-	*search = (Search){ .scan = change_scanner() };
+	*search = (Search){ 0 };
 }
 
 void search_clear(Search *search)
 {
 	g_clear_pointer(&search->clauses, g_free);
+	change_scan_clear(&search->scan);
 }
 
 Clause *search_add_clause(Search *search)
@@ -123,7 +124,7 @@ static uint64_t watched_channels(const Search *search)
 
 static uint64_t end_of_run(Search *search, uint64_t number)
 {
-	const uint32_t *ends = search->chunk.runs->ends;
+	const uint32_t *ends = search->chunk.run_ends;
 
 	while (search->chunk.start + ends[search->run] <= number)
 		search->run++;
@@ -136,17 +137,16 @@ static uint64_t scan_for_change(Search *search, uint64_t watched, uint64_t limit
 
 	if (search->scanned != watched) {
 		search->scanned = watched;
-		scan_mask_clear(&search->mask, chunk->unitsize);
+		change_scan_reset(&search->scan, chunk->unitsize);
 		for (; watched; watched &= watched - 1)
-			scan_mask_add(&search->mask,
-			              (size_t)search->bit_of_channel[__builtin_ctzll(watched)]);
+			change_scan_choose(
+				&search->scan,
+				(size_t)search->bit_of_channel[__builtin_ctzll(watched)]);
 	}
 
-	const uint8_t *change = search->scan(
-		chunk->samples + (search->position - chunk->start) * chunk->unitsize,
-		chunk->samples + (limit - chunk->start) * chunk->unitsize, &search->mask);
-
-	return chunk->start + (size_t)(change - chunk->samples) / chunk->unitsize;
+	return chunk->start + change_scan_next(&search->scan, chunk->samples,
+	                                       search->position - chunk->start,
+	                                       limit - chunk->start);
 }
 
 /*
@@ -160,10 +160,10 @@ static uint64_t next_change(Search *search, uint64_t watched, uint64_t levels, u
 
 	if (!watched)
 		return limit;
-	if (!chunk->runs && chunk->unitsize <= SCAN_VECTOR_BYTES)
+	if (!chunk->run_ends)
 		return scan_for_change(search, watched, limit);
 	while (number < limit && levels_at(search, number, watched) == (levels & watched))
-		number = chunk->runs ? end_of_run(search, number) : number + 1;
+		number = end_of_run(search, number);
 	return MIN(number, limit);
 }
 

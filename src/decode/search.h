@@ -6,9 +6,9 @@
 #pragma once
 
 #include <glib.h>
+#include <stdbool.h>
 
-#include "base/packet-runs.h"
-#include "decode/change-scan.h"
+#include "runs/change-scan.h"
 
 enum { SEARCH_MAX_CHANNELS = 64 };
 
@@ -27,7 +27,7 @@ typedef struct {
 	uint64_t start, end; /* sample numbers */
 	const uint8_t *samples;
 	size_t unitsize;
-	const PacketRuns *runs; /* or NULL */
+	const uint32_t *run_ends; /* as in Samples, or NULL */
 } Chunk;
 
 typedef struct {
@@ -42,9 +42,8 @@ typedef struct {
 	size_t run; /* of the chunk; none before it holds `position` */
 	const int *bit_of_channel;
 	uint64_t connected, readable;
-	uint64_t scanned; /* the channels that `mask` is made for */
-	ScanMask mask;
-	ChangeScanner *scan;
+	uint64_t scanned; /* the channels that `scan` is set up for */
+	ChangeScan scan;
 } Search;
 
 /* Starts at sample 0, with no levels known. */

@@ -15,6 +15,7 @@ typedef struct {
 typedef struct {
 	uint32_t key;
 	uint32_t capabilities; /* SR_CONF_GET, SR_CONF_SET and SR_CONF_LIST */
+	bool is_menu;          /* it is offered only in clients that have no field for text */
 } DriverSetting;
 
 typedef struct {

@@ -10,12 +10,11 @@
 #include "input/stages/pipeline.h"
 
 typedef enum {
-	READS_TEXT,  /* in pieces, unpacked from gzip, with UTF-16 made UTF-8 */
-	READS_BYTES, /* in pieces, as they are */
-	READS_FILE,  /* at any offset; a pipe is spooled first */
+	READS_TEXT, /* in pieces, unpacked from gzip, with UTF-16 made UTF-8 */
+	READS_FILE, /* at any offset; a pipe is spooled first */
 } ReaderNeed;
 
-/* For READS_TEXT and READS_BYTES. */
+/* For READS_TEXT. */
 typedef struct {
 	/* Takes the next piece, which may be cut at any byte. */
 	bool (*read)(void *reader, const char *bytes, size_t size, GError **error);

@@ -132,8 +132,6 @@ static void pass_to_source(Import *import, const char *bytes, size_t size)
 
 	if (import->format->need == READS_TEXT)
 		text_decoder_take(import->decoder, bytes, size, &error);
-	else if (import->format->need == READS_BYTES)
-		pass_to_reader(import, bytes, size, NULL);
 	else
 		seekable_file_append(&import->file, bytes, size, &error);
 	note_source_error(import, error);

@@ -5,7 +5,6 @@
 
 #include "base/error.h"
 #include "base/log.h"
-#include "base/packet-runs.h"
 
 /* The driver that replays .sr files, which is no live source. */
 #define SESSION_FILE_DRIVER "virtual-session"
@@ -166,14 +165,6 @@ static void take_meta(Export *export, const struct sr_datafeed_meta *meta)
 	}
 }
 
-static Samples samples_of(Export *export, const void *data, size_t count)
-{
-	const PacketRuns *note = packet_runs_of(data);
-
-	export->expects_more = note && note->is_followed;
-	return (Samples){ data, 0, count, note ? note->ends : NULL, note ? note->count : 0 };
-}
-
 /* How many of them a writer may read. */
 static size_t readable_count(const Samples *samples)
 {
@@ -193,10 +184,11 @@ static const void *repack(Export *export, const struct sr_datafeed_logic *logic,
 	return repacked;
 }
 
-static bool take_logic(Export *export, const struct sr_datafeed_logic *logic, GError **error)
+static bool take_logic(Export *export, const struct sr_datafeed_logic *logic,
+                       const PacketNote *note, GError **error)
 {
-	Samples samples = samples_of(export, logic->data,
-	                             logic->unitsize ? logic->length / logic->unitsize : 0);
+	Samples samples = noted_samples(note, logic->data, logic->unitsize,
+	                                logic->unitsize ? logic->length / logic->unitsize : 0);
 
 	if (!samples.count || !export->recording.logic->len)
 		return true;
@@ -222,15 +214,15 @@ static const float *values_of_channel(Export *export, size_t channel, size_t cha
 	return own;
 }
 
-static bool take_analog(Export *export, const struct sr_datafeed_analog *analog, GError **error)
+static bool take_analog(Export *export, const struct sr_datafeed_analog *analog,
+                        const PacketNote *note, GError **error)
 {
-	Samples samples = samples_of(export, analog->data, analog->num_samples);
+	Samples samples = noted_samples(note, analog->data, sizeof(float), analog->num_samples);
 	size_t channels = g_slist_length(analog->meaning->channels), nth = 0;
 	struct sr_datafeed_analog readable = *analog;
 
 	if (!samples.count || !channels)
 		return true;
-	samples.size = sizeof(float);
 	readable.num_samples = (uint32_t)readable_count(&samples);
 	g_array_set_size(export->values, (guint)(readable.num_samples * channels));
 	if (sr_analog_to_float(&readable, (float *)export->values->data) != SR_OK)
@@ -254,17 +246,18 @@ static bool take_analog(Export *export, const struct sr_datafeed_analog *analog,
 	return true;
 }
 
-static bool take_packet(Export *export, const struct sr_datafeed_packet *packet, GError **error)
+static bool take_packet(Export *export, const struct sr_datafeed_packet *packet,
+                        const PacketNote *note, GError **error)
 {
-	export->expects_more = false;
+	export->expects_more = note && note->is_followed;
 	switch (packet->type) {
 	case SR_DF_META:
 		take_meta(export, packet->payload);
 		return true;
 	case SR_DF_LOGIC:
-		return take_logic(export, packet->payload, error);
+		return take_logic(export, packet->payload, note, error);
 	case SR_DF_ANALOG:
-		return take_analog(export, packet->payload, error);
+		return take_analog(export, packet->payload, note, error);
 	case SR_DF_TRIGGER:
 	case SR_DF_FRAME_BEGIN:
 	case SR_DF_FRAME_END:
@@ -300,10 +293,12 @@ static bool give_up(Export *export)
 	return false;
 }
 
-bool export_packet(Export *export, const struct sr_datafeed_packet *packet, GError **error)
+bool export_packet(Export *export, const struct sr_datafeed_packet *packet, const PacketNote *note,
+                   GError **error)
 {
 	return export->has_ended ||
-	       (take_packet(export, packet, error) && write_out(export, error)) || give_up(export);
+	       (take_packet(export, packet, note, error) && write_out(export, error)) ||
+	       give_up(export);
 }
 
 bool export_sync(Export *export, GError **error)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "output/writer.h"
+#include "runs/packet-note.h"
 
 typedef struct Export Export;
 
@@ -19,8 +20,10 @@ Export *export_new(const OutputFormat *format, const Options *options, const Exp
 void export_free(Export *export);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_free)
 
-/* After an error the file holds what could be written, and later packets are ignored. */
-bool export_packet(Export *export, const struct sr_datafeed_packet *packet, GError **error);
+/* After an error the file holds what could be written, and later packets are ignored. `note` is
+ * NULL for a stock device. */
+bool export_packet(Export *export, const struct sr_datafeed_packet *packet, const PacketNote *note,
+                   GError **error);
 
 /* Returns once all samples so far are in the file. */
 bool export_sync(Export *export, GError **error);

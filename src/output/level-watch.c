@@ -12,18 +12,21 @@ void level_watch_init(LevelWatch *watch, const Recording *recording)
 		               .enabled = g_new0(uint64_t, words),
 		               .levels = g_new0(uint64_t, words),
 		               .channel_of_bit = g_new0(uint32_t, 8 * recording->unitsize),
-		               .scan = edge_scanner(),
+
 		               .changes = g_new(uint32_t, recording->logic->len) };
+	change_scan_reset(&watch->scan, MAX(1, recording->unitsize));
 	for (guint i = 0; i < recording->logic->len; i++) {
 		int bit = output_channel(recording->logic, i)->index;
 
 		watch->enabled[bit / 64] |= UINT64_C(1) << bit % 64;
 		watch->channel_of_bit[bit] = i;
+		change_scan_choose(&watch->scan, (size_t)bit);
 	}
 }
 
 void level_watch_clear(LevelWatch *watch)
 {
+	change_scan_clear(&watch->scan);
 	g_clear_pointer(&watch->enabled, g_free);
 	g_clear_pointer(&watch->levels, g_free);
 	g_clear_pointer(&watch->channel_of_bit, g_free);
@@ -64,6 +67,5 @@ size_t level_watch_step(LevelWatch *watch, const Rows *rows, size_t row)
 	}
 	if (rows->are_equal)
 		return rows->count;
-	return (size_t)(watch->scan(sample + watch->unitsize, end, watch->unitsize) - rows->logic) /
-	       watch->unitsize;
+	return change_scan_next(&watch->scan, rows->logic, row + 1, rows->count);
 }

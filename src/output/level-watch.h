@@ -3,13 +3,13 @@
 #pragma once
 
 #include "output/aligner.h"
-#include "output/edge-scan.h"
+#include "runs/change-scan.h"
 
 typedef struct {
 	size_t unitsize, word_count;
 	uint64_t *enabled, *levels; /* the levels start low */
 	uint32_t *channel_of_bit;
-	EdgeScanner *scan;
+	ChangeScan scan;
 	/* The channels that the latest step changed, as 2 * place in the recording + new level. */
 	uint32_t *changes;
 	size_t change_count;

@@ -2,8 +2,8 @@
 /* Samples of one channel that wait for those of the others. Runs stay runs. */
 #pragma once
 
-#include "base/spool.h"
-#include "output/samples.h"
+#include "runs/samples.h"
+#include "runs/spool.h"
 
 typedef struct {
 	uint64_t count;

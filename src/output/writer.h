@@ -5,8 +5,8 @@
 #include <libsigrok/libsigrok.h>
 
 #include "base/options.h"
-#include "output/samples.h"
 #include "output/text-out.h"
+#include "runs/samples.h"
 
 typedef struct {
 	char *name;
@@ -49,6 +49,8 @@ typedef struct {
 	const char *const *extensions; /* ends with NULL */
 	const OptionSpec *options;
 	bool needs_file; /* it is no text, and writes the file itself */
+	/* Whether its time and its output grow only with the edges. NULL means no. */
+	bool (*follows_edges)(const Options *options);
 
 	/* What it is given outlives it. It touches no file before it has samples. */
 	void *(*open)(const Recording *recording, const Options *options, GError **error);

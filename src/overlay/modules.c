@@ -10,9 +10,27 @@
 #include "input/vcd/vcd-input.h"
 #include "output/csv/csv-output.h"
 #include "output/srzip/srzip-output.h"
-#include "output/vcd-output.h"
+#include "output/vcd/vcd-output.h"
 
 const Driver *const module_drivers[] = { &scanaplus_driver, NULL };
 const InputFormat *const module_inputs[] = { &srzip_input, &sal_input, &dsl_input, &fst_input,
 	                                     &vcd_input,   &csv_input, NULL };
 const OutputFormat *const module_outputs[] = { &srzip_output, &vcd_output, &csv_output, NULL };
+
+const InputFormat *input_format_named(const char *id)
+{
+	const InputFormat *const *format = module_inputs;
+
+	while (*format && g_strcmp0((*format)->id, id))
+		format++;
+	return *format;
+}
+
+const OutputFormat *output_format_named(const char *id)
+{
+	const OutputFormat *const *format = module_outputs;
+
+	while (*format && g_strcmp0((*format)->id, id))
+		format++;
+	return *format;
+}

@@ -12,3 +12,7 @@ extern const Driver *const module_drivers[];
 extern const InputFormat *const module_inputs[];
 
 extern const OutputFormat *const module_outputs[];
+
+/* NULL if no format of ours has that id, which may be NULL. */
+const InputFormat *input_format_named(const char *id);
+const OutputFormat *output_format_named(const char *id);

@@ -38,7 +38,8 @@ size_t capture_samples(const Capture *capture)
 	return capture->analog->len ? ((GArray *)capture->analog->pdata[0])->len : 0;
 }
 
-static void collect(void *data, const struct sr_datafeed_packet *packet)
+static void collect(void *data, const struct sr_datafeed_packet *packet,
+                    G_GNUC_UNUSED const PacketNote *note)
 {
 	Capture *capture = data;
 	const struct sr_datafeed_logic *logic = packet->payload;
@@ -235,7 +236,7 @@ static bool read_chunks(Importer *importer, const ImportSetup *setup, const char
 Capture *capture_import(const ImportSetup *setup, const char *bytes, size_t size)
 {
 	Capture *capture = capture_new();
-	ClientLimits limits = setup->limits ? *setup->limits : client_limits(CLIENT_SIGROK_CLI);
+	ClientLimits limits = setup->limits ? *setup->limits : STREAMING_LIMITS;
 	g_autoptr(GHashTable) given = parse_options(setup->options);
 	Importer importer = { .capture = capture };
 

@@ -182,7 +182,8 @@ static Outcome reference(const Trial *trial)
 
 /* ---- The gate ---- */
 
-static void write_packet(void *text, const struct sr_datafeed_packet *packet)
+static void write_packet(void *text, const struct sr_datafeed_packet *packet,
+                         G_GNUC_UNUSED const PacketNote *note)
 {
 	const struct sr_datafeed_logic *logic = packet->payload;
 

@@ -2,7 +2,6 @@
 /* Packets hold their true samples however long the runs are, and runs deflate to their samples. */
 #include <zlib.h>
 
-#include "base/packet-runs.h"
 #include "base/words.h"
 #include "bus/bus.h"
 #include "bus/transform.h"
@@ -33,40 +32,38 @@ static void assert_same_bytes(const GByteArray *got, const GByteArray *wanted)
 }
 
 static void take_samples(Receiver *receiver, GByteArray *kept, uint8_t *data, size_t size,
-                         size_t count)
+                         size_t count, const PacketNote *note)
 {
-	const PacketRuns *note = packet_runs_of(data);
-
 	g_byte_array_append(kept, data, (guint)(size * count));
-	for (size_t i = 0, start = 0; note && i < note->count; start = note->ends[i++]) {
-		size_t rest = (note->ends[i] - start - 1) * size;
+	for (size_t i = 0, start = 0; i < note->run_count; start = note->run_ends[i++]) {
+		size_t rest = (note->run_ends[i] - start - 1) * size;
 
-		g_assert_cmpuint(note->ends[i], >, start);
+		g_assert_cmpuint(note->run_ends[i], >, start);
 		g_assert_cmpmem(data + start * size, rest, data + (start + 1) * size, rest);
 	}
-	if (note) {
-		g_assert_cmpuint(note->ends[note->count - 1], ==, count);
+	if (note->run_count) {
+		g_assert_cmpuint(note->run_ends[note->run_count - 1], ==, count);
 		receiver->mirrored_packets += note->mirrored_bytes > 0;
-		receiver->noted_packets += note->count > 1;
+		receiver->noted_packets += note->run_count > 1;
 	}
 	if (receiver->scribbles)
 		memset(data + count / 2 * size, 0x55, size);
 }
 
-static void receive(void *data, const struct sr_datafeed_packet *packet)
+static void receive(void *data, const struct sr_datafeed_packet *packet, const PacketNote *note)
 {
 	Receiver *receiver = data;
 	const struct sr_datafeed_logic *logic = packet->payload;
 	const struct sr_datafeed_analog *analog = packet->payload;
 
 	if (receiver->transform)
-		transform_apply(receiver->transform, packet);
+		transform_apply(receiver->transform, packet, note);
 	if (packet->type == SR_DF_LOGIC)
 		take_samples(receiver, receiver->logic, logic->data, receiver->unitsize,
-		             logic->length / receiver->unitsize);
+		             logic->length / receiver->unitsize, note);
 	if (packet->type == SR_DF_ANALOG)
 		take_samples(receiver, receiver->analog, analog->data, sizeof(float),
-		             analog->num_samples);
+		             analog->num_samples, note);
 }
 
 static void send_random_runs(Receiver *receiver, const SampleShape *shape, guint32 seed)
@@ -94,7 +91,11 @@ static void send_random_runs(Receiver *receiver, const SampleShape *shape, guint
 	for (guint i = 0; receiver->transform && i < logic->len; i++)
 		logic->data[i] ^= 0xff;
 
-	Bus *bus = bus_open(shape, &(BusOutlet){ receive, receiver, &outlet, NULL }, 1);
+	Bus *bus = bus_open(
+		shape,
+		&(BusOutlet){
+			receive, receiver, &outlet, NULL, { .has_runs = !receiver->scribbles } },
+		1);
 
 	bus_send_runs(bus, runs, RUNS);
 	bus_close(bus);
@@ -110,7 +111,6 @@ static void test_true_samples(const void *data)
 	Treatment treatment = GPOINTER_TO_INT(data);
 	size_t mirrored = 0, noted = 0;
 
-	packet_runs_allow(treatment != SCRIBBLED);
 	for (guint32 seed = 0; seed < 2 * G_N_ELEMENTS(unitsizes); seed++) {
 		g_autoptr(GByteArray) logic = g_byte_array_new(), analog = g_byte_array_new();
 		Receiver receiver = {

@@ -63,7 +63,7 @@ static void expect(Scene scene, double rate, double most_ticks_off, const char *
 	double worst_ticks = 0;
 
 	if (!scene.limits.sample_bytes)
-		scene.limits = client_limits(CLIENT_SIGROK_CLI);
+		scene.limits = STREAMING_LIMITS;
 	g_assert_cmpfloat(choose(&scene, said, &worst_ticks), ==, rate);
 	g_assert_cmpfloat(worst_ticks, <=, most_ticks_off + 1e-3);
 	if (words)

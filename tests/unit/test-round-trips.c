@@ -15,7 +15,7 @@
 #include "output/srzip/srzip-output.h"
 #include "output/srzip/zip-file.h"
 #include "output/srzip/zip-records.h"
-#include "output/vcd-output.h"
+#include "output/vcd/vcd-output.h"
 
 enum { SEEDS = 60 };
 
@@ -117,7 +117,7 @@ static void send_packet(Export *export, uint16_t type, const void *payload)
 {
 	g_autoptr(GError) error = NULL;
 
-	export_packet(export, &(struct sr_datafeed_packet){ type, payload }, &error);
+	export_packet(export, &(struct sr_datafeed_packet){ type, payload }, NULL, &error);
 	g_assert_no_error(error);
 }
 
@@ -224,7 +224,7 @@ static void collect_loaded(const struct sr_dev_inst *device,
 	BusOutlet outlet = capture_outlet(capture);
 
 	if (packet->type != SR_DF_ANALOG) {
-		outlet.deliver(capture, packet);
+		outlet.deliver(capture, packet, NULL);
 		return;
 	}
 

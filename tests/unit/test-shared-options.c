@@ -75,23 +75,15 @@ static void test_floating_in_a_long_dump(const void *level)
 		                time % 3 == 2 ? g_str_equal(level, "high") : (int)(time % 3));
 }
 
-static void test_bytes_reach_a_reader_unchanged(void)
+static void test_utf16_in_pieces(void)
 {
-	static const char plain[] = "a,b\n0,1\n1,1\n", utf16[] = "\xff\xfe"
-								 "a\0\n\0"
-								 "1\0\n\0";
-	InputFormat format = csv_input;
-	ImportSetup setup = { .format = &format, .chunk = 3 };
-	g_autoptr(Capture) as_text = capture_import(&setup, utf16, sizeof(utf16) - 1);
+	static const char utf16[] = "\xff\xfe"
+				    "a\0\n\0"
+				    "1\0\n\0";
+	g_autoptr(Capture) capture = capture_import(
+		&(ImportSetup){ .format = &csv_input, .chunk = 3 }, utf16, sizeof(utf16) - 1);
 
-	format.need = READS_BYTES;
-
-	g_autoptr(Capture) as_bytes = capture_import(&setup, utf16, sizeof(utf16) - 1);
-	g_autoptr(Capture) unchanged = capture_import(&setup, plain, strlen(plain));
-
-	assert_describes_as(as_text, "0 Hz; a=1");
-	assert_contains(as_bytes->error ? as_bytes->error->message : NULL, "a zero byte");
-	assert_describes_as(unchanged, "0 Hz; a=01; b=11");
+	assert_describes_as(capture, "0 Hz; a=1");
 }
 
 int main(int argc, char **argv)
@@ -101,6 +93,6 @@ int main(int argc, char **argv)
 	add_import_cases("/options/csv", &csv_input, csv_cases, G_N_ELEMENTS(csv_cases));
 	g_test_add_data_func("/options/floating/low", "low", test_floating_in_a_long_dump);
 	g_test_add_data_func("/options/floating/high", "high", test_floating_in_a_long_dump);
-	g_test_add_func("/source/bytes", test_bytes_reach_a_reader_unchanged);
+	g_test_add_func("/source/utf16", test_utf16_in_pieces);
 	return g_test_run();
 }

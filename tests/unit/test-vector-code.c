@@ -2,11 +2,10 @@
 /* Each piece of vector code against its portable twin. */
 #include <stdlib.h>
 
-#include "bus/expand.h"
-#include "bus/runs.h"
 #include "input/csv/rows/form.h"
 #include "input/variables/bit-scan.h"
-#include "output/edge-scan.h"
+#include "runs/expand.h"
+#include "runs/run.h"
 
 enum { ROUNDS = 2000 };
 
@@ -66,27 +65,6 @@ static void test_bit_scanners(void)
 	}
 }
 
-static void test_edge_scanners(void)
-{
-	g_autoptr(GRand) random = g_rand_new_with_seed(3);
-
-	for (size_t round = 0; round < ROUNDS; round++) {
-		size_t unitsize = 1 + round % 11,
-		       size = unitsize * (size_t)g_rand_int_range(random, 1, 100);
-		size_t edge = (size_t)g_rand_int_range(random, (int)unitsize, (int)size + 1);
-		g_autofree uint8_t *samples = g_malloc(size);
-
-		for (size_t i = 0; i < size; i++)
-			samples[i] = (uint8_t)(i % unitsize + (i == edge));
-		g_assert_true(edge_scan_portable(samples + unitsize, samples + size, unitsize) ==
-		              samples + edge);
-		g_assert_true(edge_scan_128(samples + unitsize, samples + size, unitsize) ==
-		              samples + edge);
-		g_assert_true(edge_scanner()(samples + unitsize, samples + size, unitsize) ==
-		              samples + edge);
-	}
-}
-
 static void test_digit_gathering(void)
 {
 	static const unsigned radixes[] = { 2, 8, 10, 16 };
@@ -120,7 +98,6 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/vector/expanders", test_expanders);
 	g_test_add_func("/vector/bit-scanners", test_bit_scanners);
-	g_test_add_func("/vector/edge-scanners", test_edge_scanners);
 	g_test_add_func("/vector/digit-gathering", test_digit_gathering);
 	return g_test_run();
 }

@@ -157,12 +157,12 @@ static gboolean finish(Acquisition *acquisition, GError *cause)
 	return G_SOURCE_REMOVE;
 }
 
-static void deliver(void *data, const struct sr_datafeed_packet *packet)
+static void deliver(void *data, const struct sr_datafeed_packet *packet, const PacketNote *note)
 {
 	Acquisition *acquisition = data;
 
 	if (!acquisition->is_abandoned)
-		acquisition->host.outlet.deliver(acquisition->host.outlet.data, packet);
+		acquisition->host.outlet.deliver(acquisition->host.outlet.data, packet, note);
 }
 
 static gboolean take_slice(Acquisition *acquisition)
@@ -171,10 +171,14 @@ static gboolean take_slice(Acquisition *acquisition)
 	uint8_t bytes[SLICE_BYTES];
 	GError *error = NULL;
 
-	if (!acquisition->bus)
-		acquisition->bus =
-			bus_open(&shape, &(BusOutlet){ .deliver = deliver, .data = acquisition },
-		                 acquisition->samplerate);
+	if (!acquisition->bus) {
+		acquisition->bus = bus_open(&shape,
+		                            &(BusOutlet){ .deliver = deliver,
+		                                          .data = acquisition,
+		                                          .style = acquisition->host.outlet.style },
+		                            acquisition->samplerate);
+		bus_set_start_time(acquisition->bus, g_get_real_time() * 1000);
+	}
 
 	/* The state is read first: only then does an empty queue prove that all has come. */
 	ReaderState state = reader_state(acquisition->reader);

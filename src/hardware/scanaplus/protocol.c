@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "hardware/scanaplus/protocol.h"
 
-#include "bus/runs.h"
+#include "runs/run.h"
 
 enum {
 	REG_MODE = 0x88,

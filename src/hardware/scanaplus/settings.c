@@ -3,7 +3,6 @@
 
 #include <math.h>
 
-#include "base/client.h"
 #include "base/error.h"
 #include "base/words.h"
 #include "hardware/scanaplus/samplerates.h"
@@ -44,36 +43,33 @@ void settings_clear(Settings *settings)
 
 const DriverSetting *settings_offered(int group)
 {
-	enum { PULSEVIEW_MENUS = 3 };
 	static const DriverSetting device[] = {
-		/* For PulseView alone: see trigger-menus.h. */
-		{ SR_CONF_TRIGGER_SOURCE, CHOICE },
-		{ SR_CONF_PATTERN_MODE, CHOICE },
-		{ SR_CONF_DATA_SOURCE, CHOICE },
+		/* See trigger-menus.h. */
+		{ SR_CONF_TRIGGER_SOURCE, CHOICE, true },
+		{ SR_CONF_PATTERN_MODE, CHOICE, true },
+		{ SR_CONF_DATA_SOURCE, CHOICE, true },
 
-		{ SR_CONF_CONN, SR_CONF_GET },
-		{ SR_CONF_CONTINUOUS, SR_CONF_GET },
-		{ SR_CONF_LIMIT_SAMPLES, READ_WRITE },
-		{ SR_CONF_LIMIT_MSEC, READ_WRITE },
-		{ SR_CONF_LIMIT_FRAMES, READ_WRITE },
-		{ SR_CONF_SAMPLERATE, CHOICE },
-		{ SR_CONF_TRIGGER_MATCH, SR_CONF_LIST },
-		{ SR_CONF_TRIGGER_PATTERN, READ_WRITE },
-		{ SR_CONF_CAPTURE_RATIO, READ_WRITE },
-		{ SR_CONF_VOLTAGE_THRESHOLD, CHOICE },
-		{ SR_CONF_BUFFERSIZE, CHOICE },
-		{ SR_CONF_CAPTUREFILE, READ_WRITE },
+		{ SR_CONF_CONN, SR_CONF_GET, false },
+		{ SR_CONF_CONTINUOUS, SR_CONF_GET, false },
+		{ SR_CONF_LIMIT_SAMPLES, READ_WRITE, false },
+		{ SR_CONF_LIMIT_MSEC, READ_WRITE, false },
+		{ SR_CONF_LIMIT_FRAMES, READ_WRITE, false },
+		{ SR_CONF_SAMPLERATE, CHOICE, false },
+		{ SR_CONF_TRIGGER_MATCH, SR_CONF_LIST, false },
+		{ SR_CONF_TRIGGER_PATTERN, READ_WRITE, false },
+		{ SR_CONF_CAPTURE_RATIO, READ_WRITE, false },
+		{ SR_CONF_VOLTAGE_THRESHOLD, CHOICE, false },
+		{ SR_CONF_BUFFERSIZE, CHOICE, false },
+		{ SR_CONF_CAPTUREFILE, READ_WRITE, false },
 		{ 0 },
 	};
 	static const DriverSetting groups[SCANAPLUS_GROUPS][3] = {
-		[GROUP_1_4] = { { SR_CONF_VOLTAGE_THRESHOLD, CHOICE } },
-		[GROUP_5_9] = { { SR_CONF_VOLTAGE_THRESHOLD, CHOICE },
-		                { SR_CONF_COUPLING, CHOICE } },
+		[GROUP_1_4] = { { SR_CONF_VOLTAGE_THRESHOLD, CHOICE, false } },
+		[GROUP_5_9] = { { SR_CONF_VOLTAGE_THRESHOLD, CHOICE, false },
+		                { SR_CONF_COUPLING, CHOICE, false } },
 	};
 
-	if (group != WHOLE_DEVICE)
-		return groups[group];
-	return client_kind() == CLIENT_PULSEVIEW ? device : device + PULSEVIEW_MENUS;
+	return group == WHOLE_DEVICE ? device : groups[group];
 }
 
 static GVariant *threshold_value(size_t position)

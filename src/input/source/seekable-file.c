@@ -7,7 +7,7 @@
 
 #include "base/error.h"
 #include "base/file-io.h"
-#include "base/spool.h"
+#include "runs/spool.h"
 
 bool seekable_file_read(const SeekableFile *file, uint64_t offset, void *bytes, size_t size,
                         GError **error)

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/srzip/sr-sender.h"
 
-#include "input/stages/block-runs.h"
-#include "input/stages/run-batch.h"
+#include "runs/block-runs.h"
+#include "runs/run-batch.h"
 
 enum {
 	/* A packet costs a decoder about as much as this many bytes do, so less is gathered. */

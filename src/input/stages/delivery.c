@@ -3,8 +3,8 @@
 
 #include <math.h>
 
-#include "input/stages/block-runs.h"
 #include "input/timebase/timebase.h"
+#include "runs/block-runs.h"
 
 struct Delivery {
 	Feed *feed;

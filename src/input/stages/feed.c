@@ -138,7 +138,8 @@ static bool is_feed_cancelled(void *feed)
 	return cancellation_poll(((Feed *)feed)->cancellation);
 }
 
-static void deliver_unless_ended(void *data, const struct sr_datafeed_packet *packet)
+static void deliver_unless_ended(void *data, const struct sr_datafeed_packet *packet,
+                                 const PacketNote *note)
 {
 	const Feed *feed = data;
 	const struct sr_datafeed_analog *analog =
@@ -146,7 +147,7 @@ static void deliver_unless_ended(void *data, const struct sr_datafeed_packet *pa
 
 	if ((!analog && packet->type != SR_DF_LOGIC) ||
 	    !g_hash_table_contains(feed->ended, analog ? analog->meaning->channels->data : NULL))
-		feed->outlet.deliver(feed->outlet.data, packet);
+		feed->outlet.deliver(feed->outlet.data, packet, note);
 }
 
 static void open_bus(Feed *feed)

@@ -2,7 +2,7 @@
 /* The last stage of every import: downsampling, trigger marks and the size limit, then the bus. */
 #pragma once
 
-#include "base/client.h"
+#include "base/client-limits.h"
 #include "bus/bus.h"
 #include "input/stages/cancellation.h"
 #include "input/stages/shared-options.h"

@@ -7,12 +7,12 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/si.h"
-#include "input/stages/block-runs.h"
 #include "input/stages/delivery.h"
 #include "input/stages/pipeline-control.h"
 #include "input/stages/threshold-option.h"
 #include "input/stages/threshold.h"
 #include "input/stages/window.h"
+#include "runs/block-runs.h"
 
 enum { DEFAULT_FIRST_RUNS = 16384 };
 

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "base/client.h"
+#include "base/client-limits.h"
 
 /* How the bits of a vector are numbered. Bit 0 is the least significant. */
 typedef struct {

@@ -2,7 +2,7 @@
 /* The option downsample: of each group of samples the last is kept, as in stock sigrok. */
 #pragma once
 
-#include "bus/runs.h"
+#include "runs/run.h"
 
 typedef struct {
 	SampleShape shape;

@@ -2,8 +2,8 @@
 /* Chooses the level and the hysteresis of each comparator, from the options and the samples. */
 #pragma once
 
-#include "input/stages/backlog.h"
 #include "input/stages/channel-plan.h"
+#include "runs/backlog.h"
 
 /* Turns one analog channel into a logic one. */
 typedef struct {

@@ -3,10 +3,10 @@
 
 #include "base/error.h"
 #include "base/log.h"
-#include "input/stages/run-batch.h"
-#include "input/stages/state-bits.h"
 #include "input/stages/threshold-choice.h"
 #include "input/stages/threshold-option.h"
+#include "runs/run-batch.h"
+#include "runs/state-bits.h"
 
 /* Fewer values than this inside the band may be just an edge that the file ends in. */
 enum { TELLING_VALUES = 4 };

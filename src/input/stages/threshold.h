@@ -2,8 +2,8 @@
 /* The threshold stage: turns analog channels into logic ones, each in its place among those. */
 #pragma once
 
-#include "input/stages/backlog.h"
 #include "input/stages/channel-plan.h"
+#include "runs/backlog.h"
 
 typedef struct Threshold Threshold;
 

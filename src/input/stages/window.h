@@ -2,8 +2,8 @@
 /* The window: the part of a file's time that skip= and stop= leave. */
 #pragma once
 
-#include "bus/runs.h"
 #include "input/stages/shared-options.h"
+#include "runs/run.h"
 
 /* All times are in the unit of the runs: samples, or ticks. */
 typedef struct {

@@ -2,7 +2,7 @@
 /* Keeps a waveform as its changes, compactly, until the rate has been settled. */
 #pragma once
 
-#include "bus/runs.h"
+#include "runs/run.h"
 
 /* Times are in ticks since the start. */
 typedef struct {

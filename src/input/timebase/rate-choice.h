@@ -2,7 +2,7 @@
 /* Chooses the rate at which changes in time become samples. docs/inputs.md has the rules. */
 #pragma once
 
-#include "base/client.h"
+#include "base/client-limits.h"
 #include "input/timebase/change-log.h"
 #include "input/timebase/time-facts.h"
 

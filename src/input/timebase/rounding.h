@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "base/client.h"
+#include "base/client-limits.h"
 #include "input/timebase/change-log.h"
 #include "input/timebase/time-facts.h"
 

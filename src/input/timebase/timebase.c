@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/timebase/timebase.h"
 
-#include "input/stages/run-batch.h"
+#include "runs/run-batch.h"
 
 /* A file smaller than this is seen whole first, so that it can be refused before any sample. */
 enum { BYTES_BEFORE_STREAMING = 256 << 10 };

@@ -5,8 +5,8 @@
  */
 #pragma once
 
-#include "base/spool.h"
 #include "base/words.h"
+#include "runs/spool.h"
 
 enum { VARINT_BUFFER_BYTES = 16 << 10, MAX_VARINT_BYTES = 9, VARINT_TAG_BITS = 4 };
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "input/stages/pipeline.h"
-#include "input/stages/run-batch.h"
+#include "runs/run-batch.h"
 
 typedef struct {
 	uint64_t *state;

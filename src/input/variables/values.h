@@ -2,8 +2,8 @@
 /* Applies a dump's values to all the channels of their codes. */
 #pragma once
 
-#include "input/stages/state-bits.h"
 #include "input/variables/wiring.h"
+#include "runs/state-bits.h"
 
 /* What a letter of the nine-valued logic means. */
 typedef enum { NO_STATE, STATE_LOW, STATE_HIGH, STATE_UNKNOWN, STATE_FLOATING } LetterState;

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/vcd/vcd-fast.h"
 
-#include "input/stages/state-bits.h"
 #include "input/variables/bit-scan.h"
 #include "input/vcd/time-shape.h"
+#include "runs/state-bits.h"
 
 /* More than one change can take, so that none of the loads below needs a bounds check. */
 enum { LOOKAHEAD_BYTES = BIT_SCAN_BYTES + 32 };

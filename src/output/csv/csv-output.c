@@ -253,12 +253,18 @@ static bool end(void *data, GError **error)
 	                         writer->head_lines, error);
 }
 
+static bool follows_edges(const Options *options)
+{
+	return options_flag(options, "dedup");
+}
+
 const OutputFormat csv_output = {
 	.id = "csv",
 	.name = "CSV",
 	.description = "Comma-separated values",
 	.extensions = (const char *const[]){ "csv", NULL },
 	.options = csv_style_specs,
+	.follows_edges = follows_edges,
 	.open = open_writer,
 	.close = close_writer,
 	.write_logic = write_logic,

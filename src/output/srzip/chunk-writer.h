@@ -2,8 +2,8 @@
 /* Adds streams of samples to an archive as numbered entries, on a thread of its own. */
 #pragma once
 
-#include "output/samples.h"
 #include "output/srzip/zip-file.h"
+#include "runs/samples.h"
 
 typedef struct ChunkWriter ChunkWriter;
 

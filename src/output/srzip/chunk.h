@@ -2,8 +2,8 @@
 /* The samples of one entry while they wait to be deflated. Long runs are kept as runs. */
 #pragma once
 
-#include "output/samples.h"
 #include "output/srzip/deflater.h"
+#include "runs/samples.h"
 
 typedef struct {
 	GByteArray *stored;

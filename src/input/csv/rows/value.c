@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "input/stages/state-bits.h"
+#include "runs/state-bits.h"
 
 Cell value_of_cell(const Column *column, Cell cell)
 {

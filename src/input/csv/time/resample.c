@@ -5,8 +5,8 @@
 
 #include "base/log.h"
 #include "base/si.h"
-#include "input/stages/run-batch.h"
-#include "input/stages/state-bits.h"
+#include "runs/run-batch.h"
+#include "runs/state-bits.h"
 
 /* The grid follows the finest step, but not to more samples than the larger of these allows. */
 enum { SAMPLES_ALWAYS_ALLOWED = 1 << 20, SAMPLES_PER_ROW = 32 };

@@ -5,7 +5,7 @@
 
 #include "base/log.h"
 #include "base/si.h"
-#include "input/stages/run-batch.h"
+#include "runs/run-batch.h"
 
 #define NOTEWORTHY_RATE_DIFFERENCE 1e-3
 

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "input/csv/time/time-axis.h"
-#include "input/stages/backlog.h"
 #include "input/stages/pipeline.h"
+#include "runs/backlog.h"
 
 typedef struct {
 	const TimeAxis *axis;

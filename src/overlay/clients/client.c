@@ -1,0 +1,46 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "overlay/clients/client.h"
+
+#include <errno.h>
+
+#include "overlay/clients/pulseview/profile.h"
+#include "overlay/clients/sigrok-cli/profile.h"
+
+static ClientLimits streaming_limits(void)
+{
+	return STREAMING_LIMITS;
+}
+
+static const ClientProfile other_profile = { .limits = streaming_limits };
+
+static const ClientProfile *profile_of_program(const char *path)
+{
+	g_autofree char *name = g_path_get_basename(path ? path : "");
+
+	if (g_str_has_prefix(name, "sigrok-cli"))
+		return &cli_profile;
+	return g_str_has_prefix(name, "pulseview") ? &pulseview_profile : &other_profile;
+}
+
+static void *identify(G_GNUC_UNUSED void *unused)
+{
+	g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+	const ClientProfile *profile = profile_of_program(program);
+
+	/* Under valgrind or an emulator, only the name it was called by tells. */
+	return (void *)(profile != &other_profile ? profile
+	                                          : profile_of_program(program_invocation_name));
+}
+
+const ClientProfile *client_profile(void)
+{
+	static GOnce once = G_ONCE_INIT;
+
+	return g_once(&once, identify, NULL);
+}
+
+PacketStyle client_packet_style(void)
+{
+	return client_profile()->packet_style ? client_profile()->packet_style()
+	                                      : (PacketStyle){ 0 };
+}

@@ -1,0 +1,9 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Which program we are loaded into. */
+#pragma once
+
+#include "overlay/clients/profile.h"
+
+const ClientProfile *client_profile(void);
+
+PacketStyle client_packet_style(void);

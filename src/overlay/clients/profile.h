@@ -1,0 +1,43 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* All that is particular to one client: what it can take, its habits, and our steps beside its. */
+#pragma once
+
+#include <libsigrok/libsigrok.h>
+
+#include "base/client-limits.h"
+#include "bus/packets.h"
+
+/* How we come by the file of an input, which the client reads and sends in pieces. */
+typedef enum {
+	FILE_IS_SENT,      /* we take what it sends, unless the format needs the whole file */
+	FILE_IS_SHARED,    /* we read ahead in its open file */
+	FILE_IS_TAKEN_OVER /* we read the rest, and it finds its file at the end */
+} InputFileUse;
+
+typedef struct {
+	ClientLimits (*limits)(void);
+	/* Asked when a source starts. Without it, packets are small and plain. */
+	PacketStyle (*packet_style)(void);
+
+	/* It ends after one job and ignores most error codes, so a failure is kept for its exit. */
+	bool does_one_job;
+	/* It would not notice a full disk, so we write the files of our formats. */
+	bool ignores_write_errors;
+	/* It checks neither that an output was made nor how the end packet was taken. */
+	bool checks_only_sample_packets;
+	/* Of all ways to open a file, it shows only why sr_session_load() has failed. */
+	bool shows_only_load_errors;
+	/* It has no field for a setting that is text, so drivers offer their menus. */
+	bool needs_menus;
+	InputFileUse input_file;
+
+	/* Any of these may be NULL. */
+	void (*after_init)(void);
+	void (*after_exit)(void);
+	/* Whether it is to open a session file as an input, with options. */
+	bool (*imports_session_files)(void);
+	void (*after_session_load)(struct sr_context *context, const char *path, bool is_too_large);
+	void (*before_devices_are_removed)(void);
+	/* Datafeed callbacks that go before the client's own. Ends with NULL. */
+	const sr_datafeed_callback *first_callbacks;
+} ClientProfile;

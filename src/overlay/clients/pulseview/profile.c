@@ -1,0 +1,18 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "overlay/clients/pulseview/profile.h"
+
+#include "overlay/clients/pulseview/limits.h"
+#include "overlay/clients/pulseview/saved-tabs.h"
+
+const ClientProfile pulseview_profile = {
+	.limits = pulseview_limits,
+	.ignores_write_errors = true,
+	.checks_only_sample_packets = true,
+	.shows_only_load_errors = true,
+	.needs_menus = true,
+	.input_file = FILE_IS_SHARED,
+	.after_init = saved_tabs_prepare,
+	.after_session_load = saved_tabs_note_session_file,
+	/* On closing, it removes its devices right after it has saved its tabs. */
+	.before_devices_are_removed = saved_tabs_hide,
+};

@@ -1,0 +1,91 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "overlay/clients/sigrok-cli/profile.h"
+
+#include "base/interrupt.h"
+#include "base/output-file.h"
+#include "input/srzip/srzip-input.h"
+#include "overlay/clients/sigrok-cli/frame-decoding.h"
+#include "overlay/clients/sigrok-cli/job.h"
+#include "overlay/clients/sigrok-cli/output-tap.h"
+#include "overlay/decoding/decoding.h"
+#include "overlay/library/failure.h"
+#include "overlay/modules.h"
+#include "overlay/outputs/output.h"
+
+/* Where only edges are paid for, this is half a million of the largest packets. */
+#define MAX_SKIPPED_BYTES (UINT64_C(256) << 40)
+
+/* It changes no packet. But a stock output, and libsigrokdecode's own search, read all of one. */
+static PacketStyle packet_style(void)
+{
+	const CliJob *job = cli_job();
+
+	return (PacketStyle){ .has_runs =
+		                      (!job->output.id || output_format_named(job->output.id)) &&
+		                      (!job->stack_count || decoding_engine()),
+		              .wakes_decoders = job->stack_count };
+}
+
+static bool output_follows_edges(const CliModule *output)
+{
+	const OutputFormat *format = output_format_named(output->id);
+	g_autoptr(Options) options =
+		format ? options_new(format->options, output->options, NULL) : NULL;
+
+	return options && format->follows_edges && format->follows_edges(options);
+}
+
+static ClientLimits limits(void)
+{
+	const CliModule *output = &cli_job()->output;
+	ClientLimits result = STREAMING_LIMITS;
+
+	if (packet_style().has_runs && (!output->id || output_follows_edges(output)))
+		result.sample_bytes = MAX_SKIPPED_BYTES;
+	return result;
+}
+
+/* An import may send nothing until its input ends, and no other run may take its file till then. */
+static void reserve_output_file(const CliJob *job)
+{
+	bool has_input = job->input_file && (g_str_equal(job->input_file, "-") ||
+	                                     g_file_test(job->input_file, G_FILE_TEST_EXISTS));
+	g_autoptr(GError) error = NULL;
+
+	if (job->output_file && *job->output_file && has_input && !job->shows &&
+	    !output_file_reserve(job->output_file, &error))
+		failure_end_now(error);
+}
+
+static void begin_job(void)
+{
+	interrupt_allow();
+	output_files_await_outcome();
+	reserve_output_file(cli_job());
+}
+
+static void end_job(void)
+{
+	outputs_take_outcome(failure_is_pending() || interrupt_is_requested() ? SR_ERR : SR_OK);
+	failure_raise_pending();
+	interrupt_pass_on();
+}
+
+/* It looks at -I only once the file has failed to load as a session. */
+static bool imports_session_files(void)
+{
+	return !g_strcmp0(cli_job()->input.id, srzip_input.id);
+}
+
+const ClientProfile cli_profile = {
+	.limits = limits,
+	.packet_style = packet_style,
+	.does_one_job = true,
+	.ignores_write_errors = true,
+	.input_file = FILE_IS_TAKEN_OVER,
+	.after_init = begin_job,
+	.after_exit = end_job,
+	.imports_session_files = imports_session_files,
+	.first_callbacks =
+		(const sr_datafeed_callback[]){ output_tap_receive, frame_decoding_receive, NULL },
+};

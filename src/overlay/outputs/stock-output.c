@@ -1,0 +1,112 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "overlay/outputs/stock-output.h"
+
+#include "base/log.h"
+#include "base/si.h"
+#include "overlay/library/failure.h"
+#include "overlay/library/real.h"
+#include "overlay/sessions/device.h"
+
+/* An LA8 file starts with a byte n, for a rate of 100 MHz / (n + 1). */
+enum { LA8_CLOCK_HZ = 100000000, LA8_NO_RATE = 0xff };
+
+/* Which packets sigrok-cli may show through the analog output, if this output has no text. */
+typedef enum { SHOWS_ALL, SHOWS_ALL_BUT_RATE, SHOWS_NOTHING } AnalogFallback;
+
+struct StockOutput {
+	const struct sr_output *real, *analog;
+	const struct sr_dev_inst *device;
+	AnalogFallback fallback;
+	bool is_la8_of_our_device, owes_la8_rate;
+};
+
+static AnalogFallback fallback_for(const char *id, const Device *device)
+{
+	/* These show logic only. Their users expect analog values and an input's rate in between.
+	 */
+	static const char *const displays[] = { "bits", "hex", "ascii", "analog", NULL };
+
+	if (!device)
+		return SHOWS_ALL;
+	if (!g_strv_contains(displays, id))
+		return SHOWS_NOTHING;
+	return device->driver ? SHOWS_ALL_BUT_RATE : SHOWS_ALL;
+}
+
+StockOutput *stock_output_new(const struct sr_output *real, const char *id,
+                              const struct sr_dev_inst *device, bool adds_analog)
+{
+	StockOutput *output = g_new0(StockOutput, 1);
+
+	output->real = real;
+	output->device = device;
+	output->fallback = fallback_for(id, device_find(device));
+	output->is_la8_of_our_device = device_find(device) && g_str_equal(id, "chronovu-la8");
+	/* libsigrok 0.5.2 frees an option twice if there are two analog outputs. */
+	if (adds_analog && !g_str_equal(id, "analog"))
+		output->analog =
+			REAL(sr_output_new)(REAL(sr_output_find)("analog"), NULL, device, NULL);
+	return output;
+}
+
+static char la8_rate_byte(const Device *device)
+{
+	uint64_t rate = device ? device->samplerate : 0;
+
+	for (unsigned divisor = 1; divisor <= LA8_NO_RATE; divisor++)
+		if (rate == LA8_CLOCK_HZ / divisor)
+			return (char)(divisor - 1);
+	log_notice(
+		"a ChronoVu LA8 file cannot state a rate of %s, only 100 MHz divided by 1 to 255",
+		si((double)rate, "Hz").text);
+	return (char)LA8_NO_RATE;
+}
+
+/*
+ * At the header, chronovu-la8 asks the device's driver for the rate. An input has none by then,
+ * and in a libsigrok linked with -Bsymbolic-functions the question does not reach us at all. So
+ * that output is not sent the header, and its first byte is written here, once the rate has come.
+ */
+static int send_to_real(StockOutput *output, const struct sr_datafeed_packet *packet,
+                        GString **text)
+{
+	*text = NULL;
+	if (output->is_la8_of_our_device && packet->type == SR_DF_HEADER) {
+		output->owes_la8_rate = true;
+		return SR_OK;
+	}
+
+	int status = stock_status(REAL(sr_output_send)(output->real, packet, text));
+
+	if (status == SR_OK && output->owes_la8_rate && (*text || packet->type == SR_DF_END)) {
+		*text = g_string_prepend_c(*text ? *text : g_string_new(NULL),
+		                           la8_rate_byte(device_find(output->device)));
+		output->owes_la8_rate = false;
+	}
+	return status;
+}
+
+int stock_output_send(StockOutput *output, const struct sr_datafeed_packet *packet, GString **text)
+{
+	int status = send_to_real(output, packet, text);
+
+	if (status != SR_OK || *text)
+		return status;
+	/* An empty text keeps sigrok-cli from turning to the analog output. */
+	if (output->fallback == SHOWS_NOTHING ||
+	    (output->fallback == SHOWS_ALL_BUT_RATE && packet->type == SR_DF_META))
+		*text = g_string_new(NULL);
+	else if (output->analog)
+		REAL(sr_output_send)(output->analog, packet, text);
+	return SR_OK;
+}
+
+int stock_output_free(StockOutput *output)
+{
+	int status = stock_status(REAL(sr_output_free)(output->real));
+
+	if (output->analog)
+		REAL(sr_output_free)(output->analog);
+	g_free(output);
+	return status;
+}

@@ -1,0 +1,50 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "runs/channel-pick.h"
+
+#include "base/words.h"
+
+static size_t place_of(const ChannelPick *pick, size_t channel)
+{
+	size_t place = 0;
+
+	while (place < pick->count && pick->channels[place] != channel)
+		place++;
+	return place;
+}
+
+bool channel_pick_add(ChannelPick *pick, size_t channel)
+{
+	size_t place = place_of(pick, channel);
+
+	if (place == MOST_PICKED_CHANNELS)
+		return false;
+	pick->channels[place] = channel;
+	pick->count = MAX(pick->count, place + 1);
+	pick->is_packed |= channel >= MOST_PICKED_CHANNELS;
+	pick->mask = pick->is_packed ? low_bits(pick->count) : pick->mask | UINT64_C(1) << channel;
+	return true;
+}
+
+uint64_t channel_pick_mask(const ChannelPick *pick, size_t channel)
+{
+	return UINT64_C(1) << (pick->is_packed ? place_of(pick, channel) : channel);
+}
+
+uint64_t channel_pick_levels(const ChannelPick *pick, const void *sample, size_t size)
+{
+	const uint8_t *bytes = sample;
+	uint64_t levels = 0;
+
+	if (!pick->is_packed) {
+		for (size_t i = 0; i < MIN(size, sizeof(levels)); i++)
+			levels |= (uint64_t)bytes[i] << 8 * i;
+		return levels & pick->mask;
+	}
+	for (size_t i = 0; i < pick->count; i++) {
+		size_t channel = pick->channels[i];
+
+		if (channel / 8 < size)
+			levels |= (uint64_t)(bytes[channel / 8] >> channel % 8 & 1) << i;
+	}
+	return levels;
+}
