@@ -9,12 +9,13 @@
 /* What follows the declaration in its slice must wait, and gzip can swell that a thousandfold. */
 enum { HEAD_SLICE_BYTES = 4 << 10, BODY_SLICE_BYTES = 4 << 20 };
 
+/* However an import ends, advance_to() takes it through each of these in turn. */
 typedef enum {
 	READING,
 	READ,     /* the source has ended, failed or been left */
 	DRAINED,  /* the reader has handed on all that it had */
 	FINISHED, /* the end packet has been sent */
-} Phase;
+} ImportState;
 
 struct Import {
 	const InputFormat *format;
@@ -24,8 +25,8 @@ struct Import {
 	TextDecoder *decoder; /* for READS_TEXT */
 	SeekableFile file;    /* for READS_FILE */
 	GString *held_bytes;
-	Phase phase;
-	bool is_connected, is_repeatable, is_broken_off;
+	ImportState state;
+	bool is_repeatable;
 	GError *error;
 };
 
@@ -96,9 +97,19 @@ static GError **first_error(Import *import)
 	return import->error ? NULL : &import->error;
 }
 
+static bool is_declared(const Import *import)
+{
+	return pipeline_state(import->pipeline) != PIPELINE_UNDECLARED;
+}
+
+static bool waits_for_client(const Import *import)
+{
+	return pipeline_state(import->pipeline) == PIPELINE_AWAITING_CLIENT;
+}
+
 static void declare_early(Import *import, GError **error)
 {
-	if (!pipeline_is_declared(import->pipeline) && import->format->stream.declare_early)
+	if (!is_declared(import) && import->format->stream.declare_early)
 		import->format->stream.declare_early(import->reader, error);
 }
 
@@ -117,13 +128,7 @@ static void note_source_error(Import *import, const GError *error)
 
 bool import_wants_more(const Import *import)
 {
-	return import->phase == READING && !import->error && !import->is_broken_off &&
-	       pipeline_wants_more(import->pipeline);
-}
-
-void import_break_off(Import *import)
-{
-	import->is_broken_off = true;
+	return import->state == READING && !import->error && pipeline_wants_more(import->pipeline);
 }
 
 static void pass_to_source(Import *import, const char *bytes, size_t size)
@@ -137,19 +142,13 @@ static void pass_to_source(Import *import, const char *bytes, size_t size)
 	note_source_error(import, error);
 }
 
-static bool waits_for_client(const Import *import)
-{
-	return pipeline_has_channels(import->pipeline) && !import->is_connected;
-}
-
 static void read_bytes(Import *import, const char *bytes, size_t size)
 {
 	size_t at = 0;
 
 	for (size_t slice; at < size && import_wants_more(import) && !waits_for_client(import);
 	     at += slice) {
-		bool is_in_head = import->format->need != READS_FILE &&
-		                  !pipeline_is_declared(import->pipeline);
+		bool is_in_head = import->format->need == READS_TEXT && !is_declared(import);
 
 		slice = MIN(size - at, is_in_head ? HEAD_SLICE_BYTES : BODY_SLICE_BYTES);
 		pass_to_source(import, bytes + at, slice);
@@ -158,11 +157,11 @@ static void read_bytes(Import *import, const char *bytes, size_t size)
 		g_string_append_len(import->held_bytes, bytes + at, (gssize)(size - at));
 }
 
-static void end_stream(Import *import)
+static void end_text(Import *import)
 {
 	g_autoptr(GError) error = NULL;
 
-	if (import->decoder && import_wants_more(import))
+	if (import_wants_more(import))
 		text_decoder_end(import->decoder, &error);
 	note_source_error(import, error);
 	if (import_wants_more(import))
@@ -171,81 +170,79 @@ static void end_stream(Import *import)
 		declare_early(import, &import->error);
 }
 
-static void end_reading(Import *import)
+/*
+ * An interrupt that has already ended the reading must not also drop what was read, and neither may
+ * one drop what a pipe cannot give again.
+ */
+static void let_interrupt_end_delivery(Import *import)
 {
-	if (import->phase != READING)
-		return;
-	if (import->format->need != READS_FILE)
-		end_stream(import);
-	else if (!import->error)
-		import->format->file.read_head(import->reader, &import->file, &import->error);
-	import->phase = READ;
-	if (!pipeline_is_declared(import->pipeline))
-		fail(first_error(import), ERROR_DATA,
-		     "the import was ended before the file had shown its signals");
+	if (import->is_repeatable && !interrupt_is_requested())
+		pipeline_set_interrupt_effect(import->pipeline, INTERRUPT_ENDS_DELIVERY);
 }
 
-static void read_file_body(Import *import)
+static void end_reading(Import *import)
 {
-	/* If an interrupt has broken off the copying of a pipe, what has arrived is still read. */
-	if (!import->is_broken_off)
-		pipeline_end_reading_on_interrupt(import->pipeline);
-	import->format->file.read_body(import->reader, &import->error);
+	if (import->format->need == READS_TEXT)
+		end_text(import);
+	else if (!import->error)
+		import->format->file.read_head(import->reader, &import->file, &import->error);
+	if (!is_declared(import))
+		fail(first_error(import), ERROR_DATA,
+		     "the import was ended before the file had shown its signals");
+	import->state = is_declared(import) ? READ : FINISHED;
 }
 
 static void drain_reader(Import *import)
 {
-	end_reading(import);
-	if (import->phase != READ || !pipeline_is_declared(import->pipeline))
-		return;
-	import->phase = DRAINED;
-	if (import->format->need != READS_FILE)
+	if (import->format->need == READS_TEXT) {
 		import->format->stream.drain(import->reader, first_error(import));
-	else if (!import->error)
-		read_file_body(import);
+	} else if (!import->error) {
+		/* If an interrupt has ended the copying of a pipe, what has arrived is still read.
+		 */
+		if (import->is_repeatable || !interrupt_is_requested())
+			pipeline_set_interrupt_effect(import->pipeline, INTERRUPT_ENDS_READING);
+		import->format->file.read_body(import->reader, &import->error);
+	}
 	/* Damage after stop= is outside the import, however far the reader has looked ahead. */
 	if (pipeline_has_whole_window(import->pipeline))
 		g_clear_error(&import->error);
-}
-
-/* Reading has ended, so the channels are chosen now or never. */
-static void settle_at_end(Import *import)
-{
-	end_reading(import);
-	if (pipeline_has_channels(import->pipeline))
-		return;
-	drain_reader(import);
 	pipeline_choose_thresholds(import->pipeline, true, first_error(import));
+	import->state = DRAINED;
 }
 
-/* An interrupt that has ended the reading must not also drop what was read. */
-static void let_interrupt_cancel(Import *import)
+static void advance_to(Import *import, ImportState goal)
 {
-	if (import->is_repeatable && !interrupt_is_requested())
-		pipeline_cancel_on_interrupt(import->pipeline);
-}
-
-static void finish(Import *import)
-{
-	if (import->format->need != READS_FILE)
-		let_interrupt_cancel(import);
-	drain_reader(import);
-	let_interrupt_cancel(import);
-	if (import->phase == DRAINED)
+	if (import->state == READING)
+		end_reading(import);
+	if (import->state == READ && goal >= DRAINED)
+		drain_reader(import);
+	if (import->state == DRAINED && goal == FINISHED) {
+		let_interrupt_end_delivery(import);
 		pipeline_finish(import->pipeline, first_error(import));
-	import->phase = FINISHED;
+		import->state = FINISHED;
+	}
 }
 
+/* Every call ends here: an import that wants no more goes as far as it can without the client. */
 static bool outcome(Import *import, GError **error)
 {
-	if (import->phase == READING && !import_wants_more(import))
-		settle_at_end(import);
-	if (import->error && import->is_connected)
-		finish(import);
+	if (!import_wants_more(import))
+		advance_to(import, READ);
+	if (import->state == READ && !import_has_channels(import))
+		advance_to(import, DRAINED);
+	if (import->error && pipeline_state(import->pipeline) > PIPELINE_AWAITING_CLIENT)
+		advance_to(import, FINISHED);
 	if (!import->error || waits_for_client(import))
 		return true;
 	g_propagate_error(error, g_error_copy(import->error));
 	return false;
+}
+
+void import_break_off(Import *import)
+{
+	if (import->format->need == READS_TEXT)
+		pipeline_end_reading(import->pipeline);
+	advance_to(import, READ);
 }
 
 bool import_read(Import *import, const char *bytes, size_t size, GError **error)
@@ -263,17 +260,17 @@ bool import_read_file(Import *import, int fd, const char *path, GError **error)
 
 bool import_gains_by_waiting(Import *import)
 {
-	return !pipeline_is_declared(import->pipeline) && import->format->stream.gains_by_waiting &&
+	return !is_declared(import) && import->format->stream.gains_by_waiting &&
 	       import->format->stream.gains_by_waiting(import->reader);
 }
 
 bool import_settle(Import *import, bool input_has_ended, GError **error)
 {
-	if (pipeline_has_channels(import->pipeline) || import->error)
-		return outcome(import, error);
-	if (input_has_ended) {
-		settle_at_end(import);
-	} else {
+	bool is_open = !import_has_channels(import) && !import->error;
+
+	if (is_open && input_has_ended) {
+		advance_to(import, READ);
+	} else if (is_open) {
 		declare_early(import, &import->error);
 		pipeline_choose_thresholds(import->pipeline, false, first_error(import));
 	}
@@ -282,7 +279,7 @@ bool import_settle(Import *import, bool input_has_ended, GError **error)
 
 bool import_has_channels(const Import *import)
 {
-	return pipeline_has_channels(import->pipeline);
+	return pipeline_state(import->pipeline) >= PIPELINE_AWAITING_CLIENT;
 }
 
 double import_file_rate(const Import *import)
@@ -302,20 +299,21 @@ ChannelPlan *import_take_plan(Import *import)
 
 bool import_connect(Import *import, const BusOutlet *outlet, GError **error)
 {
-	if (import->is_connected)
+	if (!waits_for_client(import))
 		return outcome(import, error);
 
 	g_autoptr(GString) held = g_steal_pointer(&import->held_bytes);
 
 	import->held_bytes = g_string_new(NULL);
-	import->is_connected = true;
 	pipeline_connect(import->pipeline, outlet, first_error(import));
 	return import_read(import, held->str, held->len, error);
 }
 
 bool import_end(Import *import, GError **error)
 {
-	finish(import);
+	if (import->format->need == READS_TEXT)
+		let_interrupt_end_delivery(import);
+	advance_to(import, FINISHED);
 	return outcome(import, error);
 }
 

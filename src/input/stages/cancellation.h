@@ -10,16 +10,22 @@
 /* After a signal, samples are delivered for this long: a few changes can expand for hours. */
 enum { DELIVERY_GRACE_US = 2 * G_USEC_PER_SEC };
 
+typedef enum {
+	INTERRUPT_ENDS_NOTHING,
+	INTERRUPT_ENDS_READING,  /* what has been read is still delivered */
+	INTERRUPT_ENDS_DELIVERY, /* after DELIVERY_GRACE_US */
+} InterruptEffect;
+
 typedef struct {
 	atomic_bool is_requested; /* from any thread */
-	bool follows_interrupt;
+	InterruptEffect on_interrupt;
 	gint64 deadline; /* 0 until samples have been delivered after a signal */
 } Cancellation;
 
 /* For the delivering thread to call each time that it has samples to send. */
 static inline bool cancellation_poll(Cancellation *cancellation)
 {
-	if (cancellation->follows_interrupt && interrupt_is_requested()) {
+	if (cancellation->on_interrupt == INTERRUPT_ENDS_DELIVERY && interrupt_is_requested()) {
 		gint64 now = g_get_monotonic_time();
 
 		if (!cancellation->deadline)

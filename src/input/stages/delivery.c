@@ -33,9 +33,9 @@ Delivery *delivery_new(const Timing *timing, const SharedOptions *options, const
 	uint64_t downsample = options->downsample;
 
 	delivery->feed = feed_new(target, timing->window_comes_last ? options : NULL);
-	if (timing->is_in_ticks || timing_is_too_large(timing, downsample, target)) {
-		TimeFacts facts =
-			timing->is_in_ticks ? timing->ticks : samples_as_ticks(timing, downsample);
+	if (timing->unit == IN_TICKS || timing_is_too_large(timing, downsample, target)) {
+		TimeFacts facts = timing->unit == IN_TICKS ? timing->ticks
+		                                           : samples_as_ticks(timing, downsample);
 
 		facts.downsample = downsample;
 		delivery->timebase = timebase_new(&facts, timing->start, delivery->feed);

@@ -7,7 +7,7 @@
 
 /* How a reader measures its runs. */
 typedef struct {
-	bool is_in_ticks;
+	enum { NOT_YET_TIMED, IN_SAMPLES, IN_TICKS } unit;
 	uint64_t start; /* of the first run, which aligns the downsampling */
 
 	/* In samples. */

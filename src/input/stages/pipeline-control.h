@@ -2,17 +2,24 @@
 /* The side of the stages that faces import.c, which drives the reader and connects the client. */
 #pragma once
 
+#include "input/stages/cancellation.h"
 #include "input/stages/pipeline.h"
+
+/* In the order in which a pipeline goes through them. Until it flows, samples wait in a backlog. */
+typedef enum {
+	PIPELINE_UNDECLARED,
+	PIPELINE_CHOOSING_CHANNELS, /* threshold=auto must see samples first */
+	PIPELINE_AWAITING_CLIENT,
+	PIPELINE_HOLDING, /* for the reader's timing, or the first runs that set the hysteresis */
+	PIPELINE_FLOWING,
+} PipelineState;
 
 Pipeline *pipeline_new(const Options *options, const ClientLimits *limits, GError **error);
 void pipeline_free(Pipeline *pipeline);
 
-bool pipeline_is_declared(const Pipeline *pipeline);
+PipelineState pipeline_state(const Pipeline *pipeline);
 double pipeline_file_rate(const Pipeline *pipeline);
 bool pipeline_is_too_large(const Pipeline *pipeline);
-
-/* The client's channels are known with the declaration, unless threshold=auto must see samples. */
-bool pipeline_has_channels(const Pipeline *pipeline);
 
 /* Chooses the thresholds from the samples so far; if there are none, only if `must`. */
 bool pipeline_choose_thresholds(Pipeline *pipeline, bool must, GError **error);
@@ -32,11 +39,7 @@ bool pipeline_finish(Pipeline *pipeline, GError **error);
 /* Whether all samples before stop= have been handed on, and have not failed to go through. */
 bool pipeline_has_whole_window(const Pipeline *pipeline);
 
-/* For a reader that fetches its own bytes; a stream is broken off by whoever feeds it. */
-void pipeline_end_reading_on_interrupt(Pipeline *pipeline);
+void pipeline_set_interrupt_effect(Pipeline *pipeline, InterruptEffect effect);
 
 /* Drops all further samples. Any thread may call it. */
 void pipeline_cancel(Pipeline *pipeline);
-
-/* From now on, an interrupt also ends the delivery, if that goes on for long. */
-void pipeline_cancel_on_interrupt(Pipeline *pipeline);

@@ -16,7 +16,18 @@
 
 enum { DEFAULT_FIRST_RUNS = 16384 };
 
+/* What the pipeline asks of the reader. It only ever moves down this list. */
+typedef enum {
+	WANTS_MORE,
+	HAS_ENOUGH, /* but takes the samples that the reader still holds */
+	HAS_FAILED, /* and drops them, so that the reader can wind up without a second error */
+} Demand;
+
 struct Pipeline {
+	PipelineState state;
+	Demand demand;
+	Cancellation cancellation;
+
 	SharedOptions options;
 	ClientLimits limits;
 	GArray *threshold_rules;
@@ -25,21 +36,17 @@ struct Pipeline {
 	ChannelPlan *file_plan;   /* kept only for the threshold stage */
 	ChannelPlan *client_plan; /* until it is taken */
 	SampleShape client_shape;
-	bool is_declared, has_channels;
 
 	Window window;
 	Backlog *backlog; /* NULL once runs flow */
 	uint64_t first_runs;
 	Threshold *threshold; /* or NULL */
 	Timing timing;
-	bool has_timing;
 	uint64_t *last_state; /* or NULL */
 
 	BusOutlet outlet;
-	bool is_connected;
 	Delivery *delivery; /* NULL until runs flow */
-	Cancellation cancellation;
-	bool reading_has_ended, reading_follows_interrupt, has_failed;
+	RunSink next;       /* where they flow to */
 };
 
 Pipeline *pipeline_new(const Options *options, const ClientLimits *limits, GError **error)
@@ -88,7 +95,7 @@ static void set_client_plan(Pipeline *pipeline, ChannelPlan *plan)
 {
 	pipeline->client_plan = plan;
 	pipeline->client_shape = plan->shape;
-	pipeline->has_channels = true;
+	pipeline->state = PIPELINE_AWAITING_CLIENT;
 }
 
 static bool plan_thresholds(Pipeline *pipeline, GError **error)
@@ -116,17 +123,16 @@ bool pipeline_declare(Pipeline *pipeline, ChannelPlan *plan, GError **error)
 	if (!threshold_rules_check(rules, plan->analog_names, error))
 		return false;
 	pipeline->backlog = backlog_new(shape_run_words(&plan->shape));
-	if (rules->len && plan->shape.analog_channels) {
-		pipeline->threshold = threshold_new(rules, pipeline->options.hysteresis, plan);
-		if (!threshold_is_automatic(pipeline->threshold) &&
-		    !plan_thresholds(pipeline, error))
-			return false;
-	} else {
+	if (!rules->len || !plan->shape.analog_channels) {
 		if (rules->len)
 			log_notice("threshold= has no effect, as there is no analog channel");
 		set_client_plan(pipeline, g_steal_pointer(&pipeline->file_plan));
+		return true;
 	}
-	pipeline->is_declared = true;
+	pipeline->threshold = threshold_new(rules, pipeline->options.hysteresis, plan);
+	if (!threshold_is_automatic(pipeline->threshold))
+		return plan_thresholds(pipeline, error);
+	pipeline->state = PIPELINE_CHOOSING_CHANNELS;
 	return true;
 }
 
@@ -140,10 +146,10 @@ void pipeline_set_first_runs(Pipeline *pipeline, uint64_t count)
 	pipeline->first_runs = MAX(1, count);
 }
 
-/* Remembers a failure, after which samples are dropped, so that a reader can still wind up. */
-static bool note(Pipeline *pipeline, bool has_succeeded)
+static bool note_result(Pipeline *pipeline, bool has_succeeded)
 {
-	pipeline->has_failed |= !has_succeeded;
+	if (!has_succeeded)
+		pipeline->demand = HAS_FAILED;
 	return has_succeeded;
 }
 
@@ -151,13 +157,14 @@ bool pipeline_begin_samples(Pipeline *pipeline, double rate, uint64_t count, GEr
 {
 	Window *window = &pipeline->window;
 
-	if (!note(pipeline, window_init(window, &pipeline->options, rate, 0, "sample", error)))
+	if (!note_result(pipeline,
+	                 window_init(window, &pipeline->options, rate, 0, "sample", error)))
 		return false;
 	count = MIN(count, window->stop);
-	pipeline->timing = (Timing){ .rate = rate,
+	pipeline->timing = (Timing){ .unit = IN_SAMPLES,
+		                     .rate = rate,
 		                     .start = window->start,
 		                     .count = count - MIN(count, window->start) };
-	pipeline->has_timing = true;
 	return true;
 }
 
@@ -187,64 +194,58 @@ bool pipeline_begin_ticks(Pipeline *pipeline, const TimeFacts *facts, uint64_t f
 		!has_own_rate && (counts_samples(&options->skip) || counts_samples(&options->stop));
 
 	if (!window_comes_last &&
-	    !note(pipeline, window_init(&pipeline->window, options,
-	                                ratio_exact_value(facts->ticks_per_second), first_tick,
-	                                "tick", error)))
+	    !note_result(pipeline, window_init(&pipeline->window, options,
+	                                       ratio_exact_value(facts->ticks_per_second),
+	                                       first_tick, "tick", error)))
 		return false;
-	pipeline->timing = (Timing){ .is_in_ticks = true,
+	pipeline->timing = (Timing){ .unit = IN_TICKS,
 		                     .ticks = *facts,
 		                     .start = has_own_rate ? pipeline->window.start : 0,
 		                     .window_comes_last = window_comes_last };
-	pipeline->has_timing = true;
 	return true;
-}
-
-static RunSink after_backlog(Pipeline *pipeline)
-{
-	return pipeline->threshold ? threshold_sink(pipeline->threshold)
-	                           : delivery_sink(pipeline->delivery);
 }
 
 static bool start_flowing(Pipeline *pipeline, GError **error)
 {
 	g_autoptr(Backlog) backlog = g_steal_pointer(&pipeline->backlog);
 
+	pipeline->state = PIPELINE_FLOWING;
 	pipeline->delivery =
 		delivery_new(&pipeline->timing, &pipeline->options,
 	                     &(FeedTarget){ pipeline->client_shape, pipeline->limits,
 	                                    pipeline->outlet, &pipeline->cancellation });
+	pipeline->next = pipeline->threshold ? threshold_sink(pipeline->threshold)
+	                                     : delivery_sink(pipeline->delivery);
 	return (!pipeline->threshold ||
 	        threshold_start(pipeline->threshold, backlog, pipeline->first_runs,
 	                        delivery_sink(pipeline->delivery), error)) &&
-	       backlog_replay(backlog, UINT64_MAX, after_backlog(pipeline), error);
+	       backlog_replay(backlog, UINT64_MAX, pipeline->next, error);
 }
 
 static bool flow_if_ready(Pipeline *pipeline, GError **error)
 {
-	bool is_ready = pipeline->backlog && pipeline->is_connected && pipeline->has_timing &&
+	bool is_ready = pipeline->state == PIPELINE_HOLDING &&
+	                pipeline->timing.unit != NOT_YET_TIMED &&
 	                (!pipeline->threshold || pipeline->backlog->count >= pipeline->first_runs);
 
-	return !is_ready || note(pipeline, start_flowing(pipeline, error));
+	return !is_ready || note_result(pipeline, start_flowing(pipeline, error));
 }
 
 static bool pass_on(void *data, uint64_t *runs, size_t count, GError **error)
 {
 	Pipeline *pipeline = data;
 
-	if (pipeline->backlog)
-		return note(pipeline, backlog_add(pipeline->backlog, runs, count, error)) &&
+	if (pipeline->state != PIPELINE_FLOWING)
+		return note_result(pipeline, backlog_add(pipeline->backlog, runs, count, error)) &&
 		       flow_if_ready(pipeline, error);
-
-	RunSink next = after_backlog(pipeline);
-
-	return note(pipeline, next.take(next.data, runs, count, error));
+	return note_result(pipeline, pipeline->next.take(pipeline->next.data, runs, count, error));
 }
 
 static bool take(void *data, uint64_t *runs, size_t count, GError **error)
 {
 	Pipeline *pipeline = data;
 
-	if (pipeline->has_failed)
+	if (pipeline->demand == HAS_FAILED)
 		return true;
 	count = window_cut_runs(&pipeline->window, &runs, count, shape_run_words(&pipeline->shape));
 	return !count || pass_on(pipeline, runs, count, error);
@@ -263,7 +264,7 @@ bool pipeline_send_block(Pipeline *pipeline, uint8_t *logic, float *const *analo
 	uint64_t before;
 
 	count = window_advance(&pipeline->window, count, &before);
-	if (!count || pipeline->has_failed)
+	if (!count || pipeline->demand == HAS_FAILED)
 		return true;
 	if (!flow_if_ready(pipeline, error))
 		return false;
@@ -271,10 +272,11 @@ bool pipeline_send_block(Pipeline *pipeline, uint8_t *logic, float *const *analo
 		logic += before * shape_unitsize(shape);
 	for (size_t i = 0; i < shape->analog_channels; i++)
 		values[i] = analog[i] + before;
-	if (pipeline->backlog || pipeline->threshold)
+	if (pipeline->state != PIPELINE_FLOWING || pipeline->threshold)
 		return block_send_as_runs(shape, logic, values, count,
 		                          (RunSink){ pass_on, pipeline }, error);
-	return note(pipeline, delivery_send_block(pipeline->delivery, logic, values, count, error));
+	return note_result(pipeline,
+	                   delivery_send_block(pipeline->delivery, logic, values, count, error));
 }
 
 bool pipeline_end_channel(Pipeline *pipeline, size_t channel)
@@ -283,15 +285,13 @@ bool pipeline_end_channel(Pipeline *pipeline, size_t channel)
 	       delivery_end_channel(pipeline->delivery, channel);
 }
 
-bool pipeline_send_last_state(Pipeline *pipeline, const uint64_t *state,
-                              G_GNUC_UNUSED GError **error)
+void pipeline_send_last_state(Pipeline *pipeline, const uint64_t *state)
 {
 	uint64_t before;
 
 	if (window_advance(&pipeline->window, 1, &before))
 		pipeline->last_state =
 			g_memdup2(state, shape_state_words(&pipeline->shape) * sizeof(*state));
-	return true;
 }
 
 Span pipeline_window(const Pipeline *pipeline)
@@ -306,19 +306,21 @@ void pipeline_skip(Pipeline *pipeline, uint64_t length)
 
 bool pipeline_wants_more(const Pipeline *pipeline)
 {
-	return !pipeline->reading_has_ended && !pipeline->has_failed &&
-	       !window_is_past(&pipeline->window) && !pipeline->cancellation.is_requested &&
-	       !(pipeline->reading_follows_interrupt && interrupt_is_requested());
+	const Cancellation *cancellation = &pipeline->cancellation;
+
+	return pipeline->demand == WANTS_MORE && !window_is_past(&pipeline->window) &&
+	       !cancellation->is_requested &&
+	       !(cancellation->on_interrupt == INTERRUPT_ENDS_READING && interrupt_is_requested());
 }
 
 void pipeline_end_reading(Pipeline *pipeline)
 {
-	pipeline->reading_has_ended = true;
+	pipeline->demand = MAX(pipeline->demand, HAS_ENOUGH);
 }
 
-bool pipeline_is_declared(const Pipeline *pipeline)
+PipelineState pipeline_state(const Pipeline *pipeline)
 {
-	return pipeline->is_declared;
+	return pipeline->state;
 }
 
 double pipeline_file_rate(const Pipeline *pipeline)
@@ -333,15 +335,9 @@ bool pipeline_is_too_large(const Pipeline *pipeline)
 		&(FeedTarget){ .shape = pipeline->client_shape, .limits = pipeline->limits });
 }
 
-bool pipeline_has_channels(const Pipeline *pipeline)
-{
-	return pipeline->has_channels;
-}
-
 bool pipeline_choose_thresholds(Pipeline *pipeline, bool must, GError **error)
 {
-	if (!pipeline->is_declared || pipeline->has_channels ||
-	    (!must && !pipeline->backlog->count))
+	if (pipeline->state != PIPELINE_CHOOSING_CHANNELS || (!must && !pipeline->backlog->count))
 		return true;
 	return plan_thresholds(pipeline, error);
 }
@@ -354,8 +350,8 @@ ChannelPlan *pipeline_take_plan(Pipeline *pipeline)
 bool pipeline_connect(Pipeline *pipeline, const BusOutlet *outlet, GError **error)
 {
 	pipeline->outlet = *outlet;
-	pipeline->is_connected = true;
-	return pipeline->has_failed || flow_if_ready(pipeline, error);
+	pipeline->state = PIPELINE_HOLDING;
+	return pipeline->demand == HAS_FAILED || flow_if_ready(pipeline, error);
 }
 
 void pipeline_flush(Pipeline *pipeline)
@@ -369,7 +365,7 @@ static bool deliver_rest(Pipeline *pipeline, GError **error)
 	const uint64_t *last_state = pipeline->last_state;
 
 	if (!window_check_end(&pipeline->window, error) ||
-	    (pipeline->backlog && !start_flowing(pipeline, error)))
+	    (pipeline->state == PIPELINE_HOLDING && !start_flowing(pipeline, error)))
 		return false;
 	if (last_state && pipeline->threshold)
 		last_state = threshold_convert(pipeline->threshold, last_state);
@@ -382,9 +378,9 @@ static bool deliver_rest(Pipeline *pipeline, GError **error)
 
 bool pipeline_finish(Pipeline *pipeline, GError **error)
 {
-	bool is_fine = !pipeline->has_timing || pipeline->has_failed ||
+	bool is_fine = pipeline->timing.unit == NOT_YET_TIMED || pipeline->demand == HAS_FAILED ||
 	               pipeline->cancellation.is_requested ||
-	               note(pipeline, deliver_rest(pipeline, error));
+	               note_result(pipeline, deliver_rest(pipeline, error));
 
 	if (pipeline->delivery)
 		delivery_end(pipeline->delivery);
@@ -393,20 +389,15 @@ bool pipeline_finish(Pipeline *pipeline, GError **error)
 
 bool pipeline_has_whole_window(const Pipeline *pipeline)
 {
-	return !pipeline->has_failed && window_is_past(&pipeline->window);
+	return pipeline->demand != HAS_FAILED && window_is_past(&pipeline->window);
 }
 
-void pipeline_end_reading_on_interrupt(Pipeline *pipeline)
+void pipeline_set_interrupt_effect(Pipeline *pipeline, InterruptEffect effect)
 {
-	pipeline->reading_follows_interrupt = true;
+	pipeline->cancellation.on_interrupt = effect;
 }
 
 void pipeline_cancel(Pipeline *pipeline)
 {
 	pipeline->cancellation.is_requested = true;
-}
-
-void pipeline_cancel_on_interrupt(Pipeline *pipeline)
-{
-	pipeline->cancellation.follows_interrupt = true;
 }

@@ -75,7 +75,7 @@ bool pipeline_send_block(Pipeline *pipeline, uint8_t *logic, float *const *analo
 bool pipeline_end_channel(Pipeline *pipeline, size_t channel);
 
 /* A state that begins at the very end, and gets one sample. */
-bool pipeline_send_last_state(Pipeline *pipeline, const uint64_t *state, GError **error);
+void pipeline_send_last_state(Pipeline *pipeline, const uint64_t *state);
 
 /* The part that is wanted, in the runs' unit. `stop` is UINT64_MAX if all the rest is. */
 typedef struct {

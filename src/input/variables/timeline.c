@@ -108,6 +108,6 @@ bool timeline_finish(Timeline *timeline, GError **error)
 	if (!run_batch_flush(&timeline->batch, error))
 		return false;
 	if (timeline->has_values || timeline->done == timeline->start)
-		pipeline_send_last_state(timeline->pipeline, timeline->state, error);
+		pipeline_send_last_state(timeline->pipeline, timeline->state);
 	return true;
 }

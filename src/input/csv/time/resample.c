@@ -119,8 +119,10 @@ bool resample_evenly(const CsvTiming *timing, GError **error)
 	say_interpolated(&timing->figures, second, step);
 	pipeline_skip(pipeline, samples < (double)window.start ? (uint64_t)samples : window.start);
 	run_batch_init(&batch, &timing->axis->shape, pipeline_sink(pipeline));
-	return add_samples(&timing->axis->shape, timing->rows, step, window, &batch, error) &&
-	       pipeline_send_last_state(pipeline, timing->last_row + RUN_STATE, error);
+	if (!add_samples(&timing->axis->shape, timing->rows, step, window, &batch, error))
+		return false;
+	pipeline_send_last_state(pipeline, timing->last_row + RUN_STATE);
+	return true;
 }
 
 /* One time column and its channels. Its times are ticks since the earliest of all columns. */

@@ -121,8 +121,10 @@ static bool send_held(CsvTiming *timing, GError **error)
 	if (has_lost_row)
 		log_notice("some rows have the same time but other values; the last of them counts "
 		           "(column_formats with - for the time column keeps them all)");
-	return run_batch_flush(&batch, error) &&
-	       pipeline_send_last_state(timing->pipeline, timing->last_row + RUN_STATE, error);
+	if (!run_batch_flush(&batch, error))
+		return false;
+	pipeline_send_last_state(timing->pipeline, timing->last_row + RUN_STATE);
+	return true;
 }
 
 static bool send_by_index(CsvTiming *timing, GError **error)
