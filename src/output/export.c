@@ -6,9 +6,6 @@
 #include "base/error.h"
 #include "base/log.h"
 
-/* The driver that replays .sr files, which is no live source. */
-#define SESSION_FILE_DRIVER "virtual-session"
-
 enum { TIME_NOTE_INTERVAL_US = 500000 };
 
 struct Export {
@@ -16,7 +13,6 @@ struct Export {
 	const OutputFormat *format;
 	void *writer;
 	Recording recording;
-	const struct sr_dev_inst *device;
 	char *filename;
 	GHashTable *analog_positions; /* struct sr_channel * -> 1 + its place in the recording */
 	GByteArray *repacked;
@@ -41,11 +37,11 @@ static GArray *channels_new(void)
 	return channels;
 }
 
-static void list_channels(Export *export)
+static void list_channels(Export *export, const GSList *channels)
 {
 	Recording *recording = &export->recording;
 
-	for (GSList *each = sr_dev_inst_channels_get(export->device); each; each = each->next) {
+	for (const GSList *each = channels; each; each = each->next) {
 		struct sr_channel *channel = each->data;
 		bool is_logic = channel->type == SR_CHANNEL_LOGIC;
 
@@ -66,28 +62,27 @@ static void list_channels(Export *export)
 	}
 }
 
-Export *export_new(const OutputFormat *format, const Options *options, const ExportTarget *target,
-                   GError **error)
+Export *export_new(const OutputFormat *format, const Options *options, const ExportSource *source,
+                   const ExportTarget *target, GError **error)
 {
 	g_autoptr(Export) export = g_new0(Export, 1);
-	const struct sr_dev_driver *driver = sr_dev_inst_driver_get(target->device);
 
 	export->format = format;
-	export->device = target->device;
 	export->filename =
 		target->filename && *target->filename ? g_strdup(target->filename) : NULL;
 	export->recording = (Recording){ .logic = channels_new(),
 		                         .analog = channels_new(),
-		                         .source = driver ? driver->longname : NULL,
+		                         .samplerate = source->samplerate,
+		                         .source = source->name,
 		                         .filename = export->filename,
 		                         .text = target->text };
 	export->analog_positions = g_hash_table_new(NULL, NULL);
 	export->repacked = g_byte_array_new();
 	export->values = g_array_new(FALSE, FALSE, sizeof(float));
 	export->one_channel = g_array_new(FALSE, FALSE, sizeof(float));
-	if (format->note_time && driver && !g_str_equal(driver->name, SESSION_FILE_DRIVER))
+	if (format->note_time && source->is_live)
 		export->next_time_note = g_get_monotonic_time() + TIME_NOTE_INTERVAL_US;
-	list_channels(export);
+	list_channels(export, source->channels);
 	export->writer = format->open(&export->recording, options, error);
 	return export->writer ? g_steal_pointer(&export) : NULL;
 }
@@ -118,17 +113,6 @@ void export_free(Export *export)
 	g_free(export);
 }
 
-static uint64_t device_samplerate(const struct sr_dev_inst *device)
-{
-	g_autoptr(GVariant) rate = NULL;
-
-	if (!(sr_dev_config_capabilities_list(device, NULL, SR_CONF_SAMPLERATE) & SR_CONF_GET) ||
-	    sr_config_get(sr_dev_inst_driver_get(device), device, NULL, SR_CONF_SAMPLERATE,
-	                  &rate) != SR_OK)
-		return 0;
-	return g_variant_get_uint64(rate);
-}
-
 /* The device's own unit size is kept, if it has room for every enabled channel. */
 static void note_samples(Export *export, size_t unitsize)
 {
@@ -137,8 +121,6 @@ static void note_samples(Export *export, size_t unitsize)
 	if (export->has_samples)
 		return;
 	export->has_samples = true;
-	if (!recording->samplerate)
-		recording->samplerate = device_samplerate(export->device);
 	recording->unitsize = unitsize;
 	for (guint i = 0; i < recording->logic->len; i++)
 		if ((size_t)output_channel(recording->logic, i)->index >= 8 * unitsize)
@@ -250,6 +232,10 @@ static bool take_packet(Export *export, const struct sr_datafeed_packet *packet,
                         const PacketNote *note, GError **error)
 {
 	export->expects_more = note && note->is_followed;
+	if (note && packet->type != SR_DF_END) {
+		export->recording.clock = note->clock;
+		export->recording.has_frame_starts = true;
+	}
 	switch (packet->type) {
 	case SR_DF_META:
 		take_meta(export, packet->payload);

@@ -8,13 +8,19 @@
 typedef struct Export Export;
 
 typedef struct {
-	const struct sr_dev_inst *device;
+	const GSList *channels; /* struct sr_channel, enabled or not */
+	const char *name;       /* the driver's long name, or NULL */
+	uint64_t samplerate;    /* or 0; a packet may state another */
+	bool is_live;           /* so it may be killed, and cannot be read again */
+} ExportSource;
+
+typedef struct {
 	const char *filename; /* or NULL */
 	TextOut *text;        /* the export takes it over */
 } ExportTarget;
 
-Export *export_new(const OutputFormat *format, const Options *options, const ExportTarget *target,
-                   GError **error);
+Export *export_new(const OutputFormat *format, const Options *options, const ExportSource *source,
+                   const ExportTarget *target, GError **error);
 
 /* Ends the file if no end packet has. */
 void export_free(Export *export);

@@ -6,7 +6,7 @@
 
 #include "base/options.h"
 #include "output/text-out.h"
-#include "runs/samples.h"
+#include "runs/packet-note.h"
 
 typedef struct {
 	char *name;
@@ -24,6 +24,9 @@ typedef struct {
 	const char *source;   /* the driver's long name, or NULL */
 	const char *filename; /* or NULL */
 	TextOut *text;
+	CaptureClock clock; /* as of the packet at hand */
+	/* False for a stock device, whose frames do not say when they begin. */
+	bool has_frame_starts;
 } Recording;
 
 static inline OutputChannel *output_channel(const GArray *channels, size_t index)

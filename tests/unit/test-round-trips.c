@@ -164,7 +164,8 @@ static GString *export_original(const Original *original, const OutputFormat *fo
 	g_autoptr(Options) options = options_new(format->options, given, NULL);
 	g_autoptr(Export) export = export_new(
 		format, options,
-		&(ExportTarget){ original->device, filename, text_out_new(NULL, -1) }, NULL);
+		&(ExportSource){ .channels = sr_dev_inst_channels_get(original->device) },
+		&(ExportTarget){ filename, text_out_new(NULL, -1) }, NULL);
 	g_autoptr(GVariant) rate =
 		g_variant_ref_sink(g_variant_new_uint64(original->capture->rate));
 	size_t samples = capture_samples(original->capture),

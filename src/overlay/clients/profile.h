@@ -36,6 +36,8 @@ typedef struct {
 	void (*after_exit)(void);
 	/* Whether it is to open a session file as an input, with options. */
 	bool (*imports_session_files)(void);
+	/* The id of the output that it is to get when it asks for this one. */
+	const char *(*output_id_for)(const char *id);
 	void (*after_session_load)(struct sr_context *context, const char *path, bool is_too_large);
 	void (*before_devices_are_removed)(void);
 	/* Datafeed callbacks that go before the client's own. Ends with NULL. */

@@ -11,6 +11,7 @@
 #include "overlay/clients/client.h"
 #include "overlay/library/failure.h"
 #include "overlay/library/real.h"
+#include "overlay/outputs/export-source.h"
 #include "overlay/outputs/stock-output.h"
 #include "overlay/sessions/delivered-note.h"
 #include "overlay/sessions/session.h"
@@ -73,13 +74,14 @@ Output *output_new(const OutputFormat *format, GHashTable *options,
                    const struct sr_dev_inst *device, const char *filename)
 {
 	Output *output = g_new0(Output, 1);
+	ExportSource source = export_source_of(device);
 
 	output->options = options_new(format->options, options, &output->error);
 	if (output->options)
-		output->export = export_new(
-			format, output->options,
-			&(ExportTarget){ device, filename, text_out_for(format, filename) },
-			&output->error);
+		output->export =
+			export_new(format, output->options, &source,
+		                   &(ExportTarget){ filename, text_out_for(format, filename) },
+		                   &output->error);
 	if (!output->error) {
 		if (filename && *filename && output_writes_its_file(format))
 			claim_file(output, filename);

@@ -40,8 +40,11 @@ SR_API const struct sr_output_module **sr_output_list(void)
 
 SR_API const struct sr_output_module *sr_output_find(char *id)
 {
-	return output_format_named(id) ? (const void *)output_format_named(id)
-	                               : REAL(sr_output_find)(id);
+	const ClientProfile *client = client_profile();
+	const char *meant = client->output_id_for ? client->output_id_for(id) : id;
+
+	return output_format_named(meant) ? (const void *)output_format_named(meant)
+	                                  : REAL(sr_output_find)((char *)meant);
 }
 
 SR_API const char *sr_output_id_get(const struct sr_output_module *omod)

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "overlay/outputs/format-choice.h"
+
 /* As file names, the values keep their bytes in any locale. */
 #define TEXT(name, letter, place)                                                                  \
 	{                                                                                          \
@@ -74,7 +76,7 @@ static const char *output_argument(const CliJob *job, const char *given)
 		return NULL;
 	if (given)
 		return given;
-	return job->output_file ? "srzip" : "bits";
+	return job->output_file ? output_id_for_file(job->output_file) : "bits";
 }
 
 static void *read_job(void *data)
@@ -117,6 +119,7 @@ static void *read_job(void *data)
 		job->stacks[i] = read_stack(stacks[i]);
 	job->input = read_module(input);
 	job->transform = read_module(transform);
+	job->output_goes_by_name = !output && job->output_file;
 	job->output = read_module(output_argument(job, output));
 	return job;
 }

@@ -24,6 +24,7 @@ typedef struct {
 	CliModule input, transform;
 	/* The output that gets samples, with the client's default filled in; without id if none. */
 	CliModule output;
+	bool output_goes_by_name; /* there is no -O, so the name after -o has chosen it */
 	char *channels, *channel_group, *triggers;
 	char *samples, *time, *frames;
 	GStrv configs; /* never NULL */

@@ -4,6 +4,7 @@
 #include "base/interrupt.h"
 #include "base/output-file.h"
 #include "input/srzip/srzip-input.h"
+#include "output/srzip/srzip-output.h"
 #include "overlay/clients/sigrok-cli/frame-decoding.h"
 #include "overlay/clients/sigrok-cli/job.h"
 #include "overlay/clients/sigrok-cli/output-tap.h"
@@ -77,6 +78,16 @@ static bool imports_session_files(void)
 	return !g_strcmp0(cli_job()->input.id, srzip_input.id);
 }
 
+/* Without -O, it asks for srzip whatever the file is called. */
+static const char *output_id_for(const char *id)
+{
+	const CliJob *job = cli_job();
+
+	return job->output_goes_by_name && job->output.id && !g_strcmp0(id, srzip_output.id)
+	               ? job->output.id
+	               : id;
+}
+
 const ClientProfile cli_profile = {
 	.limits = limits,
 	.packet_style = packet_style,
@@ -86,6 +97,7 @@ const ClientProfile cli_profile = {
 	.after_init = begin_job,
 	.after_exit = end_job,
 	.imports_session_files = imports_session_files,
+	.output_id_for = output_id_for,
 	.first_callbacks =
 		(const sr_datafeed_callback[]){ output_tap_receive, frame_decoding_receive, NULL },
 };
