@@ -47,14 +47,29 @@ static char *module_path(void)
 	return g_build_filename(folder, DECODE_MODULE, NULL);
 }
 
+/* A release that was built inside any git tree adds "-git-HASH" to its version. */
+static bool is_known_version(const char *version)
+{
+	return g_str_equal(version, DECODE_KNOWN_VERSION) ||
+	       g_str_has_prefix(version, DECODE_KNOWN_VERSION "-");
+}
+
+/* Later versions keep the soname but change the structures, and add srd_session_send_eof(). */
+bool decode_library_has_our_layouts(void)
+{
+	const char *version = REAL_DECODE(srd_package_version_string_get)();
+
+	if (is_known_version(SRD_PACKAGE_VERSION_STRING))
+		return is_known_version(version) && !find_symbol("srd_session_send_eof");
+	return g_str_equal(version, SRD_PACKAGE_VERSION_STRING);
+}
+
 /* `edgewise --doctor` looks for the words "decoding with". */
 static void *load_engine(G_GNUC_UNUSED void *unused)
 {
 	const char *version = REAL_DECODE(srd_package_version_string_get)();
 
-	/* Later versions keep the soname but change the structures, and add this function. */
-	if (!g_str_equal(version, DECODE_KNOWN_VERSION) || find_symbol("srd_session_send_eof") ||
-	    !g_str_equal(SRD_PACKAGE_VERSION_STRING, DECODE_KNOWN_VERSION)) {
+	if (!is_known_version(version) || !decode_library_has_our_layouts()) {
 		log_info("decoding with libsigrokdecode's own search, which tests every sample: "
 		         "ours needs version " DECODE_KNOWN_VERSION
 		         ", but this is %s, and edgewise "

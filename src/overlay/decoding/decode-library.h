@@ -15,5 +15,8 @@ AnyFunction *real_decode_function(const char *name, AnyFunction *_Atomic *cache)
 		(__typeof__(name) *)real_decode_function(#name, &cache);                           \
 	}))
 
+/* Whether the client's library lays its structures out as the headers that we were built with. */
+bool decode_library_has_our_layouts(void);
+
 /* Loads the module at the first call. NULL if the library has to decode as it is; -l 3 says why. */
 const DecodeEngine *decode_engine_load(void);
