@@ -1,0 +1,157 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "protocols/spi/spi.h"
+
+struct Spi {
+	SpiSettings settings;
+	unsigned wanted;
+	SpiSink *sink;
+	void *data;
+	/* With this bit flipped, data is read when the clock rises. */
+	uint64_t inversion;
+	uint64_t levels, position;
+	SpiBit *bits;
+	size_t bit_count;
+	uint8_t *words[SPI_DIRECTIONS];
+};
+
+bool spi_settings_are_valid(const SpiSettings *settings)
+{
+	return settings->clock && (settings->data[SPI_MISO] || settings->data[SPI_MOSI]) &&
+	       settings->word_bits >= 1 && settings->word_bits <= SPI_MAX_WORD_BITS;
+}
+
+Spi *spi_new(const SpiSettings *settings, unsigned wanted, SpiSink *sink, void *data)
+{
+	g_assert(spi_settings_are_valid(settings));
+
+	Spi *spi = g_new(Spi, 1);
+
+	*spi = (Spi){ .settings = *settings,
+		      .wanted = wanted,
+		      .sink = sink,
+		      .data = data,
+		      .inversion = settings->reads_on_falling_edge ? settings->clock : 0,
+		      .bits = g_new(SpiBit, settings->word_bits) };
+	for (size_t i = 0; i < SPI_DIRECTIONS; i++)
+		spi->words[i] = settings->data[i] ? g_malloc(spi_word_size(settings)) : NULL;
+	return spi;
+}
+
+void spi_free(Spi *spi)
+{
+	if (!spi)
+		return;
+	for (size_t i = 0; i < SPI_DIRECTIONS; i++)
+		g_free(spi->words[i]);
+	g_free(spi->bits);
+	g_free(spi);
+}
+
+static inline void pack_word(const Spi *spi, uint64_t line, uint8_t *bytes)
+{
+	ptrdiff_t step = spi->settings.is_lsb_first ? -1 : 1;
+	size_t left = spi->settings.word_bits;
+	ptrdiff_t index = step < 0 ? (ptrdiff_t)left - 1 : 0;
+	const SpiBit *bits = spi->bits;
+
+	for (size_t width = (left - 1) % 8 + 1; left; left -= width, width = 8) {
+		unsigned byte = 0;
+
+		for (size_t i = 0; i < width; i++, index += step)
+			byte = 2 * byte + ((bits[index].levels & line) != 0);
+		*bytes++ = (uint8_t)byte;
+	}
+}
+
+static void report_word(const Spi *spi)
+{
+	size_t count = spi->settings.word_bits;
+
+	if (!(spi->wanted & SPI_WORD))
+		return;
+	for (size_t i = 0; i < SPI_DIRECTIONS; i++)
+		if (spi->words[i])
+			pack_word(spi, spi->settings.data[i], spi->words[i]);
+	spi->sink(spi->data, &(SpiEvent){ SPI_WORD,
+	                                  spi->bits[count - 1].at,
+	                                  spi->bits,
+	                                  count,
+	                                  { spi->words[SPI_MISO], spi->words[SPI_MOSI] } });
+}
+
+static bool is_selected(const Spi *spi, uint64_t levels)
+{
+	return !spi->settings.select ||
+	       ((levels & spi->settings.select) != 0) == spi->settings.is_select_active_high;
+}
+
+static void report_selection(Spi *spi, uint64_t levels)
+{
+	SpiEventKind kind = is_selected(spi, levels) ? SPI_SELECT : SPI_DESELECT;
+
+	if (spi->settings.select && spi->wanted & kind)
+		spi->sink(spi->data, &(SpiEvent){ .kind = kind,
+		                                  .at = spi->position,
+		                                  .bits = spi->bits,
+		                                  .bit_count = spi->bit_count });
+	spi->bit_count = 0;
+}
+
+/*
+ * Takes runs for as long as the select line is as in the first, and returns the run after them.
+ * Each run is noted as the next bit, and stays there if the clock says so: that needs no branch.
+ */
+static const NarrowRun *read_bits(Spi *spi, const NarrowRun *run, const NarrowRun *end)
+{
+	uint64_t select = spi->settings.select, selection = run->levels & select;
+	uint64_t clock = is_selected(spi, run->levels) ? spi->settings.clock : 0;
+	uint64_t inversion = spi->inversion, before = spi->levels, position = spi->position;
+	SpiBit *next = spi->bits + spi->bit_count, *full = spi->bits + spi->settings.word_bits;
+
+	for (; run < end; run++) {
+		uint64_t levels = run->levels;
+
+		if (G_UNLIKELY(!run->length))
+			continue;
+		if (G_UNLIKELY((levels & select) != selection))
+			break;
+		*next = (SpiBit){ position, levels };
+		next += ((levels ^ before) & (levels ^ inversion) & clock) != 0;
+		before = levels;
+		position += run->length;
+		if (G_UNLIKELY(next == full)) {
+			report_word(spi);
+			next = spi->bits;
+		}
+	}
+	spi->bit_count = (size_t)(next - spi->bits);
+	spi->levels = before;
+	spi->position = position;
+	return run;
+}
+
+void spi_feed(Spi *spi, const NarrowRun *runs, size_t count)
+{
+	for (const NarrowRun *run = runs, *end = runs + count; run < end;) {
+		if (!run->length) {
+			run++;
+			continue;
+		}
+		if (!spi->position)
+			spi->levels = run->levels;
+		if (!spi->position || (run->levels ^ spi->levels) & spi->settings.select)
+			report_selection(spi, run->levels);
+		run = read_bits(spi, run, end);
+	}
+}
+
+uint64_t spi_position(const Spi *spi)
+{
+	return spi->position;
+}
+
+const SpiBit *spi_unfinished_word(const Spi *spi, size_t *bit_count)
+{
+	*bit_count = spi->bit_count;
+	return spi->bits;
+}
