@@ -139,6 +139,7 @@ client_tests = \
 	tests/test_api.py \
 	tests/test_decode.py \
 	tests/test_decode_pulseview.py \
+	tests/test_decoder_arguments.py \
 	tests/test_export.py \
 	tests/test_hunting.py \
 	tests/test_import_captures.py \

@@ -179,7 +179,8 @@ class ChannelNames(DecodeCase):
     def test_a_missing_channel_is_refused_unless_the_others_are_where_stock_reads_them(self):
         self.assertIn("-P i2c also needs sda=CHANNEL", self.refusal("-P", "i2c:scl=rx"))
         self.write("start", bytes([3, 1, 1]))
-        self.assert_as_stock("-I", "binary:samplerate=1", "-i", "start", "-P", "i2c:scl=0")
+        self.assertEqual(self.cli("-I", "binary:samplerate=1", "-i", "start", "-P", "i2c:scl=0").text,
+                         "i2c-1: Start\n")
 
 
 class Loading(DecodeCase):

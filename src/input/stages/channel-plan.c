@@ -30,6 +30,7 @@ void channel_plan_free(ChannelPlan *plan)
 	g_array_unref(plan->groups);
 	g_array_unref(plan->analog_places);
 	g_array_unref(plan->disabled);
+	channel_origins_unref(plan->origins);
 	g_string_chunk_free(plan->texts);
 	g_free(plan);
 }
@@ -162,6 +163,7 @@ ChannelPlan *channel_plan_with_more_logic(const ChannelPlan *plan, const bool *b
 			                        g_array_index(plan->meanings, AnalogMeaning, i));
 	}
 	copy_logic_up_to(copy, plan, plan->logic_names->len, &done);
+	copy->origins = channel_origins_ref(plan->origins);
 	copy->shape.has_marks = plan->shape.has_marks;
 	return copy;
 }

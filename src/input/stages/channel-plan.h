@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bus/bus.h"
+#include "bus/channel-origins.h"
 
 /* In place of an analog channel's index. */
 #define ALL_LOGIC SIZE_MAX
@@ -15,10 +16,11 @@ typedef struct {
 typedef struct {
 	SampleShape shape;
 	GPtrArray *logic_names, *analog_names;
-	GArray *meanings;      /* AnalogMeaning, one for each analog channel */
-	GArray *groups;        /* PlannedGroup, of logic channels */
-	GArray *analog_places; /* size_t: how many logic channels came before each analog one */
-	GArray *disabled;      /* size_t: the logic channels that start switched off, in order */
+	GArray *meanings;        /* AnalogMeaning, one for each analog channel */
+	GArray *groups;          /* PlannedGroup, of logic channels */
+	GArray *analog_places;   /* size_t: how many logic channels came before each analog one */
+	GArray *disabled;        /* size_t: the logic channels that start switched off, in order */
+	ChannelOrigins *origins; /* or NULL */
 	GStringChunk *texts;
 } ChannelPlan;
 

@@ -14,6 +14,7 @@ typedef struct {
 	GHashTable *channels, *groups; /* the names that are taken */
 	GHashTable *repeats;           /* full path -> how often it has come again */
 	GString *stem, *scratch;
+	uint32_t outer_scope; /* the innermost one that the stem leaves out */
 	size_t bytes;
 } Namer;
 
@@ -80,6 +81,7 @@ static void choose_stem(Namer *namer, const Naming *naming, bool full_names)
 	size_t size = naming->signal->is_analog ? strlen(variable->name) : variable->stem_size;
 
 	g_string_append_len(g_string_truncate(namer->stem, 0), variable->name, (gssize)size);
+	namer->outer_scope = variable->name_is_final ? 0 : variable->scope;
 	if (variable->name_is_final)
 		return;
 	for (uint32_t scope = variable->scope; scope;
@@ -91,6 +93,7 @@ static void choose_stem(Namer *namer, const Naming *naming, bool full_names)
 		/* sigrok's own files wrap their channels in this scope. */
 		if (!full_names || !g_str_equal(name, "libsigrok"))
 			insert_scope(namer->stem, 0, name);
+		namer->outer_scope = hierarchy_scope(namer->hierarchy, scope)->parent;
 		namer->bytes += namer->stem->len / 8;
 		if (namer->bytes > MAX_NAME_BYTES)
 			return;
@@ -114,6 +117,11 @@ static void add_channels(Namer *namer, const Naming *naming)
 					? channel_plan_add_analog(namer->plan, name, meaning)
 					: channel_plan_add_logic(namer->plan, name);
 
+			channel_origins_add(namer->plan->origins,
+			                    (ChannelOrigin){ kept, namer->outer_scope,
+			                                     (uint64_t)naming->variable->code *
+			                                                     MAX_VARIABLE_WIDTH +
+			                                             bit });
 			/* They differ only for a name that was not UTF-8. */
 			g_hash_table_add(namer->channels,
 			                 g_str_equal(kept, name)
@@ -159,8 +167,13 @@ bool name_channels(const Hierarchy *hierarchy, const Signal *signals, const GArr
 	g_autoptr(GHashTable) repeats = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GString) stem = g_string_new(NULL);
 	g_autoptr(GString) scratch = g_string_new(NULL);
-	Namer namer = { hierarchy, plan, texts, channels, groups, repeats, stem, scratch, 0 };
+	Namer namer = { hierarchy, plan, texts, channels, groups, repeats, stem, scratch, 0, 0 };
 
+	plan->origins = channel_origins_new();
+	for (guint i = 1; i < hierarchy->scopes->len; i++)
+		channel_origins_add_scope(plan->origins,
+		                          (OriginScope){ hierarchy_scope(hierarchy, i)->name,
+		                                         hierarchy_scope(hierarchy, i)->parent });
 	return name_all(&namer, signals, picks, full_names) ||
 	       fail(error, ERROR_DATA,
 	            "the channels' names go past the limit of %d MiB; choose some with signals=",

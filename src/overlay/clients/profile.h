@@ -14,6 +14,8 @@ typedef enum {
 	FILE_IS_TAKEN_OVER /* we read the rest, and it finds its file at the end */
 } InputFileUse;
 
+typedef struct DecodingHooks DecodingHooks;
+
 typedef struct {
 	ClientLimits (*limits)(void);
 	/* Asked when a source starts. Without it, packets are small and plain. */
@@ -40,6 +42,7 @@ typedef struct {
 	const char *(*output_id_for)(const char *id);
 	void (*after_session_load)(struct sr_context *context, const char *path, bool is_too_large);
 	void (*before_devices_are_removed)(void);
+	const DecodingHooks *decoding;
 	/* Datafeed callbacks that go before the client's own. Ends with NULL. */
 	const sr_datafeed_callback *first_callbacks;
 } ClientProfile;

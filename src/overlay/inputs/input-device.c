@@ -51,6 +51,7 @@ bool input_device_adopt(InputDevice *input, ChannelPlan *plan, GError **error)
 	input->plan = plan;
 	if (!input->device)
 		make_device(input);
+	channel_origins_attach(sr_dev_inst_channels_get(input->device->handle), plan->origins);
 	for (guint i = 0; i < plan->meanings->len; i++)
 		input->analog[i].meaning = g_array_index(plan->meanings, AnalogMeaning, i);
 	return true;

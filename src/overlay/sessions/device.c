@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "overlay/sessions/device.h"
 
+#include "bus/channel-origins.h"
 #include "overlay/library/registry.h"
 
 static Registry devices;
@@ -77,6 +78,7 @@ void device_free(Device *device)
 	registry_remove(&devices, device->handle);
 	if (device->driver)
 		device->driver->free(device->unit);
+	channel_origins_attach(channels, NULL);
 	g_slist_free(device->transforms);
 	g_slist_free_full(device->groups, free_group);
 	g_slist_free_full(g_steal_pointer(&channels->next), free_channel);

@@ -5,6 +5,7 @@
  */
 #include "overlay/sessions/driver-list.h"
 
+#include "bus/channel-origins.h"
 #include "overlay/library/failure.h"
 #include "overlay/library/real.h"
 #include "overlay/library/registry.h"
@@ -36,12 +37,15 @@ static struct sr_dev_inst *add_device(Entry *entry, void *unit)
 {
 	const Driver *driver = entry->driver;
 	Device *device = device_new(driver->vendor, driver->model);
+	g_autoptr(ChannelOrigins) origins = channel_origins_new();
 
 	device->driver = driver;
 	device->driver_handle = &entry->handle;
 	device->unit = unit;
 	for (const char *const *name = driver->channel_names; *name; name++)
 		device_add_channel(device, SR_CHANNEL_LOGIC, *name);
+	origins->are_numbered = true;
+	channel_origins_attach(sr_dev_inst_channels_get(device->handle), origins);
 	for (const DriverGroup *group = driver->groups; group->name; group++)
 		device_add_group(device, group->name,
 		                 g_slist_nth(sr_dev_inst_channels_get(device->handle),

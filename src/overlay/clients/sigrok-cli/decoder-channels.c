@@ -1,114 +1,103 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "overlay/clients/sigrok-cli/decoder-channels.h"
 
-#include <libsigrok/libsigrok.h>
+#include <stdio.h>
 
 #include "base/error.h"
-#include "overlay/clients/sigrok-cli/job.h"
+#include "bus/decoder-inputs.h"
+#include "overlay/decoding/decode-library.h"
+#include "overlay/sessions/device.h"
 
-enum { MOST_LISTED = 64 };
+/* All stacks are connected before a source starts, and so before there is another thread. */
+static size_t waiting_stacks;
+static const struct sr_dev_inst *latest_device;
 
-static GSList *instances;
-static _Thread_local const GSList *device_channels;
-
-void decoder_channels_add_instance(const struct srd_decoder_inst *instance)
+/* The client's own lookup knows no paths, and its result is not used. */
+static void print_unless_complaint(const char *text)
 {
-	instances = g_slist_append(instances, (void *)instance);
+	if (!g_str_has_prefix(text, "cli: No channel with name") &&
+	    !g_str_has_prefix(text, "cli: Target channel"))
+		fputs(text, stderr);
 }
 
-void decoder_channels_note_device(const GSList *channels)
+void decoder_channels_expect_stack(void)
 {
-	device_channels = channels;
+	if (!waiting_stacks++)
+		g_set_printerr_handler(print_unless_complaint);
 }
 
-/* The instance's part of the command line. */
-static const CliModule *argument_of(const struct srd_decoder_inst *instance)
+void decoder_channels_note_device(const struct sr_dev_inst *device)
 {
-	const CliStack *stack = cli_job()->stacks;
-	size_t place = (size_t)g_slist_index(instances, instance);
-
-	for (; place >= stack->count; stack++)
-		place -= stack->count;
-	return &stack->decoders[place];
+	if (waiting_stacks)
+		latest_device = device;
 }
 
-/* The name given for one of the decoder's channels; "" if it is left out, NULL if the id is. */
-static const char *name_given(const CliModule *argument, const char *id)
+static void add_declared(GArray *inputs, const CliDecoder *decoder, const GSList *declared,
+                         bool is_required)
 {
-	GVariant *name = g_hash_table_lookup(argument->options, id);
+	for (; declared; declared = declared->next) {
+		const char *id = ((const struct srd_channel *)declared->data)->id;
+		DecoderInput input = { id, is_required, g_hash_table_lookup(decoder->channels, id),
+			               NULL };
 
-	return name ? g_variant_get_string(name, NULL) : NULL;
-}
-
-static const struct sr_channel *channel_named(const char *name)
-{
-	for (const GSList *each = device_channels; each; each = each->next)
-		if (!g_strcmp0(((struct sr_channel *)each->data)->name, name))
-			return each->data;
-	return NULL;
-}
-
-static char *list_logic_channels(void)
-{
-	GString *list = g_string_new(NULL);
-	size_t count = 0;
-
-	for (const GSList *each = device_channels; each; each = each->next) {
-		const struct sr_channel *channel = each->data;
-
-		if (channel->type == SR_CHANNEL_LOGIC && count++ < MOST_LISTED)
-			g_string_append_printf(list, "%s%s",
-			                       count > 1 ? ", " : "the logic channels are ",
-			                       excerpt_of(channel->name).text);
+		g_array_append_val(inputs, input);
 	}
-	if (count > MOST_LISTED)
-		g_string_append_printf(list, " and %zu more, which --show lists",
-		                       count - MOST_LISTED);
-	if (!count)
-		g_string_append(list, "there are no logic channels");
-	return g_string_free(list, FALSE);
 }
 
-static bool check_name(const struct srd_decoder_inst *instance, const char *id, const char *name,
-                       GError **error)
+/* Of a decoder whose description cannot be read, only the inputs that -P names are known. */
+static GArray *inputs_of(const CliDecoder *decoder)
 {
-	const struct sr_channel *channel = channel_named(name);
+	GArray *inputs = g_array_new(FALSE, FALSE, sizeof(DecoderInput));
+	GHashTableIter each;
+	void *id, *name;
 
-	if (channel && channel->type == SR_CHANNEL_LOGIC)
-		return true;
-
-	g_autofree char *list = list_logic_channels();
-
-	return fail(error, ERROR_ARGUMENT, "-P %s:%s: %s %s; %s", instance->decoder->id, id,
-	            channel ? "a decoder cannot read the analog channel" : "there is no channel",
-	            excerpt_of(name).text, list);
-}
-
-bool decoder_channels_check(const struct srd_decoder_inst *instance, GError **error)
-{
-	const CliModule *argument = argument_of(instance);
-	g_autoptr(GSList) wanted = g_slist_concat(g_slist_copy(instance->decoder->channels),
-	                                          g_slist_copy(instance->decoder->opt_channels));
-	const char *missing = NULL;
-	bool is_default_order = true;
-
-	for (GSList *each = wanted; each; each = each->next) {
-		const struct srd_channel *input = each->data;
-		const char *name = name_given(argument, input->id);
-
-		if (name && !check_name(instance, input->id, name, error))
-			return false;
-		if (name)
-			is_default_order &= channel_named(name)->index == input->order;
-		else if (!missing && g_slist_find(instance->decoder->channels, input))
-			missing = input->id;
+	if (decode_library_has_our_layouts()) {
+		add_declared(inputs, decoder, decoder->instance->decoder->channels, true);
+		add_declared(inputs, decoder, decoder->instance->decoder->opt_channels, false);
+		return inputs;
 	}
-	/* Without a channel that it needs, a decoder reads the first ones whatever was named. */
-	if (!missing || is_default_order)
-		return true;
+	for (g_hash_table_iter_init(&each, decoder->channels);
+	     g_hash_table_iter_next(&each, &id, &name);)
+		g_array_append_vals(inputs, &(DecoderInput){ id, true, name, NULL }, 1);
+	return inputs;
+}
 
-	g_autofree char *list = list_logic_channels();
+/* A stock driver may blank such a channel, or put the next one in its place. */
+static bool is_captured(const struct sr_channel *channel)
+{
+	return channel->enabled || cli_job()->input_file || device_find(latest_device);
+}
 
-	return fail(error, ERROR_ARGUMENT, "-P %s also needs %s=CHANNEL; %s", instance->decoder->id,
-	            missing, list);
+static bool set_channels(const CliDecoder *decoder, const GArray *inputs, const char *title,
+                         GError **error)
+{
+	g_autoptr(GHashTable) indexes = g_hash_table_new_full(g_str_hash, g_str_equal, NULL,
+	                                                      (GDestroyNotify)g_variant_unref);
+
+	for (guint i = 0; i < inputs->len; i++) {
+		const DecoderInput *input = &g_array_index(inputs, DecoderInput, i);
+
+		if (!input->channel)
+			continue;
+		if (!is_captured(input->channel))
+			return fail(error, ERROR_ARGUMENT,
+			            "%s:%s: the channel %s is switched off; add it to -C", title,
+			            input->id, excerpt_of(input->channel->name).text);
+		g_hash_table_insert(indexes, (char *)input->id,
+		                    g_variant_ref_sink(g_variant_new_int32(input->channel->index)));
+	}
+	return REAL_DECODE(srd_inst_channel_set_all)(decoder->instance, indexes) == SRD_OK ||
+	       fail(error, ERROR_ARGUMENT, "%s needs more channels, which --show lists", title);
+}
+
+bool decoder_channels_connect(const CliDecoder *decoder, GError **error)
+{
+	g_autofree char *title = g_strconcat("-P ", decoder->argument->id, NULL);
+	g_autoptr(GArray) inputs = inputs_of(decoder);
+
+	if (!--waiting_stacks)
+		g_set_printerr_handler(NULL);
+	return decoder_inputs_connect(title, (DecoderInput *)inputs->data, inputs->len,
+	                              sr_dev_inst_channels_get(latest_device), error) &&
+	       set_channels(decoder, inputs, title, error);
 }

@@ -2,25 +2,25 @@
 #include "overlay/clients/sigrok-cli/frame-decoding.h"
 
 #include "base/error.h"
-#include "overlay/clients/client.h"
+#include "overlay/clients/sigrok-cli/job.h"
 #include "overlay/decoding/decode-library.h"
 #include "overlay/decoding/decoding.h"
 #include "overlay/library/failure.h"
+#include "overlay/sessions/delivered-note.h"
 #include "overlay/sessions/session.h"
 
 /* sigrok-cli has one capture and one decoding session, and shows one type of output. */
 static struct {
 	struct srd_session *session;
 	struct srd_pd_callback client_callback;
-	bool is_feeding;
-	bool has_trigger; /* in the latest frame; frames without one adjoin */
+	bool is_feeding, has_had_trigger;
+	uint64_t next_true_sample; /* at which a frame would adjoin the latest */
 	uint64_t samples_before_restart, samples_since_restart;
 } cli;
 
 void frame_decoding_set_session(struct srd_session *session)
 {
-	if (client_profile()->does_one_job)
-		cli.session = session;
+	cli.session = session;
 }
 
 static void show_output(struct srd_proto_data *output, void *data)
@@ -56,14 +56,17 @@ static void restart_decoders(uint64_t samplerate)
 	}
 	cli.samples_before_restart += cli.samples_since_restart;
 	cli.samples_since_restart = 0;
-	cli.has_trigger = false;
 }
 
 static void decode(const struct sr_datafeed_logic *logic)
 {
 	uint64_t start = cli.samples_since_restart;
+	uint64_t count = logic->length / logic->unitsize;
 
-	cli.samples_since_restart += logic->length / logic->unitsize;
+	cli.next_true_sample += count;
+	if (cli_job()->waits_for_trigger && !cli.has_had_trigger)
+		return;
+	cli.samples_since_restart += count;
 	decoding_send(cli.session, start, cli.samples_since_restart, logic->data, logic->length,
 	              logic->unitsize);
 }
@@ -71,16 +74,19 @@ static void decode(const struct sr_datafeed_logic *logic)
 void frame_decoding_receive(const struct sr_dev_inst *handle,
                             const struct sr_datafeed_packet *packet, G_GNUC_UNUSED void *unused)
 {
-	const Device *device = cli.session ? device_find_hardware(handle) : NULL;
+	const Device *device = cli.session ? device_find(handle) : NULL;
 
 	if (!device)
 		return;
 	if (packet->type == SR_DF_FRAME_BEGIN) {
-		cli.is_feeding = true;
-		if (cli.has_trigger)
+		uint64_t true_start = delivered_note()->clock.frame_start;
+
+		if (cli.samples_since_restart && true_start != cli.next_true_sample)
 			restart_decoders(device->samplerate);
+		cli.is_feeding = true;
+		cli.next_true_sample = true_start;
 	} else if (packet->type == SR_DF_TRIGGER) {
-		cli.has_trigger = true;
+		cli.has_had_trigger = true;
 	} else if (packet->type == SR_DF_LOGIC && cli.is_feeding) {
 		decode(packet->payload);
 	}

@@ -5,6 +5,7 @@
 #include "base/output-file.h"
 #include "input/srzip/srzip-input.h"
 #include "output/srzip/srzip-output.h"
+#include "overlay/clients/sigrok-cli/decoder-hooks.h"
 #include "overlay/clients/sigrok-cli/frame-decoding.h"
 #include "overlay/clients/sigrok-cli/job.h"
 #include "overlay/clients/sigrok-cli/output-tap.h"
@@ -98,6 +99,7 @@ const ClientProfile cli_profile = {
 	.after_exit = end_job,
 	.imports_session_files = imports_session_files,
 	.output_id_for = output_id_for,
+	.decoding = &cli_decoding_hooks,
 	.first_callbacks =
 		(const sr_datafeed_callback[]){ output_tap_receive, frame_decoding_receive, NULL },
 };
