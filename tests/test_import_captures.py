@@ -200,6 +200,10 @@ class ForeignFiles(Case):
         "Saleae Logic 2": b"<SALEAE>" + bytes(40),
         "Kingst": b'<?xml version="1.0"?>\n<settings>\n</settings>\nkvdat\0\0\0' + bytes(40),
         "ScanaStudio": b"[General]\nversion=5\n\n[workspace]\nrates=1,2,3\nlevels=4,5,6\n",
+        "Git LFS": b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"5e" * 32 + b"\nsize 48213\n",
+        "Vivado": b"PK\3\4" + bytes(22) + b"\14\0\0\0waveform.vcd",
+        "OLS": b";Size: 3\n;Rate: 1000\n;Channels: 8\n00000001@0\n00000000@5\n00000001@9\n",
+        "Logic Sniffer": b";Rate: 1000\n;Channels: 8\n01@0\n00@5\n",
         "Keysight": b"AG10" + bytes(40),
         "Rigol": b"RG03" + bytes(40),
         "GHDL": b"GHDLwave\n" + bytes(40),
@@ -210,7 +214,7 @@ class ForeignFiles(Case):
     def assert_explained(self, kind, *arguments, **options):
         done = self.cli(*arguments, status=1, **options)
         self.assertRegex(done.said,
-                         rf"\A.*this is .*{kind}.*, which cannot be opened\. .*(CSV|vcd|text).*\n\Z")
+                         rf"\A.*this is .*{kind}.*, which cannot be opened\. .*(CSV|vcd|text|pull).*\n\Z")
 
     def test_by_content(self):
         for kind, content in self.BY_CONTENT.items():
@@ -218,9 +222,19 @@ class ForeignFiles(Case):
                 self.assert_explained(kind, "-i", self.write("in", content))
                 self.assert_explained(kind, "-i", "-", stdin=content)
 
+    def test_lfs_pointer_under_the_name_of_any_format(self):
+        for extension in "csv", "vcd", "vcd.gz", "fst", "sr", "sal", "dsl":
+            with self.subTest(extension):
+                self.assert_explained("Git LFS", "-i", self.write(f"in.{extension}", self.BY_CONTENT["Git LFS"]))
+        self.assertIn("Git LFS", self.cli("-I", "csv", "-i", "in.csv", status=1).said)
+
+    def test_table_that_starts_like_an_ols_file(self):
+        self.write("in.csv", ";Rate: 1000\na,b\n0,1\n1,0\n")
+        self.assertIn("Samplerate: 1000", self.cli("-i", "in.csv", "--show").text)
+
     def test_by_name(self):
         for extension, kind in {"logicdata": "Logic 1", "isf": "Tektronix", "WFM": "Rigol", "trc": "LeCroy",
-                                "raw": "SPICE"}.items():
+                                "raw": "SPICE", "ila": "Vivado", "ols": "OLS", "bin": "Siglent"}.items():
             with self.subTest(extension):
                 self.assert_explained(kind, "-i", self.write(f"in.{extension}", bytes(range(256))))
 

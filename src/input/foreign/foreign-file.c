@@ -6,9 +6,13 @@
 #include "base/error.h"
 
 #define SAVE_AS_CSV "On the oscilloscope, save the waveform as CSV, and open that"
+#define OLS_CAPTURE "a capture of the OLS client (Open Bench Logic Sniffer)"
+#define OLS_EXPORT "In that client, export it as VCD or CSV, and open that"
 
-/* In place of an offset. BINARY asks for a zero byte early on: "AG10" may also head a table's
- * column. */
+/*
+ * In place of an offset. BINARY asks for a zero byte early on, since "AG10" may also head a table's
+ * column.
+ */
 enum { ANYWHERE = -1, BINARY = -2 };
 enum { SEARCHED_BYTES = 64 << 10, BINARY_HEADER_BYTES = 16 };
 
@@ -24,6 +28,16 @@ typedef struct {
 } ForeignKind;
 
 static const ForeignKind kinds[] = {
+	{ "a Git LFS pointer",
+	  "Fetch the file that it stands for with 'git lfs pull'",
+	  NULL,
+	  { { "version https://git-lfs.", 0 } } },
+	{ "a Vivado ILA capture",
+	  "It is a ZIP archive: unpack waveform.vcd from it, and open that",
+	  "ila",
+	  { { "PK\3\4", 0 }, { "waveform.vcd", ANYWHERE } } },
+	{ OLS_CAPTURE, OLS_EXPORT, "ols", { { ";Size:", 0 }, { "@", ANYWHERE } } },
+	{ OLS_CAPTURE, OLS_EXPORT, NULL, { { ";Rate:", 0 }, { "@", ANYWHERE } } },
 	{ "a binary export of Saleae Logic 2",
 	  "Open the capture's .sal file, or export it as CSV (File > Export Raw Data)",
 	  NULL,
@@ -46,6 +60,8 @@ static const ForeignKind kinds[] = {
 	  { { "AG10", 0 }, { "", BINARY } } },
 	{ "a Rigol binary waveform", SAVE_AS_CSV, NULL, { { "RG01", 0 }, { "", BINARY } } },
 	{ "a Rigol binary waveform", SAVE_AS_CSV, NULL, { { "RG03", 0 }, { "", BINARY } } },
+	/* Siglent has several layouts, and none has a signature. */
+	{ "a binary waveform, such as a Siglent oscilloscope's", SAVE_AS_CSV, "bin", { { 0 } } },
 	{ "a GHDL waveform (GHW)",
 	  "Run the simulation with --fst=FILE or --vcd=FILE, and open that",
 	  "ghw",

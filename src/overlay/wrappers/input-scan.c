@@ -25,8 +25,11 @@ static const InputFormat *choose(const struct sr_input **stock_choice, const GSt
 
 	if (*stock_choice && !replaced)
 		return NULL;
-	if (*stock_choice)
+	if (*stock_choice) {
+		/* Or libsigrok would warn of the bytes that it still holds. */
+		REAL(sr_input_reset)(*stock_choice);
 		sr_input_free(g_steal_pointer(stock_choice));
+	}
 
 	const InputFormat *format = format_by_signature(start);
 
