@@ -145,6 +145,7 @@ client_tests = \
 	tests/test_import_captures.py \
 	tests/test_import_csv.py \
 	tests/test_import_fst.py \
+	tests/test_import_tail.py \
 	tests/test_import_time.py \
 	tests/test_import_vcd.py \
 	tests/test_install.py \

@@ -32,6 +32,10 @@ struct Bus {
 
 	size_t long_run; /* a run of more samples than this gets packets of its own */
 	Mirror *logic_mirror, *analog_mirror;
+
+	uint64_t tail;
+	uint64_t *last_levels;
+	bool has_last_levels; /* not before the first samples, nor between frames */
 };
 
 /* Each stream has its own packets: the logic channels together, and every analog one. */
@@ -61,23 +65,27 @@ Bus *bus_open(const SampleShape *shape, const BusOutlet *outlet, uint64_t sample
 	bus->logic = g_malloc(bus->capacity * shape_unitsize(shape) + EXPAND_SLACK);
 	bus->analog = g_new(float, bus->capacity * shape->analog_channels);
 	bus->piece = g_new(uint64_t, shape_run_words(shape));
+	bus->last_levels = g_new0(uint64_t, shape_state_words(shape));
 	packet_send_header(outlet, &bus->plain_note);
 	if (samplerate)
 		packet_send_samplerate(outlet, &bus->plain_note, samplerate);
 	return bus;
 }
 
+static void end_samples(Bus *bus);
+
 void bus_close(Bus *bus)
 {
 	if (!bus)
 		return;
-	bus_flush(bus);
+	end_samples(bus);
 	packet_send_event(&bus->outlet, &bus->plain_note, SR_DF_END);
 	mirror_free(bus->logic_mirror);
 	mirror_free(bus->analog_mirror);
 	g_free(bus->logic);
 	g_free(bus->analog);
 	g_free(bus->piece);
+	g_free(bus->last_levels);
 	g_free(bus);
 }
 
@@ -89,9 +97,16 @@ static bool is_cancelled(const Bus *bus)
 
 static void send_logic(Bus *bus, uint8_t *samples, size_t count, PacketNote note)
 {
+	size_t unitsize = shape_unitsize(&bus->shape);
+
+	if (!unitsize)
+		return;
+	memcpy(bus->last_levels, samples + (note.run_count == 1 ? 0 : (count - 1) * unitsize),
+	       unitsize);
+	bus->has_last_levels = true;
 	note.samples = samples;
-	if (bus->shape.logic_channels)
-		packet_send_logic(&bus->outlet, &note, samples, shape_unitsize(&bus->shape), count);
+	note.is_tail = bus->plain_note.is_tail;
+	packet_send_logic(&bus->outlet, &note, samples, unitsize, count);
 }
 
 static void send_analog(Bus *bus, size_t channel, float *values, size_t count, PacketNote note)
@@ -317,8 +332,25 @@ void bus_begin_frame(Bus *bus, uint64_t true_start)
 	packet_send_event(&bus->outlet, &bus->plain_note, SR_DF_FRAME_BEGIN);
 }
 
-void bus_end_frame(Bus *bus)
+void bus_set_tail(Bus *bus, uint64_t length)
+{
+	bus->tail = bus->outlet.style.takes_tail && !bus->shape.analog_channels ? length : 0;
+}
+
+static void end_samples(Bus *bus)
 {
 	bus_flush(bus);
+	if (bus->tail && bus->has_last_levels) {
+		bus->plain_note.is_tail = true;
+		send_run(bus, bus->last_levels, bus->tail, false);
+		bus_flush(bus);
+		bus->plain_note.is_tail = false;
+	}
+	bus->has_last_levels = false;
+}
+
+void bus_end_frame(Bus *bus)
+{
+	end_samples(bus);
 	packet_send_event(&bus->outlet, &bus->plain_note, SR_DF_FRAME_END);
 }

@@ -34,5 +34,11 @@ void bus_end_frame(Bus *bus);
 /* Marks the next sample as the trigger point. */
 void bus_send_trigger(Bus *bus);
 
+/*
+ * Has the last logic levels go on for `length` samples (see PacketNote), when the open frame ends
+ * or the bus closes.
+ */
+void bus_set_tail(Bus *bus, uint64_t length);
+
 /* Sends the samples gathered so far, though they do not fill a packet. */
 void bus_flush(Bus *bus);

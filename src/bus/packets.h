@@ -27,6 +27,7 @@ typedef struct {
 	 */
 	bool has_runs;
 	bool wakes_decoders; /* so that each packet can cost two thread switches */
+	bool takes_tail;     /* see PacketNote */
 } PacketStyle;
 
 /* Where packets go. The receiver may change a packet's samples in place. */

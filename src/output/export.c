@@ -282,7 +282,7 @@ static bool give_up(Export *export)
 bool export_packet(Export *export, const struct sr_datafeed_packet *packet, const PacketNote *note,
                    GError **error)
 {
-	return export->has_ended ||
+	return export->has_ended || (note && note->is_tail && !export->format->takes_tail) ||
 	       (take_packet(export, packet, note, error) && write_out(export, error)) ||
 	       give_up(export);
 }

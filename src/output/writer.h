@@ -52,6 +52,7 @@ typedef struct {
 	const char *const *extensions; /* ends with NULL */
 	const OptionSpec *options;
 	bool needs_file; /* it is no text, and writes the file itself */
+	bool takes_tail; /* it decodes, and so gets the packets of a tail too; see PacketNote */
 	/* Whether its time and its output grow only with the edges. NULL means no. */
 	bool (*follows_edges)(const Options *options);
 

@@ -26,6 +26,11 @@ typedef struct {
 	/* If not 0, the packet's memory is this many bytes, mapped again and again. */
 	size_t mirrored_bytes;
 	bool is_followed; /* another packet is sure to come soon */
+	/*
+	 * The file has ended at its last change, and these samples only repeat its last levels, so
+	 * that decoders can finish. They are not to be saved or counted.
+	 */
+	bool is_tail;
 } PacketNote;
 
 /* A packet's samples, with their runs if the note, which may be NULL, is about these samples. */

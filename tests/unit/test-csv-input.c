@@ -88,7 +88,9 @@ static const ImportCase instruments[] = {
 	  "Time[s], Channel 0\n0.000000000000000, 1\n4.099999999999999, 0\n4.200000000000000, 1\n",
 	  "100 Hz; Channel 0=1*410 0*10 1*1", "grid of 100 ms", NULL },
 	{ "saleae-hex", NULL, "Time[s], Data[Hex]\n0.0, 1\n0.1, A\n0.2, A\n",
-	  "10 Hz; Data[0]=100; Data[1]=011; Data[2]=000; Data[3]=011", "bus of 4 bits", NULL },
+	  "100 Hz; Data[0]=111111111100000000000; Data[1]=000000000011111111111; "
+	  "Data[2]=000000000000000000000; Data[3]=000000000011111111111",
+	  "bus of 4 bits", NULL },
 	{ "saleae-iso", NULL,
 	  "Time "
 	  "[s],A\n2026-01-30T23:59:59.999999000+00:00,X\n2026-01-31T01:00:00.000000000+01:00,"

@@ -136,7 +136,7 @@ static void put_names(Table *table)
 	if (table->time == DATE_AND_TIME)
 		put_cell(table, "Date", false);
 	if (table->time != NO_TIME)
-		put_cell(table, "Time [s]", false);
+		put_cell(table, "Time (s)", false);
 	for (size_t i = 0; i < table->width; i++) {
 		Column *column = &table->columns[i];
 		Kind kind = i && one_in(table, 2) ? column[-1].kind

@@ -242,8 +242,9 @@ static bool end_text(void *data, GError **error)
 	if (reader->line < reader->options.start_line || (reader->line > 1 && !reader->text->len))
 		return fail(error, ERROR_ARGUMENT, "the file ends before start_line=%" PRIu64,
 		            reader->options.start_line);
-	return (reader->rows || begin_rows(reader, AT_THE_END, error)) &&
-	       csv_rows_end(reader->rows, true, error);
+	reader->timing.is_whole = (reader->rows || begin_rows(reader, AT_THE_END, error)) &&
+	                          csv_rows_end(reader->rows, true, error);
+	return reader->timing.is_whole;
 }
 
 static bool drain(void *data, GError **error)

@@ -87,6 +87,11 @@ bool delivery_finish(Delivery *delivery, const uint64_t *last_state, GError **er
 	       feed_finish(delivery->feed, last_state, error);
 }
 
+void delivery_set_tail(Delivery *delivery, double seconds)
+{
+	feed_set_tail(delivery->feed, seconds);
+}
+
 void delivery_end(Delivery *delivery)
 {
 	feed_end(delivery->feed);

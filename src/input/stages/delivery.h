@@ -38,5 +38,7 @@ void delivery_flush(Delivery *delivery);
 /* Sends all that waits for a rate. `last_state`, unless NULL, then gets one sample. */
 bool delivery_finish(Delivery *delivery, const uint64_t *last_state, GError **error);
 
+void delivery_set_tail(Delivery *delivery, double seconds);
+
 /* Sends the end packet, if anything was sent. */
 void delivery_end(Delivery *delivery);

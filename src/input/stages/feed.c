@@ -14,6 +14,7 @@
 #define NOTEWORTHY_RATE_ERROR 1e-3
 #define MOST_RATE_ERROR 1e-2
 #define SLOW_RATE_TOLERANCE 2e-5
+#define MOST_TAIL_SAMPLES 0x1p28
 
 struct Feed {
 	SampleShape shape;
@@ -251,6 +252,14 @@ bool feed_finish(Feed *feed, const uint64_t *last_state, GError **error)
 	return (!last_state || !window_advance(&feed->window, 1, &before) ||
 	        send_one_sample(feed, last_state, error)) &&
 	       window_check_end(&feed->window, error);
+}
+
+void feed_set_tail(Feed *feed, double seconds)
+{
+	double length = fmin(seconds * (double)feed->samplerate, MOST_TAIL_SAMPLES);
+
+	if (feed->bus && !window_is_past(&feed->window))
+		bus_set_tail(feed->bus, MIN((uint64_t)length, feed->room));
 }
 
 void feed_end_channel(Feed *feed, size_t channel)

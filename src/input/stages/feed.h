@@ -41,6 +41,9 @@ bool feed_try_block(Feed *feed, uint8_t *logic, float *const *analog, size_t cou
 /* `last_state`, unless NULL, gets exactly one sample, whatever the downsampling. */
 bool feed_finish(Feed *feed, const uint64_t *last_state, GError **error);
 
+/* After feed_finish(): see pipeline_set_tail(). */
+void feed_set_tail(Feed *feed, double seconds);
+
 /* From here on, no packet is sent for that analog channel, or for ALL_LOGIC. */
 void feed_end_channel(Feed *feed, size_t channel);
 

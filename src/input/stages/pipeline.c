@@ -43,6 +43,7 @@ struct Pipeline {
 	Threshold *threshold; /* or NULL */
 	Timing timing;
 	uint64_t *last_state; /* or NULL */
+	double tail_seconds;
 
 	BusOutlet outlet;
 	Delivery *delivery; /* NULL until runs flow */
@@ -294,6 +295,11 @@ void pipeline_send_last_state(Pipeline *pipeline, const uint64_t *state)
 			g_memdup2(state, shape_state_words(&pipeline->shape) * sizeof(*state));
 }
 
+void pipeline_set_tail(Pipeline *pipeline, double seconds)
+{
+	pipeline->tail_seconds = seconds;
+}
+
 Span pipeline_window(const Pipeline *pipeline)
 {
 	return (Span){ pipeline->window.start, pipeline->window.stop };
@@ -373,6 +379,8 @@ static bool deliver_rest(Pipeline *pipeline, GError **error)
 		return false;
 	if (pipeline->threshold)
 		threshold_end(pipeline->threshold);
+	if (pipeline_wants_more(pipeline))
+		delivery_set_tail(pipeline->delivery, pipeline->tail_seconds);
 	return true;
 }
 

@@ -77,6 +77,12 @@ bool pipeline_end_channel(Pipeline *pipeline, size_t channel);
 /* A state that begins at the very end, and gets one sample. */
 void pipeline_send_last_state(Pipeline *pipeline, const uint64_t *state);
 
+/*
+ * The file has ended at a change: decoders see its last levels go on for this long, unless the
+ * import is cut short.
+ */
+void pipeline_set_tail(Pipeline *pipeline, double seconds);
+
 /* The part that is wanted, in the runs' unit. `stop` is UINT64_MAX if all the rest is. */
 typedef struct {
 	uint64_t start, stop;

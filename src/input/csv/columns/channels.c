@@ -128,5 +128,13 @@ bool columns_declare_channels(Schema *schema, Pipeline *pipeline, GError **error
 		            "the file holds no samples: none of its columns has levels or numbers "
 		            "to show");
 	schema->picks = pipeline_choose_signals(pipeline, &list, error);
-	return schema->picks && pipeline_declare(pipeline, plan_channels(schema), error);
+	if (!schema->picks)
+		return false;
+
+	ChannelPlan *plan = plan_channels(schema);
+
+	schema->axis.omits_channels = schema->options->formats ||
+	                              plan->shape.logic_channels + plan->shape.analog_channels <
+	                                      next_numbers[0] + next_numbers[1];
+	return pipeline_declare(pipeline, plan, error);
 }

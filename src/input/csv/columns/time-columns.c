@@ -90,6 +90,30 @@ static bool is_named_time(const Column *column, bool is_first, bool has_index)
 	       (is_first || profile->filled >= ROWS_THAT_SHOW_A_TREND);
 }
 
+/* "Time I [A]" beside "I [A]" is that channel's time. The unit in its name is the channel's. */
+static void adopt_time_of(Column *column, const Column *neighbour)
+{
+	const char *channel = neighbour->heading.full_name;
+
+	if (column->heading.hint != HINT_TIME_WORD || !channel || !rises(&column->profile))
+		return;
+
+	g_autoptr(GString) name = g_string_new(column->heading.full_name);
+	const char *found = g_strrstr(name->str, channel);
+
+	if (!found)
+		return;
+	g_string_erase(name, found - name->str, (gssize)strlen(channel));
+
+	g_auto(Heading) rest =
+		heading_read(cell_of(g_strstrip(g_strdelimit(name->str, "-_:", ' '))));
+
+	if (rest.hint == HINT_TIME) {
+		column->heading.hint = HINT_TIME;
+		column->heading.unit = rest.unit;
+	}
+}
+
 /* Whether a later column holds times too: the same ones, or those of the channels beside it. */
 static bool is_another_time(const Schema *schema, const Column *time, const Column *column)
 {
@@ -157,6 +181,8 @@ static Column *find_time(Schema *schema, Column **index)
 	Column *time = NULL;
 	bool is_first = true;
 
+	adopt_time_of(&schema->columns[0], &schema->columns[1]);
+	adopt_time_of(&schema->columns[1], &schema->columns[0]);
 	for (Column *column = schema->columns; column < schema->end; column++) {
 		if (column->kind || column->profile.text == column->profile.filled ||
 		    is_hex_like_hours(column))

@@ -137,6 +137,8 @@ static bool is_even(const CsvTiming *timing, const Fit *fit, double rate)
 	const RowFigures *figures = &timing->figures;
 	double digit = (double)csv_clock_finest_digit(timing->axis->clocks);
 
+	if (timing->axis->lists_changes && !figures->are_samples)
+		return false;
 	if (burst_error(timing) > fit->deviation)
 		return true;
 	if (figures->are_samples)

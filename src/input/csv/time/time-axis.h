@@ -15,8 +15,10 @@ typedef struct {
 	uint64_t count, span;
 	uint64_t least_step, greatest_step; /* the least is that of those that are not 0 */
 	uint64_t empty_steps;
-	bool are_samples; /* and no changes: they are analog, or one before the last is a repeat */
-	bool last_repeats;
+	/* The rows cannot be a list of changes: they are analog, or one that is not the last
+	 * repeats. */
+	bool are_samples;
+	bool last_repeats; /* known only while `are_samples` is false */
 } RowFigures;
 
 typedef struct TimeAxis TimeAxis;
@@ -25,6 +27,9 @@ struct TimeAxis {
 	size_t clock_count;
 	SampleShape shape;
 	double stated_rate;    /* or 0 */
+	double stated_count;   /* of samples at that rate; or 0 */
+	bool lists_changes;    /* as its heading says, unless the rows show otherwise */
+	bool omits_channels;   /* so that a row may be there for a change that is not seen */
 	bool has_segments;     /* the time starts again with each */
 	bool is_padded;        /* with rows that have a time and nothing else */
 	bool rate_is_sampling; /* rows may be left out, but all lie on the stated rate */

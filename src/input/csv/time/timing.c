@@ -5,6 +5,7 @@
 
 #include "base/log.h"
 #include "base/si.h"
+#include "input/csv/time/tail.h"
 #include "runs/run-batch.h"
 
 #define NOTEWORTHY_RATE_DIFFERENCE 1e-3
@@ -101,8 +102,11 @@ static bool send_as_samples(CsvTiming *timing, double rate, GError **error)
 	return is_fine;
 }
 
-/* Each row lasts until the next, and the last gets one sample. */
-static bool send_held(CsvTiming *timing, GError **error)
+/*
+ * Each row lasts until the next, and the last until `end`, where it gets one more sample. `meter`,
+ * which may be NULL, is shown the changes.
+ */
+static bool send_held(CsvTiming *timing, uint64_t end, TailMeter *meter, GError **error)
 {
 	size_t words = timing->rows->run_words;
 	g_auto(RunCursor) cursor = { .backlog = timing->rows };
@@ -117,11 +121,15 @@ static bool send_held(CsvTiming *timing, GError **error)
 		if (length && !run_batch_add(&batch, length, before + RUN_STATE, error))
 			return false;
 		has_lost_row |= !length && memcmp(row, before, words * sizeof(*row)) != 0;
+		if (meter)
+			tail_meter_add(meter, row[ROW_TIME], before + RUN_STATE, row + RUN_STATE);
 	}
 	if (has_lost_row)
 		log_notice("some rows have the same time but other values; the last of them counts "
 		           "(column_formats with - for the time column keeps them all)");
-	if (!run_batch_flush(&batch, error))
+	if ((end > timing->figures.span && !run_batch_add(&batch, end - timing->figures.span,
+	                                                  timing->last_row + RUN_STATE, error)) ||
+	    !run_batch_flush(&batch, error))
 		return false;
 	pipeline_send_last_state(timing->pipeline, timing->last_row + RUN_STATE);
 	return true;
@@ -136,7 +144,27 @@ static bool send_by_index(CsvTiming *timing, GError **error)
 	if (timing->figures.greatest_step > 1)
 		log_notice("the index column skips numbers, so each row's values hold until the "
 		           "next row's index");
-	return send_held(timing, error);
+	return send_held(timing, timing->figures.span, NULL, error);
+}
+
+/* The time of the last sample: that of the last row, unless the file states a longer capture. */
+static uint64_t find_end(const CsvTiming *timing)
+{
+	const TimeAxis *axis = timing->axis;
+	double end = (axis->stated_count - 1) / axis->stated_rate * timing->second;
+	double half_sample = timing->second / axis->stated_rate / 2;
+
+	return timing->is_whole && axis->stated_rate > 0 && end < 0x1p63 &&
+	                       end > (double)timing->figures.span + half_sample
+	               ? (uint64_t)round(end)
+	               : timing->figures.span;
+}
+
+/* Analog values, and sigrok's exports, go on to the capture's true end. */
+static bool may_need_tail(const CsvTiming *timing)
+{
+	return timing->is_whole && !timing->axis->shape.analog_channels &&
+	       !timing->axis->rate_is_exact;
 }
 
 static bool send_as_changes(CsvTiming *timing, GError **error)
@@ -156,7 +184,19 @@ static bool send_as_changes(CsvTiming *timing, GError **error)
 	for (size_t i = 0; i < axis->clock_count; i++)
 		facts.resolution = MIN(facts.resolution, csv_clock_finest_digit(&axis->clocks[i]));
 	log_info("CSV rows are changes, and are expanded by their times");
-	return pipeline_begin_ticks(timing->pipeline, &facts, 0, error) && send_held(timing, error);
+
+	uint64_t end = find_end(timing);
+	g_autoptr(TailMeter) meter = may_need_tail(timing) ? tail_meter_new(&axis->shape) : NULL;
+
+	if (!pipeline_begin_ticks(timing->pipeline, &facts, 0, error) ||
+	    !send_held(timing, end, meter, error))
+		return false;
+	/* If the end comes after the last change, it is the capture's, and nothing is known beyond
+	 * it. */
+	if (meter && (tail_meter_last_change(meter) == end ||
+	              (axis->omits_channels && end == timing->figures.span)))
+		pipeline_set_tail(timing->pipeline, tail_meter_seconds(meter, end, (double)second));
+	return true;
 }
 
 static bool send_rows(CsvTiming *timing, GError **error)
@@ -171,8 +211,9 @@ static bool send_rows(CsvTiming *timing, GError **error)
 		return send_by_index(timing, error);
 
 	double rate = figures->span ? spacing_even_rate(timing) : axis->stated_rate;
+	bool is_cut_at_last_change = !figures->are_samples && find_end(timing) > figures->span;
 
-	if (rate > 0 || !figures->span)
+	if ((rate > 0 || !figures->span) && !is_cut_at_last_change)
 		return send_as_samples(timing, rate, error);
 	if (axis->shape.analog_channels && !axis->rate_is_exact &&
 	    !pipeline_options(timing->pipeline)->thresholds_all)

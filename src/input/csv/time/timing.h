@@ -18,6 +18,7 @@ typedef struct {
 	RowFigures figures;
 	uint64_t *last_row;
 	bool is_past_stop;
+	bool is_whole; /* the file has been read to its end, with no damage */
 } CsvTiming;
 
 /*

@@ -4,8 +4,15 @@
 #include "overlay/clients/pulseview/limits.h"
 #include "overlay/clients/pulseview/saved-tabs.h"
 
+/* Its decoders read the samples that it has stored, so the tail has to be among those. */
+static PacketStyle packet_style(void)
+{
+	return (PacketStyle){ .takes_tail = true };
+}
+
 const ClientProfile pulseview_profile = {
 	.limits = pulseview_limits,
+	.packet_style = packet_style,
 	.ignores_write_errors = true,
 	.checks_only_sample_packets = true,
 	.shows_only_load_errors = true,

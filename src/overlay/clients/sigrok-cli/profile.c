@@ -21,11 +21,13 @@
 static PacketStyle packet_style(void)
 {
 	const CliJob *job = cli_job();
+	const OutputFormat *format = job->output.id ? output_format_named(job->output.id) : NULL;
 
-	return (PacketStyle){ .has_runs =
-		                      (!job->output.id || output_format_named(job->output.id)) &&
-		                      (!job->stack_count || decoding_engine()),
-		              .wakes_decoders = job->stack_count };
+	return (PacketStyle){
+		.has_runs = (!job->output.id || format) && (!job->stack_count || decoding_engine()),
+		.wakes_decoders = job->stack_count,
+		.takes_tail = !job->shows && (job->stack_count || (format && format->takes_tail))
+	};
 }
 
 static bool output_follows_edges(const CliModule *output)
