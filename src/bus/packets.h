@@ -39,6 +39,7 @@ typedef struct {
 	/* May be NULL. Once it says yes, which is for good, the bus drops the rest of its runs. */
 	bool (*is_cancelled)(void *data);
 	PacketStyle style;
+	const struct CaptureRequest *request; /* NULL for all samples, as they are */
 } BusOutlet;
 
 /* A packet with no payload. */

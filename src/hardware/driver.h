@@ -3,6 +3,7 @@
 #pragma once
 
 #include "bus/bus.h"
+#include "bus/capture-request.h"
 
 /* In place of a channel group's index. */
 enum { WHOLE_DEVICE = -1 };
@@ -29,11 +30,10 @@ typedef struct {
  */
 typedef struct {
 	GMainContext *context;
-	const struct sr_trigger *trigger; /* or NULL */
 	BusOutlet outlet;
 	/* Gets `outlet.data`, after the end packet. `error` is NULL if all went well. */
 	void (*finished)(void *data, const GError *error);
-	const GSList *channels; /* struct sr_channel, as the client has named and enabled them */
+	CaptureRequest request; /* the driver fills in the settings */
 } AcquisitionHost;
 
 typedef struct {

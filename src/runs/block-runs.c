@@ -2,56 +2,100 @@
 #include "runs/block-runs.h"
 
 #include "base/words.h"
+#include "runs/change-scan.h"
 #include "runs/run-batch.h"
 
-/* How many of `count` items, from the first on, equal the first. */
-static size_t count_equal(const void *items, size_t item_bytes, size_t count)
-{
-	const char *bytes = items;
-	size_t at = 0, end = (count - 1) * item_bytes;
+enum { STRETCH_SAMPLES = 4096 };
 
-	/* Comparing each byte with its twin in the next item works a word at a time, at any size.
-	 */
-	while (at + sizeof(uint64_t) <= end &&
-	       load_word(bytes + at) == load_word(bytes + at + item_bytes))
-		at += sizeof(uint64_t);
-	while (at < end && bytes[at] == bytes[at + item_bytes])
-		at++;
-	return at / item_bytes + 1;
+typedef struct {
+	const SampleShape *shape;
+	const uint8_t *logic;
+	float *const *analog;
+	size_t count;
+	ChangeScan logic_scan, analog_scan;
+	size_t changes[STRETCH_SAMPLES];
+} Block;
+
+/* Lists the samples of a stretch in which any channel changes, and returns their number. */
+static size_t find_changes(Block *block, size_t first, size_t end)
+{
+	size_t *changes = block->changes, count = 0;
+
+	if (block->shape->logic_channels)
+		count = block->logic_scan.find(&block->logic_scan, block->logic, first, end,
+		                               changes, STRETCH_SAMPLES);
+	if (!block->shape->analog_channels)
+		return count;
+
+	bool has_change[STRETCH_SAMPLES] = { false };
+
+	for (size_t channel = 0;; channel++) {
+		for (size_t i = 0; i < count; i++)
+			has_change[changes[i] - first] = true;
+		if (channel == block->shape->analog_channels)
+			break;
+		count = block->analog_scan.find(&block->analog_scan,
+		                                (const uint8_t *)block->analog[channel], first, end,
+		                                changes, STRETCH_SAMPLES);
+	}
+	count = 0;
+	for (size_t at = first; at < end; at++) {
+		changes[count] = at;
+		count += has_change[at - first];
+	}
+	return count;
 }
 
-static size_t run_length(const SampleShape *shape, const uint8_t *logic, float *const *analog,
-                         size_t at, size_t most)
+static inline bool add_run(const Block *block, RunBatch *batch, size_t start, size_t end,
+                           GError **error)
 {
+	const SampleShape *shape = block->shape;
 	size_t unitsize = shape_unitsize(shape);
+	uint64_t *run = batch->next;
 
-	if (!shape->analog_channels)
-		return count_equal(logic + at * unitsize, unitsize, most);
+	run[RUN_LENGTH] = end - start;
+	if (unitsize && unitsize <= sizeof(*run) && start + sizeof(*run) <= block->count)
+		run[RUN_STATE] =
+			load_word(block->logic + start * unitsize) & low_bits(8 * unitsize);
+	else if (unitsize)
+		memcpy(memset(run + RUN_STATE, 0, shape_logic_words(shape) * sizeof(*run)),
+		       block->logic + start * unitsize, unitsize);
+	for (size_t i = 0; i < shape->analog_channels; i++)
+		state_set_analog(run + RUN_STATE, shape_analog_offset(shape, i),
+		                 block->analog[i][start]);
+	return run_batch_commit(batch, error);
+}
 
-	/* Without a bound, a quiet channel would be scanned to its end for each change of another.
-	 */
-	most = MIN(most, 64);
-	for (size_t i = 0; i < shape->analog_channels && most > 1; i++)
-		most = count_equal(analog[i] + at, sizeof(float), most);
-	return unitsize ? count_equal(logic + at * unitsize, unitsize, most) : most;
+static bool add_runs(Block *block, RunBatch *batch, GError **error)
+{
+	size_t start = 0;
+
+	for (size_t first = 1; first < block->count; first += STRETCH_SAMPLES) {
+		size_t count =
+			find_changes(block, first, MIN(block->count, first + STRETCH_SAMPLES));
+
+		for (size_t i = 0; i < count; start = block->changes[i++])
+			if (!add_run(block, batch, start, block->changes[i], error))
+				return false;
+	}
+	return !block->count || add_run(block, batch, start, block->count, error);
 }
 
 bool block_send_as_runs(const SampleShape *shape, const uint8_t *logic, float *const *analog,
                         size_t count, RunSink sink, GError **error)
 {
-	g_autofree uint64_t *state = g_new0(uint64_t, shape_state_words(shape));
-	size_t unitsize = shape_unitsize(shape);
+	Block block = { .shape = shape, .logic = logic, .analog = analog, .count = count };
 	g_auto(RunBatch) batch = { 0 };
 
 	run_batch_init(&batch, shape, sink);
-	for (size_t at = 0, length; at < count; at += length) {
-		length = run_length(shape, logic, analog, at, count - at);
-		if (unitsize)
-			memcpy(state, logic + at * unitsize, unitsize);
-		for (size_t i = 0; i < shape->analog_channels; i++)
-			state_set_analog(state, shape_analog_offset(shape, i), analog[i][at]);
-		if (!run_batch_add(&batch, length, state, error))
-			return false;
-	}
-	return run_batch_flush(&batch, error);
+	change_scan_reset(&block.logic_scan, MAX(1, shape_unitsize(shape)));
+	change_scan_reset(&block.analog_scan, sizeof(float));
+	change_scan_choose_all(&block.logic_scan);
+	change_scan_choose_all(&block.analog_scan);
+
+	bool is_fine = add_runs(&block, &batch, error) && run_batch_flush(&batch, error);
+
+	change_scan_clear(&block.logic_scan);
+	change_scan_clear(&block.analog_scan);
+	return is_fine;
 }

@@ -25,6 +25,11 @@ bool channel_pick_add(ChannelPick *pick, size_t channel)
 	return true;
 }
 
+bool channel_pick_has(const ChannelPick *pick, size_t channel)
+{
+	return place_of(pick, channel) < pick->count;
+}
+
 uint64_t channel_pick_mask(const ChannelPick *pick, size_t channel)
 {
 	return UINT64_C(1) << (pick->is_packed ? place_of(pick, channel) : channel);
@@ -47,4 +52,19 @@ uint64_t channel_pick_levels(const ChannelPick *pick, const void *sample, size_t
 			levels |= (uint64_t)(bytes[channel / 8] >> channel % 8 & 1) << i;
 	}
 	return levels;
+}
+
+const NarrowRun *channel_pick_runs(const ChannelPick *pick, const SampleShape *shape,
+                                   const uint64_t *runs, size_t count, GArray *room)
+{
+	if (shape_run_words(shape) == NARROW_RUN_WORDS && !pick->is_packed)
+		return (const NarrowRun *)runs;
+
+	NarrowRun *narrow = (void *)g_array_set_size(room, (guint)count)->data;
+
+	for (size_t i = 0; i < count; i++, runs += shape_run_words(shape))
+		narrow[i] =
+			(NarrowRun){ runs[RUN_LENGTH], channel_pick_levels(pick, runs + RUN_STATE,
+			                                                   shape_unitsize(shape)) };
+	return narrow;
 }

@@ -1,28 +1,35 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Lowers the rate of narrow runs: of each whole group of samples, the last is kept. */
+/* Lowers the rate of runs: of each whole group of samples the last is kept, as in stock sigrok. */
 #pragma once
 
 #include "runs/run.h"
 
 typedef struct Downsampler Downsampler;
 
-Downsampler *downsampler_new(uint64_t group_samples);
+/* Groups are counted from sample 0, and `start` is the number of the first sample to come. */
+Downsampler *downsampler_new(const SampleShape *shape, uint64_t group_samples, uint64_t start);
 void downsampler_free(Downsampler *downsampler);
 
-/* Channels that changed more than once on the way to a kept sample. */
+/* Takes the next runs, and gives the kept ones. A run of length 0 counts as a pulse. */
+RunList downsampler_take(Downsampler *downsampler, const uint64_t *runs, size_t count);
+
+/* Lets the latest state last to the end of the present group, if that has begun. */
+RunList downsampler_complete_group(Downsampler *downsampler);
+
+/* Logic channels that changed more than once on the way to a kept sample. */
 typedef struct {
-	uint64_t sample; /* counted from the start of the stream, at the lower rate */
-	uint64_t channels;
+	uint64_t sample;          /* among the kept ones */
+	const uint64_t *channels; /* laid out as in a state */
 } LostPulse;
 
-/* The arrays last until the next call. */
-typedef struct {
-	const uint64_t *runs;
-	size_t count;
-	const LostPulse *losses; /* in order */
-	size_t loss_count;
-} Downsampled;
+/* How many losses the latest runs had, and one of them. They are in order. */
+size_t downsampler_loss_count(const Downsampler *downsampler);
+LostPulse downsampler_loss(const Downsampler *downsampler, size_t index);
 
-/* Takes the stream's next runs, and tells of lost pulses on the `watched` channels. */
-Downsampled downsampler_take(Downsampler *downsampler, const uint64_t *runs, size_t count,
-                             uint64_t watched);
+/* What has come since the last kept sample. */
+typedef struct {
+	uint64_t number;
+	bool has_changes, has_lost_pulse;
+} OpenGroup;
+
+OpenGroup downsampler_open_group(const Downsampler *downsampler);

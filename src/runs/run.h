@@ -85,3 +85,12 @@ typedef struct {
 	bool (*take)(void *data, uint64_t *runs, size_t count, GError **error);
 	void *data;
 } RunSink;
+
+/* Runs that a stage has made. They last until its next call, and may be overwritten. */
+typedef struct {
+	uint64_t *runs;
+	size_t count;
+} RunList;
+
+/* For a stage's loop, which is then compiled a second time for the constant NARROW_RUN_WORDS. */
+#define RUN_LOOP static inline __attribute__((always_inline))

@@ -77,11 +77,13 @@ static Capture *acquire(ScriptedLink *script, uint64_t limit, uint64_t buffer_si
 {
 	Capture *capture = capture_new();
 	g_autoptr(GMainContext) context = g_main_context_new();
-	AcquisitionHost host = { context, NULL, capture_outlet(capture), on_finished, NULL };
+	AcquisitionHost host = { .context = context,
+		                 .outlet = capture_outlet(capture),
+		                 .finished = on_finished };
 	Settings settings;
 
 	settings_init(&settings);
-	settings.limit_samples = limit;
+	settings.capture.limit_samples = limit;
 	settings.buffer_size = buffer_size;
 
 	g_autoptr(Acquisition) acquisition =

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Triggers and limits on runs, against a plain reference that looks at every sample. */
-#include "bus/gate.h"
+#include "bus/path.h"
 #include "capture.h"
 
 enum { CHANNELS = 3 };
@@ -59,7 +59,7 @@ static struct sr_trigger *random_trigger(GRand *random, struct sr_channel *chann
 }
 
 /* Passes random runs in random batches, and returns all their samples. */
-static GByteArray *pass_random_runs(GRand *random, Gate *gate, Bus *bus, int batches)
+static GByteArray *pass_random_runs(GRand *random, Path *path, int batches)
 {
 	GByteArray *samples = g_byte_array_new();
 	uint64_t runs[16 * NARROW_RUN_WORDS];
@@ -71,14 +71,26 @@ static GByteArray *pass_random_runs(GRand *random, Gate *gate, Bus *bus, int bat
 			uint8_t levels = (uint8_t)g_rand_int_range(random, 0, 1 << CHANNELS);
 
 			runs[2 * i + RUN_LENGTH] = (uint64_t)g_rand_int_range(
-				random, 0, g_rand_boolean(random) ? 3 : 9);
+				random, 1, g_rand_boolean(random) ? 3 : 9);
 			runs[2 * i + RUN_STATE] = levels;
 			for (uint64_t n = 0; n < runs[2 * i + RUN_LENGTH]; n++)
 				g_byte_array_append(samples, &levels, 1);
 		}
-		g_assert_true(gate_pass(gate, bus, runs, count, NULL));
+		path_send_runs(path, runs, count);
 	}
 	return samples;
+}
+
+static Path *open_path(size_t channels, const CaptureRequest *request, Capture *capture)
+{
+	BusOutlet outlet = capture_outlet(capture);
+
+	outlet.request = request;
+
+	Path *path = path_new(&(SampleShape){ .logic_channels = channels }, 1, &outlet, NULL);
+
+	path_open(path);
+	return path;
 }
 
 /* Returns whether a trigger fired. */
@@ -93,27 +105,29 @@ static bool check_random_capture(guint32 seed)
 			                           .enabled = TRUE };
 
 	struct sr_trigger *trigger = seed % 5 ? random_trigger(random, channels) : NULL;
-	GateSettings settings = { .trigger = trigger,
-		                  .limit =
-		                          seed % 7 ? (uint64_t)g_rand_int_range(random, 1, 400) : 0,
-		                  .capture_ratio = (unsigned)g_rand_int_range(random, 0, 101) };
-	g_autoptr(Gate) gate = gate_new(&settings, NULL);
+	CaptureSettings settings = {
+		.limit_samples = seed % 7 ? (uint64_t)g_rand_int_range(random, 1, 400) : 0,
+		.capture_ratio = (unsigned)g_rand_int_range(random, 0, 101)
+	};
+	CaptureRequest request = { .settings = settings, .trigger = trigger };
 	g_autoptr(Capture) capture = capture_new();
-	BusOutlet outlet = capture_outlet(capture);
-	Bus *bus = bus_open(&(SampleShape){ .logic_channels = CHANNELS }, &outlet, 1);
-	g_autoptr(GByteArray) samples = pass_random_runs(random, gate, bus, 40);
+	Path *path = open_path(CHANNELS, &request, capture);
+	g_autoptr(GByteArray) samples = pass_random_runs(random, path, 40);
 	size_t point = trigger ? reference_trigger_point(trigger, samples) : 0;
 	bool has_fired = trigger && point < samples->len;
-	size_t before = has_fired ? MIN(point, settings.limit * settings.capture_ratio / 100) : 0;
-	size_t count =
-		MIN(samples->len - point + before, settings.limit ? settings.limit : SIZE_MAX);
+	size_t before =
+		has_fired ? MIN(point, settings.limit_samples * settings.capture_ratio / 100) : 0;
+	size_t count = MIN(samples->len - point + before,
+	                   settings.limit_samples ? settings.limit_samples : SIZE_MAX);
 
-	bus_close(bus);
+	bool has_enough = !path_wants_more(path);
+
+	path_free(path);
 	g_assert_cmpmem(capture->logic->data, capture->logic->len, samples->data + point - before,
 	                count);
 	g_assert_cmpuint(capture->triggers->len, ==, has_fired);
 	g_assert_true(!has_fired || g_array_index(capture->triggers, uint64_t, 0) == before);
-	g_assert_cmpint(gate_reached_limit(gate), ==, settings.limit && count == settings.limit);
+	g_assert_cmpint(has_enough, ==, settings.limit_samples && count == settings.limit_samples);
 	sr_trigger_free(trigger);
 	return has_fired;
 }
@@ -134,23 +148,22 @@ static void test_long_wait(void)
 	struct sr_channel channel = { .index = 7, .type = SR_CHANNEL_LOGIC, .enabled = TRUE };
 	struct sr_trigger *trigger = sr_trigger_new(NULL);
 	g_autoptr(Capture) capture = capture_new();
-	BusOutlet outlet = capture_outlet(capture);
-	Bus *bus = bus_open(&(SampleShape){ .logic_channels = 8 }, &outlet, 1);
+	CaptureRequest request = { { .limit_samples = LIMIT, .capture_ratio = 50 },
+		                   .trigger = trigger };
 	uint64_t runs[BATCH * NARROW_RUN_WORDS];
 
 	sr_trigger_match_add(sr_trigger_stage_add(trigger), &channel, SR_TRIGGER_RISING, 0);
 
-	g_autoptr(Gate) gate = gate_new(
-		&(GateSettings){ .trigger = trigger, .limit = LIMIT, .capture_ratio = 50 }, NULL);
+	Path *path = open_path(8, &request, capture);
 
 	for (uint64_t at = 0; at <= WAIT; at += BATCH) {
 		for (uint64_t i = 0; i < BATCH; i++) {
 			runs[2 * i + RUN_LENGTH] = 1;
 			runs[2 * i + RUN_STATE] = at < WAIT ? (at + i) % 127 : 128;
 		}
-		g_assert_true(gate_pass(gate, bus, runs, BATCH, NULL));
+		path_send_runs(path, runs, BATCH);
 	}
-	bus_close(bus);
+	path_free(path);
 	g_assert_cmpuint(capture->logic->len, ==, BEFORE + BATCH);
 	for (size_t i = 0; i < BEFORE; i++)
 		g_assert_cmpuint(capture->logic->data[i], ==, (WAIT - BEFORE + i) % 127);

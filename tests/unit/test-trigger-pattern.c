@@ -2,9 +2,43 @@
 /* Trigger patterns as users type them. */
 #include <inttypes.h>
 
-#include "bus/trigger-pattern.h"
+#include "bus/channel-origins.h"
+#include "bus/triggers/trigger.h"
 
 #define RATE SR_MHZ(100)
+
+#define LONGEST_PULSE UINT64_C(1000000000000)
+
+/* Where it first fires on one pulse of a channel, which begins at sample 1; 0 if it does not. */
+static uint64_t firing_sample(Trigger *trigger, int channel, bool is_high, uint64_t length)
+{
+	uint64_t mask = UINT64_C(1) << channel, rest = is_high ? 0 : UINT16_MAX, sample;
+	const uint64_t runs[] = { 1, rest, length, rest ^ mask, 1, rest };
+
+	trigger_restart(trigger);
+	trigger_feed(trigger, runs, 3);
+	return trigger_find(trigger, 1, &sample) ? sample : 0;
+}
+
+/* Finds out what a trigger does by trying pulses on it. */
+static char *behaviour_of(Trigger *trigger, int channels)
+{
+	for (int i = 0; i < 2 * channels; i++) {
+		uint64_t on_long = firing_sample(trigger, i / 2, i % 2, LONGEST_PULSE),
+			 too_long = 1;
+
+		if (on_long && on_long <= LONGEST_PULSE &&
+		    on_long != firing_sample(trigger, channels, i % 2, LONGEST_PULSE))
+			return g_strdup_printf("%d %s > %" PRIu64, i / 2 + 1,
+			                       i % 2 ? "high" : "low", on_long - 1);
+		while (!on_long && firing_sample(trigger, i / 2, i % 2, too_long))
+			too_long++;
+		if (too_long > 1)
+			return g_strdup_printf("%d %s < %" PRIu64, i / 2 + 1,
+			                       i % 2 ? "high" : "low", too_long);
+	}
+	return g_strdup("never fires");
+}
 
 /* Such as "3 high < 2", with the channel's number and the width in samples; or the refusal. */
 static char *meaning_of(const char *text)
@@ -16,21 +50,32 @@ static char *meaning_of(const char *text)
 	g_autoptr(GSList) list = NULL;
 	g_auto(TriggerPattern) pattern = { 0 };
 	g_autoptr(GError) error = NULL;
-	Pulse pulse;
 
 	for (int i = 0; i < (int)G_N_ELEMENTS(names); i++) {
-		channels[i] = (struct sr_channel){ .index = i, .name = names[i] };
+		channels[i] = (struct sr_channel){
+			.index = i, .type = SR_CHANNEL_LOGIC, .enabled = TRUE, .name = names[i]
+		};
 		list = g_slist_append(list, &channels[i]);
 	}
 	if (!trigger_pattern_read(&pattern, text, RATE, &error))
 		return g_strdup(error->message);
-	if (pattern.kind != PATTERN_IS_PULSE)
-		return trigger_pattern_text(&pattern);
-	if (!trigger_pattern_pulse(&pattern, list, &pulse, &error))
-		return g_strdup(error->message);
-	return g_strdup_printf("%d %s %c %" PRIu64, __builtin_ctzll(pulse.channel) + 1,
-	                       pulse.is_high ? "high" : "low", pulse.is_longer ? '>' : '<',
-	                       pulse.samples);
+	if (!pattern.kind)
+		return g_strdup(trigger_pattern_text(&pattern));
+
+	g_autoptr(ChannelOrigins) origins = channel_origins_new();
+
+	origins->are_numbered = true;
+	channel_origins_attach(list, origins);
+
+	Trigger *trigger =
+		trigger_new(&(SampleShape){ .logic_channels = G_N_ELEMENTS(names) }, NULL, &pattern,
+	                    &(TriggerSource){ .channels = list, .samplerate = RATE }, &error);
+	char *meaning =
+		trigger ? behaviour_of(trigger, G_N_ELEMENTS(names)) : g_strdup(error->message);
+
+	channel_origins_attach(list, NULL);
+	trigger_free(trigger);
+	return meaning;
 }
 
 static void test_spellings(void)
@@ -105,12 +150,12 @@ static void test_refusals(void)
 		{ "3 high <= 9ns", "can never fire" },
 		{ "3 high < 0s", "can never fire" },
 		{ "3 high > 1e999s", "too long a time" },
-		{ "10 high < 20ns", "'10' is none of 1, Chip Select, 3" },
-		{ "0 high < 20ns", "'0' is none of" },
-		{ "D3 high < 20ns", "'D3' is none of" },
-		{ "1 low > 1us, 3 high < 20ns", "is none of" },
-		{ "Sda high < 20ns", "is more than one of" },
-		{ "x high < 20ns", "is more than one of" },
+		{ "10 high < 20ns", "no channel '10'; the logic channels are '1', 'Chip Select'" },
+		{ "0 high < 20ns", "no channel '0'" },
+		{ "D3 high < 20ns", "no channel 'D3'" },
+		{ "1 low > 1us, 3 high < 20ns", "there is no channel" },
+		{ "Sda high < 20ns", "is more than one wire" },
+		{ "x high < 20ns", "is more than one wire" },
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {

@@ -12,7 +12,7 @@
 #include "base/output-file.h"
 #include "base/progress.h"
 #include "base/si.h"
-#include "bus/gate.h"
+#include "bus/path.h"
 #include "hardware/scanaplus/reader.h"
 
 /* One call takes this little, so that the client's other event sources get their turn. */
@@ -20,16 +20,15 @@ enum { SLICE_BYTES = 8192 };
 
 struct Acquisition {
 	AcquisitionHost host;
-	uint64_t limit, frames, samplerate, buffer_size;
+	uint64_t buffer_size;
 	char *recording_path;
 	int recording;
 	GSource *poll;
 	Reader *reader;
 	StreamDecoder decoder;
-	Gate *gate;
-	Bus *bus;
+	Path *path;
 	Progress progress;
-	bool said_lag;
+	bool said_lag, has_begun;
 	/* A client's callback may free it. That then waits until the poll callback is done. */
 	bool is_polling, is_abandoned;
 	double cpu_at_start;
@@ -57,7 +56,8 @@ static void log_summary(const Acquisition *acquisition)
 
 	log_info("capture ended: %" PRIu64 " samples, link rate %s, queue high-water mark %s, "
 	         "CPU time %s, peak memory %s",
-	         gate_samples_passed(acquisition->gate), si(figures.bytes_per_second, "B/s").text,
+	         path_figures(acquisition->path).samples_sent,
+	         si(figures.bytes_per_second, "B/s").text,
 	         si_bytes((double)figures.queue_high_water).text,
 	         si(cpu_seconds(&usage) - acquisition->cpu_at_start, "s").text,
 	         si_bytes((double)usage.ru_maxrss * 1024).text);
@@ -65,20 +65,19 @@ static void log_summary(const Acquisition *acquisition)
 
 static void show_progress(const Acquisition *acquisition, double megabytes_per_second)
 {
-	const Gate *gate = acquisition->gate;
+	GateFigures gate = path_figures(acquisition->path);
 	g_autoptr(GString) doing = g_string_new(NULL);
 
-	if (acquisition->frames)
-		g_string_printf(doing, "frame %" PRIu64 " of %" PRIu64 ": ",
-		                gate_whole_frames(gate) + 1, acquisition->frames);
-	if (gate_awaits_stop(gate))
+	if (gate.wanted_frames)
+		g_string_printf(doing, "frame %" PRIu64 " of %" PRIu64 ": ", gate.whole_frames + 1,
+		                gate.wanted_frames);
+	if (gate.state == GATE_AWAITS_STOP)
 		g_string_append(doing, "keeping the last moments until Ctrl-C");
-	else if (gate_awaits_trigger(gate))
+	else if (gate.state == GATE_AWAITS_TRIGGER)
 		g_string_append(doing, "waiting for the trigger");
 	else
 		g_string_append_printf(doing, "captured %.1f s",
-		                       (double)gate_samples_passed(gate) /
-		                               (double)acquisition->samplerate);
+		                       (double)gate.samples_sent / (double)gate.samplerate);
 	progress_show("%s, link %.1f MB/s", doing->str, megabytes_per_second);
 }
 
@@ -103,17 +102,15 @@ static bool decode_slice(Acquisition *acquisition, const uint8_t *bytes, size_t 
 {
 	size_t count = stream_decode(&acquisition->decoder, bytes, size, acquisition->runs);
 
-	if (!gate_pass(acquisition->gate, acquisition->bus, acquisition->runs, count, error))
-		return false;
+	path_send_runs(acquisition->path, acquisition->runs, count);
 	if (acquisition->recording >= 0 && !write_fully(acquisition->recording, bytes, size))
 		return fail_errno(error, "cannot record to %s", acquisition->recording_path);
 	return true;
 }
 
-/* Why the stream, now delivered in full, ended before the limit; NULL if that is no fault. */
-static GError *early_end(const Acquisition *acquisition, ReaderState state)
+/* Why the stream, now delivered in full, has ended; NULL if that is no fault. */
+static GError *stream_fault(const Acquisition *acquisition, ReaderState state)
 {
-	const Gate *gate = acquisition->gate;
 	GError *error = NULL;
 
 	if (state == READER_FAILED)
@@ -123,35 +120,18 @@ static GError *early_end(const Acquisition *acquisition, ReaderState state)
 		     "the output could not keep up and the buffer of %s filled; raise "
 		     "buffersize, or save to a .sr file and work on that",
 		     si_bytes((double)acquisition->buffer_size).text);
-	else if (gate_awaits_stop(gate))
-		return NULL;
-	else if (state == READER_STREAM_ENDED && gate_awaits_trigger(gate))
-		fail(&error, ERROR_DATA, "the recording ends before the trigger");
-	else if (state == READER_STREAM_ENDED && acquisition->limit)
-		fail(&error, ERROR_DATA, "the recording ends before the limit");
-	else if (gate_awaits_trigger(gate) && !gate_samples_passed(gate))
-		log_notice("stopped before the trigger came, so there are no samples");
-	else if (acquisition->frames)
-		log_notice("stopped with %" PRIu64 " of %" PRIu64 " frames whole",
-		           gate_whole_frames(gate), acquisition->frames);
 	return error;
 }
 
 /* The one way out. */
-static gboolean finish(Acquisition *acquisition, GError *cause)
+static gboolean finish(Acquisition *acquisition, SourceEnd end, GError *cause)
 {
 	g_autoptr(GError) error = cause;
 
 	reader_stop(acquisition->reader);
 	progress_clear();
-	gate_finish(acquisition->gate, acquisition->bus, error ? NULL : &error);
-	bus_close(g_steal_pointer(&acquisition->bus));
+	path_end(acquisition->path, end, &error);
 	log_summary(acquisition);
-	if (acquisition->frames)
-		g_prefix_error(&error, "with %" PRIu64 " of %" PRIu64 " frames whole, ",
-		               gate_whole_frames(acquisition->gate), acquisition->frames);
-	g_prefix_error(&error, "capture ended after %" PRIu64 " samples: ",
-	               gate_samples_passed(acquisition->gate));
 	if (!acquisition->is_abandoned)
 		acquisition->host.finished(acquisition->host.outlet.data, error);
 	return G_SOURCE_REMOVE;
@@ -167,17 +147,13 @@ static void deliver(void *data, const struct sr_datafeed_packet *packet, const P
 
 static gboolean take_slice(Acquisition *acquisition)
 {
-	static const SampleShape shape = { .logic_channels = SCANAPLUS_CHANNELS };
 	uint8_t bytes[SLICE_BYTES];
 	GError *error = NULL;
 
-	if (!acquisition->bus) {
-		acquisition->bus = bus_open(&shape,
-		                            &(BusOutlet){ .deliver = deliver,
-		                                          .data = acquisition,
-		                                          .style = acquisition->host.outlet.style },
-		                            acquisition->samplerate);
-		bus_set_start_time(acquisition->bus, g_get_real_time() * 1000);
+	if (!acquisition->has_begun) {
+		acquisition->has_begun = true;
+		path_open(acquisition->path);
+		path_set_start_time(acquisition->path, g_get_real_time() * 1000);
 	}
 
 	/* The state is read first: only then does an empty queue prove that all has come. */
@@ -185,15 +161,17 @@ static gboolean take_slice(Acquisition *acquisition)
 	size_t size = reader_take(acquisition->reader, bytes, sizeof(bytes));
 
 	report_status(acquisition);
-	if (!decode_slice(acquisition, bytes, size, &error) ||
-	    gate_reached_limit(acquisition->gate))
-		return finish(acquisition, error);
+	if (!decode_slice(acquisition, bytes, size, &error) || !path_wants_more(acquisition->path))
+		return finish(acquisition, SOURCE_WAS_STOPPED, error);
 	if (size)
 		g_source_set_ready_time(acquisition->poll, 0);
 	else if (state != READER_RUNNING)
-		return finish(acquisition, early_end(acquisition, state));
+		return finish(acquisition,
+		              state == READER_STREAM_ENDED ? SOURCE_IS_EXHAUSTED
+		                                           : SOURCE_WAS_STOPPED,
+		              stream_fault(acquisition, state));
 	else
-		bus_flush(acquisition->bus);
+		path_flush(acquisition->path);
 	return G_SOURCE_CONTINUE;
 }
 
@@ -225,17 +203,17 @@ static bool open_recording(Acquisition *acquisition, const char *path, GError **
 	return acquisition->recording >= 0;
 }
 
-static Gate *make_gate(const Settings *settings, const AcquisitionHost *host, GError **error)
+static Path *make_path(Acquisition *acquisition, const Settings *settings, GError **error)
 {
-	return gate_new(&(GateSettings){ .trigger = host->trigger,
-	                                 .limit = settings_limit(settings),
-	                                 .capture_ratio = (unsigned)settings->capture_ratio,
-	                                 .frames = settings->limit_frames,
-	                                 .pattern = &settings->pattern,
-	                                 .downsample = SCANAPLUS_SAMPLERATE / settings->samplerate,
-	                                 .device_rate = SCANAPLUS_SAMPLERATE,
-	                                 .channels = host->channels },
-	                error);
+	static const SampleShape shape = { .logic_channels = SCANAPLUS_CHANNELS };
+	AcquisitionHost *host = &acquisition->host;
+	BusOutlet outlet = { .deliver = deliver,
+		             .data = acquisition,
+		             .style = host->outlet.style,
+		             .request = &host->request };
+
+	host->request.settings = settings->capture;
+	return path_new(&shape, SCANAPLUS_SAMPLERATE, &outlet, error);
 }
 
 Acquisition *acquisition_start(Link *link, const Settings *settings, const AcquisitionHost *host,
@@ -247,29 +225,26 @@ Acquisition *acquisition_start(Link *link, const Settings *settings, const Acqui
 	struct rusage usage = process_usage();
 
 	acquisition->host = *host;
-	acquisition->limit = settings_limit(settings);
-	acquisition->frames = settings->limit_frames;
-	acquisition->samplerate = settings->samplerate;
 	acquisition->buffer_size = settings->buffer_size;
 	acquisition->recording = -1;
 	acquisition->cpu_at_start = cpu_seconds(&usage);
 	acquisition->progress = progress_begin(log_shows_notices());
-	acquisition->gate = make_gate(settings, host, error);
-	if (!acquisition->gate ||
+	acquisition->path = make_path(acquisition, settings, error);
+	if (!acquisition->path ||
 	    (settings->recording_path &&
 	     !open_recording(acquisition, settings->recording_path, error)) ||
 	    !link->start(link, &setup, error))
 		return NULL;
-	if (gate_awaits_stop(acquisition->gate))
+	if (path_figures(acquisition->path).state == GATE_AWAITS_STOP)
 		interrupt_expect();
 
 	acquisition->poll = g_source_new(&when_woken, sizeof(GSource));
 	g_source_set_callback(acquisition->poll, on_poll, acquisition, NULL);
 	g_source_attach(acquisition->poll, host->context);
-	acquisition->reader =
-		reader_start(link, &(ReaderSettings){ settings->buffer_size,
-	                                              gate_samples_needed(acquisition->gate),
-	                                              acquisition->poll });
+	acquisition->reader = reader_start(
+		link, &(ReaderSettings){ settings->buffer_size,
+	                                 path_figures(acquisition->path).samples_needed,
+	                                 acquisition->poll });
 	return g_steal_pointer(&acquisition);
 }
 
@@ -292,8 +267,7 @@ void acquisition_free(Acquisition *acquisition)
 		g_source_destroy(acquisition->poll);
 		g_source_unref(acquisition->poll);
 	}
-	bus_close(acquisition->bus);
-	gate_free(acquisition->gate);
+	path_free(acquisition->path);
 	if (acquisition->recording >= 0)
 		close(acquisition->recording);
 	g_free(acquisition->recording_path);

@@ -60,7 +60,7 @@ static uint64_t *decode_record(uint64_t *run, uint8_t first, uint8_t second)
 {
 	run[RUN_LENGTH] = first >> 1;
 	run[RUN_STATE] = (first & 1U) << 8 | second;
-	return run + NARROW_RUN_WORDS;
+	return run + (run[RUN_LENGTH] ? NARROW_RUN_WORDS : 0);
 }
 
 size_t stream_decode(StreamDecoder *decoder, const uint8_t *bytes, size_t size, uint64_t *runs)

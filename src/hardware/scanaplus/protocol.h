@@ -40,7 +40,8 @@ typedef struct {
 	uint8_t last_byte; /* the first half of a record, at an odd position */
 } StreamDecoder;
 
-/* Turns bytes into narrow runs and returns their number, which is at most size / 2 + 1. */
+/* Turns bytes into narrow runs, none of them empty, and returns their number, which is at most size
+ * / 2 + 1. */
 size_t stream_decode(StreamDecoder *decoder, const uint8_t *bytes, size_t size, uint64_t *runs);
 
 /* The samples that these bytes add, when they start at `position` in the stream. */

@@ -1,11 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "hardware/scanaplus/samplerates.h"
 
-#include <inttypes.h>
-
-#include "base/error.h"
-#include "base/si.h"
-
 static int compare_rates(const void *a, const void *b)
 {
 	uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
@@ -23,23 +18,6 @@ static GArray *all_rates(void)
 			g_array_append_val(rates, rate);
 	g_array_sort(rates, compare_rates);
 	return rates;
-}
-
-bool samplerate_check(uint64_t hertz, GError **error)
-{
-	if (hertz && SCANAPLUS_SAMPLERATE % hertz == 0)
-		return true;
-
-	g_autoptr(GArray) rates = all_rates();
-	guint upper = 1;
-
-	while (upper + 1 < rates->len && g_array_index(rates, uint64_t, upper) < hertz)
-		upper++;
-	return fail(error, ERROR_ARGUMENT,
-	            "the rate must divide 100 MHz, and %" PRIu64
-	            " Hz does not; the nearest that do are %s and %s",
-	            hertz, si((double)g_array_index(rates, uint64_t, upper - 1), "Hz").text,
-	            si((double)g_array_index(rates, uint64_t, upper), "Hz").text);
 }
 
 static bool is_in_1_2_5_series(uint64_t rate)

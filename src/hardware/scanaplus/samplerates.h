@@ -4,8 +4,5 @@
 
 #include "hardware/scanaplus/protocol.h"
 
-/* A refusal names the nearest two. */
-bool samplerate_check(uint64_t hertz, GError **error);
-
 /* The rates of the 1-2-5 series, and the present one, as sigrok lists them. */
 GVariant *samplerate_list(uint64_t present);

@@ -4,7 +4,6 @@
 #include <math.h>
 
 #include "base/error.h"
-#include "base/words.h"
 #include "hardware/scanaplus/samplerates.h"
 
 #define MIB(count) ((uint64_t)(count) << 20)
@@ -29,7 +28,7 @@ void settings_init(Settings *settings)
 {
 	size_t highest = G_N_ELEMENTS(thresholds) - 1;
 
-	*settings = (Settings){ .samplerate = SCANAPLUS_SAMPLERATE,
+	*settings = (Settings){ .capture.samplerate = SCANAPLUS_SAMPLERATE,
 		                .buffer_size = MIB(256),
 		                .thresholds = { highest, highest } };
 }
@@ -38,7 +37,7 @@ void settings_clear(Settings *settings)
 {
 	g_clear_pointer(&settings->recording_path, g_free);
 	g_clear_pointer(&settings->menu_width, g_free);
-	trigger_pattern_clear(&settings->pattern);
+	capture_settings_clear(&settings->capture);
 }
 
 const DriverSetting *settings_offered(int group)
@@ -81,19 +80,8 @@ GVariant *settings_get(const Settings *settings, int group, uint32_t key)
 {
 	switch (key) {
 	case SR_CONF_CONTINUOUS:
-		return g_variant_new_boolean(!settings_limit(settings));
-	case SR_CONF_LIMIT_SAMPLES:
-		return g_variant_new_uint64(settings->limit_samples);
-	case SR_CONF_LIMIT_MSEC:
-		return g_variant_new_uint64(settings->limit_msec);
-	case SR_CONF_LIMIT_FRAMES:
-		return g_variant_new_uint64(settings->limit_frames);
-	case SR_CONF_SAMPLERATE:
-		return g_variant_new_uint64(settings->samplerate);
-	case SR_CONF_TRIGGER_PATTERN:
-		return g_variant_new_take_string(trigger_pattern_text(&settings->pattern));
-	case SR_CONF_CAPTURE_RATIO:
-		return g_variant_new_uint64(settings->capture_ratio);
+		return g_variant_new_boolean(
+			!capture_settings_limit(&settings->capture, settings->capture.samplerate));
 	case SR_CONF_VOLTAGE_THRESHOLD:
 		return threshold_value(
 			settings->thresholds[group == WHOLE_DEVICE ? GROUP_1_4 : group]);
@@ -105,7 +93,7 @@ GVariant *settings_get(const Settings *settings, int group, uint32_t key)
 		return g_variant_new_string(settings->recording_path ? settings->recording_path
 		                                                     : "");
 	default:
-		g_assert_not_reached();
+		return capture_settings_get(&settings->capture, key);
 	}
 }
 
@@ -139,37 +127,13 @@ static bool set_coupling(Settings *settings, const char *name, GError **error)
 	            "the coupling must be single-ended, diff-5-6, diff-7-8 or diff-both");
 }
 
-static bool set_number(Settings *settings, uint32_t key, uint64_t number, GError **error)
+static bool set_buffer_size(Settings *settings, uint64_t size, GError **error)
 {
-	switch (key) {
-	case SR_CONF_LIMIT_SAMPLES:
-		settings->limit_samples = number;
-		return true;
-	case SR_CONF_LIMIT_MSEC:
-		settings->limit_msec = number;
-		return true;
-	case SR_CONF_LIMIT_FRAMES:
-		settings->limit_frames = number;
-		return true;
-	case SR_CONF_SAMPLERATE:
-		if (!samplerate_check(number, error))
-			return false;
-		settings->samplerate = number;
-		return true;
-	case SR_CONF_CAPTURE_RATIO:
-		if (number > 100)
-			return fail(error, ERROR_ARGUMENT, "the capture ratio must be 0 to 100");
-		settings->capture_ratio = number;
-		return true;
-	case SR_CONF_BUFFERSIZE:
-		if (number < MIN_BUFFER_SIZE)
-			return fail(error, ERROR_ARGUMENT, "the buffer needs %d bytes or more",
-			            MIN_BUFFER_SIZE);
-		settings->buffer_size = number;
-		return true;
-	default:
-		g_assert_not_reached();
-	}
+	if (size < MIN_BUFFER_SIZE)
+		return fail(error, ERROR_ARGUMENT, "the buffer needs %d bytes or more",
+		            MIN_BUFFER_SIZE);
+	settings->buffer_size = size;
+	return true;
 }
 
 bool settings_set(Settings *settings, int group, uint32_t key, GVariant *value, GError **error)
@@ -179,16 +143,16 @@ bool settings_set(Settings *settings, int group, uint32_t key, GVariant *value, 
 		return set_threshold(settings, group, value, error);
 	case SR_CONF_COUPLING:
 		return set_coupling(settings, g_variant_get_string(value, NULL), error);
-	case SR_CONF_TRIGGER_PATTERN:
-		return trigger_pattern_read(&settings->pattern, g_variant_get_string(value, NULL),
-		                            SCANAPLUS_SAMPLERATE, error);
+	case SR_CONF_BUFFERSIZE:
+		return set_buffer_size(settings, g_variant_get_uint64(value), error);
 	case SR_CONF_CAPTUREFILE:
 		g_clear_pointer(&settings->recording_path, g_free);
 		if (*g_variant_get_string(value, NULL))
 			settings->recording_path = g_variant_dup_string(value, NULL);
 		return true;
 	default:
-		return set_number(settings, key, g_variant_get_uint64(value), error);
+		return capture_settings_set(&settings->capture, key, value, SCANAPLUS_SAMPLERATE,
+		                            error);
 	}
 }
 
@@ -204,7 +168,7 @@ GVariant *settings_list(const Settings *settings, uint32_t key)
 
 	switch (key) {
 	case SR_CONF_SAMPLERATE:
-		return samplerate_list(settings->samplerate);
+		return samplerate_list(settings->capture.samplerate);
 	case SR_CONF_TRIGGER_MATCH:
 		return FIXED_ARRAY(G_VARIANT_TYPE_INT32, matches);
 	case SR_CONF_BUFFERSIZE:
@@ -218,17 +182,6 @@ GVariant *settings_list(const Settings *settings, uint32_t key)
 	default:
 		g_assert_not_reached();
 	}
-}
-
-uint64_t settings_limit(const Settings *settings)
-{
-	/* Rounded up, since at a low rate a short time would otherwise come to 0. */
-	Uint128 samples = ((Uint128)settings->limit_msec * settings->samplerate + 999) / 1000;
-	uint64_t by_time = (uint64_t)MIN(samples, UINT64_MAX);
-
-	if (by_time && settings->limit_samples)
-		return MIN(by_time, settings->limit_samples);
-	return MAX(by_time, settings->limit_samples);
 }
 
 InputSetup settings_input_setup(const Settings *settings)

@@ -2,16 +2,13 @@
 /* The settings of one ScanaPLUS, as sigrok's configuration keys. */
 #pragma once
 
-#include "bus/trigger-pattern.h"
+#include "bus/capture-settings.h"
 #include "hardware/driver.h"
 #include "hardware/scanaplus/protocol.h"
 
 typedef struct {
-	uint64_t samplerate;
-	uint64_t limit_samples, limit_msec, limit_frames; /* 0: none */
-	TriggerPattern pattern;
+	CaptureSettings capture;
 	char *menu_width; /* what PulseView's menu shows while the pattern is no pulse, or NULL */
-	uint64_t capture_ratio;
 	uint64_t buffer_size;
 	size_t thresholds[SCANAPLUS_GROUPS], coupling; /* positions in their lists */
 	char *recording_path;                          /* or NULL */
@@ -26,6 +23,4 @@ GVariant *settings_get(const Settings *settings, int group, uint32_t key);
 bool settings_set(Settings *settings, int group, uint32_t key, GVariant *value, GError **error);
 GVariant *settings_list(const Settings *settings, uint32_t key);
 
-/* The nearer of the two limits, in samples at the chosen rate; 0 if there is none. */
-uint64_t settings_limit(const Settings *settings);
 InputSetup settings_input_setup(const Settings *settings);

@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/si.h"
+#include "bus/triggers/pulse-trigger.h"
 
 #define FIRST_WIDTH "< 20 ns"
 #define NO_FRAMES "one capture"
@@ -20,21 +21,31 @@ static char *frames_entry(uint64_t frames)
 	              : g_strdup(NO_FRAMES);
 }
 
+static const char *pulse_text(const Settings *settings)
+{
+	const TriggerPattern *pattern = &settings->capture.pattern;
+
+	return pattern->kind == &pulse_trigger ? pattern->text : NULL;
+}
+
 static const char *chosen_width(const Settings *settings)
 {
-	return settings->pattern.width ? settings->pattern.width
-	       : settings->menu_width  ? settings->menu_width
-	                               : FIRST_WIDTH;
+	if (pulse_text(settings))
+		return pulse_trigger_width(pulse_text(settings));
+	return settings->menu_width ? settings->menu_width : FIRST_WIDTH;
 }
 
 static char *chosen_entry(const Settings *settings, uint32_t key)
 {
 	if (key == SR_CONF_DATA_SOURCE)
-		return frames_entry(settings->limit_frames);
+		return frames_entry(settings->capture.limit_frames);
 	if (key == SR_CONF_PATTERN_MODE)
 		return g_strdup(chosen_width(settings));
-	return settings->pattern.source ? g_strdup(settings->pattern.source)
-	                                : trigger_pattern_text(&settings->pattern);
+
+	const char *pulse = pulse_text(settings);
+
+	return pulse ? g_strndup(pulse, (size_t)(pulse_trigger_width(pulse) - pulse) - 1)
+	             : g_strdup(trigger_pattern_text(&settings->capture.pattern));
 }
 
 GVariant *trigger_menu_get(const Settings *settings, uint32_t key)
@@ -47,7 +58,7 @@ bool trigger_menu_set(Settings *settings, uint32_t key, GVariant *value, GError 
 	const char *entry = g_variant_get_string(value, NULL);
 
 	if (key == SR_CONF_DATA_SOURCE) {
-		settings->limit_frames = g_ascii_strtoull(entry, NULL, 10);
+		settings->capture.limit_frames = g_ascii_strtoull(entry, NULL, 10);
 		return true;
 	}
 
@@ -55,12 +66,12 @@ bool trigger_menu_set(Settings *settings, uint32_t key, GVariant *value, GError 
 	g_autofree char *source =
 		is_width ? chosen_entry(settings, SR_CONF_TRIGGER_SOURCE) : g_strdup(entry);
 	char *width = g_strdup(is_width ? entry : chosen_width(settings));
-	bool is_pulse = !g_str_equal(source, PATTERN_NONE) && !g_str_equal(source, PATTERN_STOP);
+	bool is_pulse = g_str_has_suffix(source, " high") || g_str_has_suffix(source, " low");
 	g_autofree char *text = g_strjoin(" ", source, is_pulse ? width : NULL, NULL);
 
 	g_free(settings->menu_width);
 	settings->menu_width = width;
-	return trigger_pattern_read(&settings->pattern, text, SCANAPLUS_SAMPLERATE, error);
+	return trigger_pattern_read(&settings->capture.pattern, text, SCANAPLUS_SAMPLERATE, error);
 }
 
 static void add_sources(GPtrArray *entries)

@@ -71,9 +71,7 @@ bool delivery_send_block(Delivery *delivery, uint8_t *logic, float *const *analo
 
 bool delivery_end_channel(Delivery *delivery, size_t channel)
 {
-	if (!delivery->timebase)
-		feed_end_channel(delivery->feed, channel);
-	return !delivery->timebase;
+	return !delivery->timebase && feed_end_channel(delivery->feed, channel);
 }
 
 void delivery_flush(Delivery *delivery)
@@ -92,7 +90,12 @@ void delivery_set_tail(Delivery *delivery, double seconds)
 	feed_set_tail(delivery->feed, seconds);
 }
 
-void delivery_end(Delivery *delivery)
+bool delivery_wants_more(const Delivery *delivery)
 {
-	feed_end(delivery->feed);
+	return feed_wants_more(delivery->feed);
+}
+
+bool delivery_end(Delivery *delivery, GError **error)
+{
+	return feed_end(delivery->feed, error);
 }

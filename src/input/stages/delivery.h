@@ -40,5 +40,6 @@ bool delivery_finish(Delivery *delivery, const uint64_t *last_state, GError **er
 
 void delivery_set_tail(Delivery *delivery, double seconds);
 
-/* Sends the end packet, if anything was sent. */
-void delivery_end(Delivery *delivery);
+/* These two are as the feed's. */
+bool delivery_wants_more(const Delivery *delivery);
+bool delivery_end(Delivery *delivery, GError **error);

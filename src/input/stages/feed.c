@@ -3,11 +3,13 @@
 
 #include <math.h>
 
+#include "base/duration.h"
 #include "base/error.h"
 #include "base/log.h"
 #include "base/si.h"
+#include "bus/path.h"
 #include "input/stages/channel-plan.h"
-#include "input/stages/thinning.h"
+#include "input/stages/run-filters.h"
 #include "input/stages/window.h"
 #include "input/timebase/sampling.h"
 
@@ -23,7 +25,8 @@ struct Feed {
 	Cancellation *cancellation;
 	const SharedOptions *late_window;
 	Window window;
-	Bus *bus;
+	Path *path; /* NULL until the first sample */
+	double glitch_seconds;
 	FeedTiming timing;
 	uint64_t samplerate;
 	/* sigrok's rates are whole hertz, so slow samples may be sent several times. */
@@ -31,7 +34,7 @@ struct Feed {
 	uint64_t room; /* samples left below the limit */
 	uint64_t marks_sent;
 	GHashTable *ended; /* of analog channels, and NULL for the logic */
-	Thinning thinning;
+	RunFilters filters;
 };
 
 Feed *feed_new(const FeedTarget *target, const SharedOptions *late_window)
@@ -43,6 +46,7 @@ Feed *feed_new(const FeedTarget *target, const SharedOptions *late_window)
 	feed->limits = target->limits;
 	feed->outlet = target->outlet;
 	feed->cancellation = target->cancellation;
+	feed->glitch_seconds = target->glitch_seconds;
 	feed->late_window = late_window;
 	feed->window = OPEN_WINDOW;
 	feed->ended = g_hash_table_new(NULL, NULL);
@@ -54,9 +58,9 @@ void feed_free(Feed *feed)
 {
 	if (!feed)
 		return;
-	bus_close(feed->bus);
+	path_free(feed->path);
 	g_hash_table_unref(feed->ended);
-	thinning_clear(&feed->thinning);
+	run_filters_clear(&feed->filters);
 	g_free(feed);
 }
 
@@ -95,8 +99,14 @@ bool feed_set_timing(Feed *feed, const FeedTiming *timing, GError **error)
 		return false;
 	feed->timing = *timing;
 	feed->timing.downsample = MAX(1, timing->downsample);
-	thinning_init(&feed->thinning, &feed->shape, feed->timing.downsample,
-	              timing->start + feed->window.start);
+	feed->filters.factor = feed->timing.downsample;
+	if (feed->timing.downsample > 1 || timing->has_empty_runs)
+		feed->filters.downsampler = downsampler_new(&feed->shape, feed->timing.downsample,
+		                                            timing->start + feed->window.start);
+	if (feed->glitch_seconds > 0)
+		feed->filters.deglitcher = deglitcher_new(
+			&feed->shape, duration_in_whole_samples(feed->glitch_seconds, timing->rate),
+			NULL);
 	set_samplerate(feed);
 	return true;
 }
@@ -124,14 +134,14 @@ static void send_with_marks(Feed *feed, const uint64_t *runs, size_t count)
 
 		if (marks == feed->marks_sent)
 			continue;
-		bus_send_runs(feed->bus, runs + sent * run_words, i - sent);
+		path_send_runs(feed->path, runs + sent * run_words, i - sent);
 		if (cancellation_poll(feed->cancellation))
 			return;
-		bus_send_trigger(feed->bus);
+		path_send_trigger(feed->path);
 		feed->marks_sent = marks;
 		sent = i;
 	}
-	bus_send_runs(feed->bus, runs + sent * run_words, count - sent);
+	path_send_runs(feed->path, runs + sent * run_words, count - sent);
 }
 
 static bool is_feed_cancelled(void *feed)
@@ -151,15 +161,18 @@ static void deliver_unless_ended(void *data, const struct sr_datafeed_packet *pa
 		feed->outlet.deliver(feed->outlet.data, packet, note);
 }
 
-static void open_bus(Feed *feed)
+static bool open_path(Feed *feed, GError **error)
 {
 	BusOutlet outlet = feed->outlet;
 
 	outlet.deliver = deliver_unless_ended;
 	outlet.is_cancelled = is_feed_cancelled;
 	outlet.data = feed;
-	if (!feed->bus)
-		feed->bus = bus_open(&feed->shape, &outlet, feed->samplerate);
+	if (!feed->path)
+		feed->path = path_new(&feed->shape, feed->samplerate, &outlet, error);
+	if (feed->path)
+		path_open(feed->path);
+	return feed->path;
 }
 
 /* The usual batch fits as a whole, which is checked without a branch for each run. */
@@ -178,25 +191,30 @@ static bool send_whole_batch(Feed *feed, const uint64_t *runs, size_t count)
 		return false;
 	feed->room -= total;
 	if (any_bits == 1 && total == count)
-		bus_send_samples(feed->bus, runs, count);
+		path_send_samples(feed->path, runs, count);
 	else
-		bus_send_runs(feed->bus, runs, count);
+		path_send_runs(feed->path, runs, count);
 	return true;
 }
 
-static bool send_runs(Feed *feed, uint64_t *runs, size_t count, GError **error)
+static bool send_runs(Feed *feed, RunList list, GError **error)
 {
-	if (feed->bus && feed->repeat == 1 && !feed->shape.has_marks &&
+	uint64_t *runs = list.runs;
+	size_t count = list.count;
+
+	if (!count)
+		return true;
+	if (feed->path && feed->repeat == 1 && !feed->shape.has_marks &&
 	    send_whole_batch(feed, runs, count))
 		return true;
 
 	size_t taken = take_room(feed, runs, count);
 
-	if (taken) {
-		open_bus(feed);
+	if (taken && !open_path(feed, error))
+		return false;
+	if (taken)
 		send_with_marks(feed, runs, taken);
-	}
-	if (taken < count)
+	if (taken < count && feed_wants_more(feed))
 		return fail(error, ERROR_DATA,
 		            "the samples go past the limit of %s; use downsample= or signals= to "
 		            "have fewer",
@@ -206,11 +224,8 @@ static bool send_runs(Feed *feed, uint64_t *runs, size_t count, GError **error)
 
 static bool pass_on(Feed *feed, uint64_t *runs, size_t count, GError **error)
 {
-	if (!count || cancellation_poll(feed->cancellation))
-		return true;
-	if (feed->timing.downsample > 1 || feed->timing.has_empty_runs)
-		thinning_apply(&feed->thinning, runs, count);
-	return send_runs(feed, runs, count, error);
+	return !count || cancellation_poll(feed->cancellation) ||
+	       send_runs(feed, run_filters_take(&feed->filters, (RunList){ runs, count }), error);
 }
 
 static bool take(void *data, uint64_t *runs, size_t count, GError **error)
@@ -226,23 +241,42 @@ RunSink feed_sink(Feed *feed)
 	return (RunSink){ take, feed };
 }
 
+/* Whether samples reach the client as they are handed on, with no stage that needs runs. */
+static bool is_direct(const Feed *feed)
+{
+	return !feed->outlet.request && !feed->filters.deglitcher;
+}
+
 bool feed_try_block(Feed *feed, uint8_t *logic, float *const *analog, size_t count)
 {
-	if (feed->timing.downsample > 1 || feed->repeat > 1 || count > feed->room)
+	if (!is_direct(feed) || feed->timing.downsample > 1 || feed->repeat > 1 ||
+	    count > feed->room)
 		return false;
 	feed->room -= count;
-	open_bus(feed);
-	bus_send_block(feed->bus, logic, analog, count);
+	open_path(feed, NULL);
+	bus_send_block(path_bus(feed->path), logic, analog, count);
 	return true;
 }
 
+static bool drain_filters(Feed *feed, GError **error)
+{
+	return send_runs(feed, run_filters_drain(&feed->filters), error);
+}
+
+static bool complete_group(Feed *feed, GError **error)
+{
+	return send_runs(feed, run_filters_complete_group(&feed->filters), error);
+}
+
+/* The state lasts for one sample of the file, and then to the end of that sample's group. */
 static bool send_one_sample(Feed *feed, const uint64_t *state, GError **error)
 {
 	g_autofree uint64_t *run = g_new(uint64_t, shape_run_words(&feed->shape));
 
-	run[RUN_LENGTH] = feed->timing.downsample - feed->thinning.phase;
+	run[RUN_LENGTH] = 1;
 	memcpy(run + RUN_STATE, state, shape_state_words(&feed->shape) * sizeof(*state));
-	return pass_on(feed, run, 1, error);
+	return pass_on(feed, run, 1, error) && drain_filters(feed, error) &&
+	       complete_group(feed, error);
 }
 
 bool feed_finish(Feed *feed, const uint64_t *last_state, GError **error)
@@ -258,31 +292,48 @@ void feed_set_tail(Feed *feed, double seconds)
 {
 	double length = fmin(seconds * (double)feed->samplerate, MOST_TAIL_SAMPLES);
 
-	if (feed->bus && !window_is_past(&feed->window))
-		bus_set_tail(feed->bus, MIN((uint64_t)length, feed->room));
+	if (feed->path && !window_is_past(&feed->window))
+		path_set_tail(feed->path, MIN((uint64_t)length, feed->room));
 }
 
-void feed_end_channel(Feed *feed, size_t channel)
+bool feed_end_channel(Feed *feed, size_t channel)
 {
-	open_bus(feed);
-	bus_flush(feed->bus);
+	if (!is_direct(feed))
+		return false;
+	open_path(feed, NULL);
+	path_flush(feed->path);
 	g_hash_table_add(feed->ended,
 	                 channel == ALL_LOGIC ? NULL : feed->outlet.analog[channel].channel);
+	return true;
 }
 
 void feed_flush(Feed *feed)
 {
-	if (feed->bus)
-		bus_flush(feed->bus);
+	if (feed->path)
+		path_flush(feed->path);
 }
 
-void feed_end(Feed *feed)
+bool feed_wants_more(const Feed *feed)
 {
+	return !feed->path || path_wants_more(feed->path);
+}
+
+bool feed_end(Feed *feed, GError **error)
+{
+	g_autoptr(GError) fault = NULL;
+	bool was_stopped = feed->cancellation->is_requested || interrupt_is_requested();
+
 	/* Input shorter than one downsampled sample still gives one. */
-	if (feed->thinning.has_latest && !feed->thinning.samples_out)
-		send_one_sample(feed, feed->thinning.latest + RUN_STATE, NULL);
-	thinning_end(&feed->thinning);
-	bus_close(g_steal_pointer(&feed->bus));
+	if (drain_filters(feed, &fault) && !feed->path)
+		complete_group(feed, &fault);
+	run_filters_end(&feed->filters);
+	if (feed->path)
+		path_end(feed->path, was_stopped ? SOURCE_WAS_STOPPED : SOURCE_IS_EXHAUSTED,
+		         &fault);
+	if (!fault)
+		return true;
+	g_propagate_error(error, g_steal_pointer(&fault));
+	return false;
 }
 
 const SampleShape *feed_shape(const Feed *feed)

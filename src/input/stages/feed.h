@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The last stage of every import: downsampling, trigger marks and the size limit, then the bus. */
+/* The last stage of every import: the filters, the marks and the size limit, then the path. */
 #pragma once
 
 #include "base/client-limits.h"
@@ -12,6 +12,7 @@ typedef struct {
 	ClientLimits limits;
 	BusOutlet outlet;
 	Cancellation *cancellation;
+	double glitch_seconds; /* 0: no deglitching */
 } FeedTarget;
 
 typedef struct Feed Feed;
@@ -44,13 +45,16 @@ bool feed_finish(Feed *feed, const uint64_t *last_state, GError **error);
 /* After feed_finish(): see pipeline_set_tail(). */
 void feed_set_tail(Feed *feed, double seconds);
 
-/* From here on, no packet is sent for that analog channel, or for ALL_LOGIC. */
-void feed_end_channel(Feed *feed, size_t channel);
+/* No further packet is sent for that analog channel, or for ALL_LOGIC, if that is possible. */
+bool feed_end_channel(Feed *feed, size_t channel);
 
 void feed_flush(Feed *feed);
 
-/* Sends the end packet, if anything was sent. */
-void feed_end(Feed *feed);
+/* False once the client has all the samples that it asked for. */
+bool feed_wants_more(const Feed *feed);
+
+/* Sends the end packet, if anything was sent. Fails if the client's request is not met. */
+bool feed_end(Feed *feed, GError **error);
 
 const SampleShape *feed_shape(const Feed *feed);
 const ClientLimits *feed_limits(const Feed *feed);

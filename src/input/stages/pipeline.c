@@ -158,6 +158,10 @@ bool pipeline_begin_samples(Pipeline *pipeline, double rate, uint64_t count, GEr
 {
 	Window *window = &pipeline->window;
 
+	if (!rate && pipeline->options.glitch_seconds > 0)
+		return note_result(pipeline,
+		                   fail(error, ERROR_ARGUMENT,
+		                        "deglitch= needs a sample rate, and the file gives none"));
 	if (!note_result(pipeline,
 	                 window_init(window, &pipeline->options, rate, 0, "sample", error)))
 		return false;
@@ -211,10 +215,10 @@ static bool start_flowing(Pipeline *pipeline, GError **error)
 	g_autoptr(Backlog) backlog = g_steal_pointer(&pipeline->backlog);
 
 	pipeline->state = PIPELINE_FLOWING;
-	pipeline->delivery =
-		delivery_new(&pipeline->timing, &pipeline->options,
-	                     &(FeedTarget){ pipeline->client_shape, pipeline->limits,
-	                                    pipeline->outlet, &pipeline->cancellation });
+	pipeline->delivery = delivery_new(&pipeline->timing, &pipeline->options,
+	                                  &(FeedTarget){ pipeline->client_shape, pipeline->limits,
+	                                                 pipeline->outlet, &pipeline->cancellation,
+	                                                 pipeline->options.glitch_seconds });
 	pipeline->next = pipeline->threshold ? threshold_sink(pipeline->threshold)
 	                                     : delivery_sink(pipeline->delivery);
 	return (!pipeline->threshold ||
@@ -310,11 +314,18 @@ void pipeline_skip(Pipeline *pipeline, uint64_t length)
 	pipeline->window.position += length;
 }
 
+/* Whether stop=, or the limit of the client's request, has been reached. */
+static bool is_past_wanted_part(const Pipeline *pipeline)
+{
+	return window_is_past(&pipeline->window) ||
+	       (pipeline->delivery && !delivery_wants_more(pipeline->delivery));
+}
+
 bool pipeline_wants_more(const Pipeline *pipeline)
 {
 	const Cancellation *cancellation = &pipeline->cancellation;
 
-	return pipeline->demand == WANTS_MORE && !window_is_past(&pipeline->window) &&
+	return pipeline->demand == WANTS_MORE && !is_past_wanted_part(pipeline) &&
 	       !cancellation->is_requested &&
 	       !(cancellation->on_interrupt == INTERRUPT_ENDS_READING && interrupt_is_requested());
 }
@@ -390,14 +401,13 @@ bool pipeline_finish(Pipeline *pipeline, GError **error)
 	               pipeline->cancellation.is_requested ||
 	               note_result(pipeline, deliver_rest(pipeline, error));
 
-	if (pipeline->delivery)
-		delivery_end(pipeline->delivery);
-	return is_fine;
+	return (!pipeline->delivery || delivery_end(pipeline->delivery, is_fine ? error : NULL)) &&
+	       is_fine;
 }
 
 bool pipeline_has_whole_window(const Pipeline *pipeline)
 {
-	return pipeline->demand != HAS_FAILED && window_is_past(&pipeline->window);
+	return pipeline->demand != HAS_FAILED && is_past_wanted_part(pipeline);
 }
 
 void pipeline_set_interrupt_effect(Pipeline *pipeline, InterruptEffect effect)

@@ -3,6 +3,7 @@
 
 #include <math.h>
 
+#include "base/duration.h"
 #include "base/error.h"
 
 /* Times are text: PulseView's number fields end at 2^31, and sigrok-cli reads 1M as 1. */
@@ -18,6 +19,10 @@ const OptionSpec shared_option_specs[] = {
 	{ "signals", "Signals",
 	  "Only these signals: patterns for their names or full paths, separated by commas, such "
 	  "as top.uart.*,CH*,data[0-7]; empty for all",
+	  OPTION_TEXT, "", NULL },
+	{ "deglitch", "Remove pulses shorter than",
+	  "Remove every pulse on a logic channel that is shorter than this time, such as 50ns; "
+	  "empty to keep all",
 	  OPTION_TEXT, "", NULL },
 	{ "downsample", "Downsample by (0: automatic)",
 	  "Divide the file's own rate by this; 1 forces that rate, and 0 lowers it only where the "
@@ -99,6 +104,13 @@ static bool read_hysteresis(const char *text, double *width, GError **error)
 	return true;
 }
 
+static bool read_glitch_width(const char *text, double *seconds, GError **error)
+{
+	return !*text || duration_read(text, 0, seconds) ||
+	       fail(error, ERROR_ARGUMENT, "deglitch=%s is not a time such as 50ns",
+	            excerpt_of(text).text);
+}
+
 bool shared_options_read(const Options *options, SharedOptions *read, GError **error)
 {
 	int64_t downsample = options_count(options, "downsample");
@@ -111,5 +123,6 @@ bool shared_options_read(const Options *options, SharedOptions *read, GError **e
 	read->thresholds_all = typed_quantity_read(read->threshold, &level);
 	return given_time_read(options, "skip", &read->skip, error) &&
 	       given_time_read(options, "stop", &read->stop, error) &&
+	       read_glitch_width(options_text(options, "deglitch"), &read->glitch_seconds, error) &&
 	       read_hysteresis(options_text(options, "hysteresis"), &read->hysteresis, error);
 }

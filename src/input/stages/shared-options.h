@@ -30,7 +30,8 @@ uint64_t given_time_ticks(const GivenTime *time, long double ticks_per_second);
 typedef struct {
 	const char *signals; /* this and `threshold` live as long as the Options */
 	GivenTime skip, stop;
-	uint64_t downsample; /* 0: not given */
+	double glitch_seconds; /* 0: not given */
+	uint64_t downsample;   /* 0: not given */
 	const char *threshold;
 	bool thresholds_all; /* one level is given for all, so no analog channel will be left */
 	double hysteresis;   /* negative: automatic */

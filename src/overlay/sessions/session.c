@@ -240,10 +240,10 @@ static bool start_device(Session *session, Device *device, GError **error)
 {
 	AcquisitionHost host = {
 		session->context,
-		sr_session_trigger_get(session->handle),
 		{ .deliver = session_deliver, .data = device, .style = client_packet_style() },
 		on_finished,
-		sr_dev_inst_channels_get(device->handle)
+		{ .trigger = sr_session_trigger_get(session->handle),
+		  .channels = sr_dev_inst_channels_get(device->handle) }
 	};
 
 	if (!device->driver)

@@ -8,6 +8,8 @@
 #include <libsigrok/libsigrok.h>
 #include <stdbool.h>
 
+#include "runs/channel-pick.h"
+
 enum { MAX_TRIGGER_STAGES = 64 };
 
 /* Masks of the channels that must be high, must be low, and must just have changed. */
@@ -16,6 +18,7 @@ typedef struct {
 } TriggerStage;
 
 typedef struct {
+	ChannelPick pick; /* the masks are its */
 	TriggerStage stages[MAX_TRIGGER_STAGES];
 	unsigned stage_count;
 	uint64_t reached; /* bit n: stages 0 to n matched the latest samples */
@@ -25,8 +28,8 @@ typedef struct {
 bool stage_trigger_init(StageTrigger *trigger, const struct sr_trigger *description,
                         GError **error);
 
-/* Whether a sample with this level on this channel (a mask) could match the last stage. */
-bool stage_trigger_allows(const StageTrigger *trigger, uint64_t channel, bool is_high,
+/* Whether a sample with this level on this channel could match the last stage. */
+bool stage_trigger_allows(const StageTrigger *trigger, size_t channel, bool is_high,
                           bool has_changed);
 
 static inline bool trigger_stage_matches(const TriggerStage *stage, uint64_t levels,

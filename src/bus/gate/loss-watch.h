@@ -2,16 +2,26 @@
 /* Tells of pulses that a lower rate has lost, where that matters, and once for each consequence. */
 #pragma once
 
-#include "bus/frames.h"
+#include "bus/gate/frames.h"
+#include "runs/channel-pick.h"
 #include "runs/downsampler.h"
 
+/* All zeros watches nothing. */
 typedef struct {
 	const GSList *channels; /* struct sr_channel */
 	double samplerate;
-	uint64_t shown_channels;   /* a mask; 0 once a loss in a frame has been told */
-	uint64_t trigger_channels; /* the same, for a loss while their trigger waits */
-	LostPulse latest;
+	size_t words;
+	uint64_t *enabled; /* laid out as in a state; NULL once a loss in a frame has been told */
+	const ChannelPick *trigger_channels; /* NULL once a loss while they wait has been told */
+	/* The latest loss on an enabled channel. */
+	bool has_loss;
+	uint64_t sample;
+	size_t channel;
 } LossWatch;
+
+void loss_watch_init(LossWatch *watch, const SampleShape *shape, const GSList *channels,
+                     double samplerate);
+void loss_watch_clear(LossWatch *watch);
 
 /* Takes each loss in order, before the frames have come to its sample. */
 void loss_watch_take(LossWatch *watch, const Frames *frames, LostPulse loss);
