@@ -4,71 +4,197 @@
 #include <stdlib.h>
 
 #include "base/cpu.h"
+#include "base/duration.h"
 #include "base/error.h"
+#include "base/words.h"
+#include "bus/channel-lookup.h"
+
+#define CHANNELS_OPTION                                                                            \
+	{                                                                                          \
+		"channels", "Channels",                                                            \
+			"Only these logic channels, separated by commas; empty for all",           \
+			OPTION_TEXT, "", NULL                                                      \
+	}
 
 struct Transform {
 	bool inverts;
 	struct sr_rational factor;
+	double glitch_seconds;
+	GArray *channels;  /* size_t; NULL for all */
+	GByteArray *flips; /* the bits to invert, in as many samples as a vector has bytes */
 };
 
-Transform *transform_new(const char *id, GHashTable *options, GError **error)
-{
-	static const char *const known[] = { "nop", "invert", "scale", NULL };
-	Transform transform = { g_str_equal(id, "invert"), { 1, 1 } };
-	GVariant *factor = options ? g_hash_table_lookup(options, "factor") : NULL;
+const TransformKind transform_kinds[] = {
+	{ "invert", "Invert", "Invert values", (const OptionSpec[]){ CHANNELS_OPTION, { 0 } } },
+	{ "deglitch", "Deglitch", "Remove short pulses",
+	  (const OptionSpec[]){ { "width", "Width",
+	                          "Remove every pulse that is shorter than this time, such as 50ns",
+	                          OPTION_TEXT, "", NULL },
+	                        CHANNELS_OPTION,
+	                        { 0 } } },
+	{ 0 },
+};
 
-	if (!g_strv_contains(known, id)) {
-		fail(error, ERROR_ARGUMENT, "the transform '%s' is not available for this device",
-		     id);
-		return NULL;
+const TransformKind *transform_kind_named(const char *id)
+{
+	const TransformKind *kind = transform_kinds;
+
+	while (kind->id && g_strcmp0(kind->id, id))
+		kind++;
+	return kind->id ? kind : NULL;
+}
+
+static bool choose_channels(Transform *transform, const char *text, const GSList *channels,
+                            GError **error)
+{
+	g_auto(GStrv) names = g_strsplit(text, ",", 0);
+
+	if (*names && channels)
+		transform->channels = g_array_new(FALSE, FALSE, sizeof(size_t));
+	for (char **name = names; *name && channels; name++) {
+		const struct sr_channel *channel =
+			channel_lookup(channels, g_strstrip(*name), error);
+
+		if (!channel)
+			return false;
+		g_array_append_vals(transform->channels, &(size_t){ (size_t)channel->index }, 1);
 	}
-	if (factor &&
-	    !(g_str_equal(id, "scale") && g_variant_is_of_type(factor, G_VARIANT_TYPE("(xt)")))) {
+	return true;
+}
+
+static bool read_width(Transform *transform, const char *text, GError **error)
+{
+	if (!*text)
+		return fail(error, ERROR_ARGUMENT, "it needs a width, as in deglitch:width=50ns");
+	return duration_read(text, 0, &transform->glitch_seconds) ||
+	       fail(error, ERROR_ARGUMENT, "width=%s is not a time such as 50ns",
+	            excerpt_of(text).text);
+}
+
+static bool set_up_own(Transform *transform, const TransformKind *kind, GHashTable *given,
+                       const GSList *channels, GError **error)
+{
+	g_autoptr(Options) options = options_new(kind->options, given, error);
+
+	transform->inverts = g_str_equal(kind->id, "invert");
+	return options &&
+	       choose_channels(transform, options_text(options, "channels"), channels, error) &&
+	       (transform->inverts || read_width(transform, options_text(options, "width"), error));
+}
+
+static bool set_up_stock(Transform *transform, bool scales, GHashTable *given, GError **error)
+{
+	GVariant *factor = given && scales ? g_hash_table_lookup(given, "factor") : NULL;
+
+	if (given && g_hash_table_size(given) > (factor != NULL))
+		return fail(error, ERROR_ARGUMENT, "it has no option%s",
+		            scales ? " but factor" : "s");
+	if (factor && g_variant_is_of_type(factor, G_VARIANT_TYPE("(xt)"))) {
+		g_variant_get(factor, "(xt)", &transform->factor.p, &transform->factor.q);
+		return true;
+	}
+	return !factor ||
+	       (g_variant_is_of_type(factor, G_VARIANT_TYPE_STRING) &&
+	        sr_parse_rational(g_variant_get_string(factor, NULL), &transform->factor) ==
+	                SR_OK) ||
+	       fail(error, ERROR_ARGUMENT, "the factor is not a rational number");
+}
+
+Transform *transform_new(const char *id, GHashTable *options, const GSList *channels,
+                         GError **error)
+{
+	g_autoptr(Transform) transform = g_new(Transform, 1);
+	const TransformKind *kind = transform_kind_named(id);
+	bool scales = g_str_equal(id, "scale");
+
+	*transform = (Transform){ .factor = { 1, 1 }, .flips = g_byte_array_new() };
+	if (!kind && !scales && !g_str_equal(id, "nop")) {
 		fail(error, ERROR_ARGUMENT,
-		     "only 'scale' takes a factor, and that is a rational number");
+		     "there is no transform %s; there are deglitch, invert, nop and scale",
+		     excerpt_of(id).text);
 		return NULL;
 	}
-	if (factor)
-		g_variant_get(factor, "(xt)", &transform.factor.p, &transform.factor.q);
-	return g_memdup2(&transform, sizeof(transform));
+	if (kind ? set_up_own(transform, kind, options, channels, error)
+	         : set_up_stock(transform, scales, options, error))
+		return g_steal_pointer(&transform);
+	g_prefix_error(error, "the transform %s: ", id);
+	return NULL;
 }
 
 void transform_free(Transform *transform)
 {
+	if (!transform)
+		return;
+	g_clear_pointer(&transform->channels, g_array_unref);
+	g_byte_array_unref(transform->flips);
 	g_free(transform);
 }
 
-static void invert_levels(const struct sr_datafeed_logic *logic, const PacketNote *note)
+bool transform_add_to_request(const Transform *transform, CaptureRequest *request)
+{
+	if (transform->glitch_seconds <= 0)
+		return false;
+	request->glitch_seconds = transform->glitch_seconds;
+	request->glitch_channels = transform->channels;
+	return true;
+}
+
+static void make_flips(Transform *transform, size_t unitsize)
+{
+	const GArray *channels = transform->channels;
+	size_t size = unitsize * sizeof(Vector128);
+	uint8_t *flips = g_byte_array_set_size(transform->flips, (guint)size)->data;
+
+	memset(flips, channels ? 0 : UINT8_MAX, unitsize);
+	for (guint i = 0; channels && i < channels->len; i++) {
+		size_t channel = g_array_index(channels, size_t, i);
+
+		if (channel / 8 < unitsize)
+			flips[channel / 8] |= (uint8_t)(1 << channel % 8);
+	}
+	repeat_bytes(flips, unitsize, size);
+}
+
+static void invert_levels(Transform *transform, const struct sr_datafeed_logic *logic,
+                          const PacketNote *note)
 {
 	/* In mirrored memory each change shows in every copy, so only the first is inverted. */
 	size_t size =
 		note->mirrored_bytes ? MIN(note->mirrored_bytes, logic->length) : logic->length;
 	uint8_t *at = logic->data, *end = at + size;
+	size_t phase = 0;
 
-	for (Vector128 levels; (size_t)(end - at) >= sizeof(levels); at += sizeof(levels)) {
+	if (transform->flips->len != logic->unitsize * sizeof(Vector128))
+		make_flips(transform, logic->unitsize);
+
+	const GByteArray flips = *transform->flips;
+
+	for (Vector128 levels, mask; (size_t)(end - at) >= sizeof(levels); at += sizeof(levels)) {
 		memcpy(&levels, at, sizeof(levels));
-		levels = ~levels;
+		memcpy(&mask, flips.data + phase, sizeof(mask));
+		levels ^= mask;
 		memcpy(at, &levels, sizeof(levels));
+		phase = phase + sizeof(mask) < flips.len ? phase + sizeof(mask) : 0;
 	}
-	for (; at < end; at++)
-		*at = (uint8_t) ~*at;
+	while (at < end)
+		*at++ ^= flips.data[phase++];
 }
 
 /* For analog samples, sigrok's invert means the reciprocal of their scale. */
 static void rescale(const Transform *transform, struct sr_rational *scale)
 {
-	if (transform->inverts)
+	if (transform->inverts && !transform->channels)
 		*scale = (struct sr_rational){ (scale->p < 0 ? -1 : 1) * (int64_t)scale->q,
 			                       (uint64_t)llabs(scale->p) };
 	scale->p *= transform->factor.p;
 	scale->q *= transform->factor.q;
 }
 
-void transform_apply(const Transform *transform, const struct sr_datafeed_packet *packet,
+void transform_apply(Transform *transform, const struct sr_datafeed_packet *packet,
                      const PacketNote *note)
 {
 	if (packet->type == SR_DF_LOGIC && transform->inverts)
-		invert_levels(packet->payload, note);
+		invert_levels(transform, packet->payload, note);
 	if (packet->type == SR_DF_ANALOG)
 		rescale(transform,
 		        &((const struct sr_datafeed_analog *)packet->payload)->encoding->scale);

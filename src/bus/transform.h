@@ -1,17 +1,40 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* sigrok's transforms. The stock ones run inside a private function, out of our packets' reach. */
+/*
+ * sigrok's transforms, and ours. The stock ones run inside a private function, out of our packets'
+ * reach, so they are done here too.
+ */
 #pragma once
 
-#include <libsigrok/libsigrok.h>
-
+#include "base/options.h"
+#include "bus/capture-request.h"
 #include "runs/packet-note.h"
+
+/* One that stock lacks, or has without these options. */
+typedef struct {
+	const char *id, *name, *description;
+	const OptionSpec *options;
+} TransformKind;
+
+/* Ends with an empty one. */
+extern const TransformKind transform_kinds[];
+
+/* NULL if none has that id. */
+const TransformKind *transform_kind_named(const char *id);
 
 typedef struct Transform Transform;
 
-/* `options` maps ids to GVariants, and may be NULL. */
-Transform *transform_new(const char *id, GHashTable *options, GError **error);
+/*
+ * `options` maps ids to GVariants, and may be NULL. `channels` is the device's list. Without that,
+ * names of channels are not looked at, and the transform only shows that the rest is right.
+ */
+Transform *transform_new(const char *id, GHashTable *options, const GSList *channels,
+                         GError **error);
 void transform_free(Transform *transform);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transform, transform_free)
 
-/* Changes the packet's payload in place. */
-void transform_apply(const Transform *transform, const struct sr_datafeed_packet *packet,
+/* Deglitching comes before the trigger, so the path does it. Returns whether that is asked for. */
+bool transform_add_to_request(const Transform *transform, CaptureRequest *request);
+
+/* The others change a packet's payload in place. */
+void transform_apply(Transform *transform, const struct sr_datafeed_packet *packet,
                      const PacketNote *note);

@@ -117,8 +117,9 @@ static void test_true_samples(const void *data)
 			.unitsize = unitsizes[seed / 2],
 			.logic = logic,
 			.analog = analog,
-			.transform =
-				treatment == INVERTED ? transform_new("invert", NULL, NULL) : NULL,
+			.transform = treatment == INVERTED
+			                     ? transform_new("invert", NULL, NULL, NULL)
+			                     : NULL,
 			.scribbles = treatment == SCRIBBLED,
 		};
 

@@ -44,3 +44,9 @@ PacketStyle client_packet_style(void)
 	return client_profile()->packet_style ? client_profile()->packet_style()
 	                                      : (PacketStyle){ 0 };
 }
+
+void client_before_samples(struct sr_dev_inst *device)
+{
+	if (client_profile()->before_samples)
+		client_profile()->before_samples(device);
+}

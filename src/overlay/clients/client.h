@@ -7,3 +7,4 @@
 const ClientProfile *client_profile(void);
 
 PacketStyle client_packet_style(void);
+void client_before_samples(struct sr_dev_inst *device);

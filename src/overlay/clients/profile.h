@@ -41,6 +41,8 @@ typedef struct {
 	/* The id of the output that it is to get when it asks for this one. */
 	const char *(*output_id_for)(const char *id);
 	void (*after_session_load)(struct sr_context *context, const char *path, bool is_too_large);
+	/* A source is about to start. `device` is NULL for the input of a stock format. */
+	void (*before_samples)(struct sr_dev_inst *device);
 	void (*before_devices_are_removed)(void);
 	const DecodingHooks *decoding;
 	/* Datafeed callbacks that go before the client's own. Ends with NULL. */

@@ -62,7 +62,10 @@ BusOutlet input_device_outlet(const InputDevice *input)
 	return (BusOutlet){ .deliver = session_deliver,
 		            .data = input->device,
 		            .analog = input->analog,
-		            .style = client_packet_style() };
+		            .style = client_packet_style(),
+		            .request = device_update_request(input->device)
+		                               ? &input->device->request
+		                               : NULL };
 }
 
 void input_device_clear(InputDevice *input)

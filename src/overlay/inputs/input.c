@@ -80,10 +80,13 @@ static bool adopt_channels(Input *input)
 
 static bool connect_if_in_session(Input *input)
 {
+	if (!import_has_channels(input->import) || !input->device.device->session)
+		return true;
+	client_before_samples(input->device.device->handle);
+
 	BusOutlet outlet = input_device_outlet(&input->device);
 
-	return !import_has_channels(input->import) || !input->device.device->session ||
-	       import_connect(input->import, &outlet, &input->error);
+	return import_connect(input->import, &outlet, &input->error);
 }
 
 static bool join_session(Input *input)

@@ -2,6 +2,7 @@
 #include "overlay/sessions/device.h"
 
 #include "bus/channel-origins.h"
+#include "bus/transform.h"
 #include "overlay/library/registry.h"
 
 static Registry devices;
@@ -54,6 +55,17 @@ void device_publish(Device *device)
 {
 	device->groups = g_slist_reverse(device->groups);
 	registry_add(&devices, device->handle, device);
+}
+
+bool device_update_request(Device *device)
+{
+	bool asks = device->has_file_settings;
+
+	device->request.channels = sr_dev_inst_channels_get(device->handle);
+	device->request.glitch_seconds = 0;
+	for (GSList *each = device->transforms; each; each = each->next)
+		asks |= transform_add_to_request(each->data, &device->request);
+	return asks;
 }
 
 static void free_group(void *data)

@@ -10,6 +10,10 @@ typedef struct {
 	struct sr_dev_inst *handle;
 	GSList *groups;     /* struct sr_channel_group */
 	GSList *transforms; /* Transform */
+	/* What is asked of its samples. A driver has the settings itself, and a file is given them.
+	 */
+	CaptureRequest request;
+	bool has_file_settings;
 	Session *session;
 	uint64_t samplerate; /* as last sent */
 
@@ -30,6 +34,9 @@ struct sr_channel *device_add_channel(Device *device, int type, const char *name
 /* `channels` is a place in the device's list of channels. */
 void device_add_group(Device *device, const char *name, const GSList *channels, size_t count);
 void device_publish(Device *device);
+
+/* Adds the channels and the transforms to the request. Returns whether anything is asked for. */
+bool device_update_request(Device *device);
 
 /* It must be in no session. Frees its unit too. */
 void device_free(Device *device);

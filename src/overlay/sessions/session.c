@@ -238,13 +238,16 @@ static bool has_enabled_channel(const Device *device)
 
 static bool start_device(Session *session, Device *device, GError **error)
 {
+	device_update_request(device);
+
 	AcquisitionHost host = {
 		session->context,
 		{ .deliver = session_deliver, .data = device, .style = client_packet_style() },
 		on_finished,
-		{ .trigger = sr_session_trigger_get(session->handle),
-		  .channels = sr_dev_inst_channels_get(device->handle) }
+		device->request
 	};
+
+	host.request.trigger = sr_session_trigger_get(session->handle);
 
 	if (!device->driver)
 		return fail(error, ERROR_ARGUMENT,

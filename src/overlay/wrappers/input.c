@@ -4,6 +4,7 @@
 #include "base/output-file.h"
 #include "config.h"
 #include "input/import.h"
+#include "overlay/clients/client.h"
 #include "overlay/inputs/client-file.h"
 #include "overlay/library/failure.h"
 #include "overlay/library/option-list.h"
@@ -115,6 +116,8 @@ static int send_chunk(const struct sr_input *in, GString *buf)
 	if (input)
 		return buf ? input_send(input, buf) : SR_OK;
 
+	client_before_samples(NULL);
+
 	int status = stock_status(REAL(sr_input_send)(in, buf));
 
 	if (status == SR_OK)
@@ -132,8 +135,10 @@ static int end_input(const struct sr_input *in)
 {
 	Input *input = registry_find(&inputs, in);
 
-	if (!input)
+	if (!input) {
+		client_before_samples(NULL);
 		return stock_status(REAL(sr_input_end)(in));
+	}
 	/* The input was broken off, and would only add that it is cut short. */
 	return failure_is_pending() ? SR_ERR : input_end(input);
 }

@@ -1,19 +1,15 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The wrappers of sr_session_* and sr_transform_*. */
+/* The wrappers of sr_session_*. */
 #include <glib-unix.h>
 
 #include "base/error.h"
 #include "base/interrupt.h"
 #include "base/output-file.h"
-#include "bus/transform.h"
 #include "overlay/clients/client.h"
 #include "overlay/inputs/session-file.h"
 #include "overlay/library/failure.h"
 #include "overlay/library/real.h"
-#include "overlay/library/registry.h"
 #include "overlay/sessions/session.h"
-
-static Registry transforms; /* Transform -> the handle of its device */
 
 SR_API int sr_session_destroy(struct sr_session *session)
 {
@@ -123,10 +119,20 @@ static void stop_on_interrupt(void)
 		g_unix_fd_add_full(G_PRIORITY_HIGH, fd, G_IO_IN, on_interrupt, NULL, NULL);
 }
 
+static void tell_client_profile(struct sr_session *session)
+{
+	g_autoptr(GSList) devices = NULL;
+
+	if (session && sr_session_dev_list(session, &devices) == SR_OK)
+		for (GSList *each = devices; each; each = each->next)
+			client_before_samples(each->data);
+}
+
 SR_API int sr_session_start(struct sr_session *session)
 {
 	Session *ours = session_find(session);
 
+	tell_client_profile(session);
 	stop_on_interrupt();
 	return ours && session_devices(ours) ? session_start(ours)
 	                                     : stock_status(REAL(sr_session_start)(session));
@@ -157,38 +163,4 @@ SR_API int sr_session_is_running(struct sr_session *session)
 	Session *ours = session_find(session);
 
 	return ours && session_is_running(ours) ? TRUE : REAL(sr_session_is_running)(session);
-}
-
-SR_API const struct sr_transform *sr_transform_new(const struct sr_transform_module *tmod,
-                                                   GHashTable *params,
-                                                   const struct sr_dev_inst *sdi)
-{
-	Device *device = device_find(sdi);
-	g_autoptr(GError) error = NULL;
-
-	if (!device)
-		return REAL(sr_transform_new)(tmod, params, sdi);
-
-	Transform *transform = transform_new(sr_transform_id_get(tmod), params, &error);
-
-	if (!transform) {
-		failure_status(error);
-		return NULL;
-	}
-	device->transforms = g_slist_append(device->transforms, transform);
-	registry_add(&transforms, transform, device->handle);
-	return (const struct sr_transform *)transform;
-}
-
-SR_API int sr_transform_free(const struct sr_transform *t)
-{
-	const struct sr_dev_inst *handle = registry_remove(&transforms, t);
-	Device *device = device_find(handle);
-
-	if (!handle)
-		return stock_status(REAL(sr_transform_free)(t));
-	if (device)
-		device->transforms = g_slist_remove(device->transforms, t);
-	transform_free((Transform *)t);
-	return SR_OK;
 }

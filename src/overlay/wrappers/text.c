@@ -1,7 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The wrapper of the function with which clients read a rate or a number of samples. */
+/* The wrappers of the functions with which clients read a rate, a number of samples or a time. */
 #include <libsigrok/libsigrok.h>
 
+#include "base/duration.h"
 #include "overlay/library/real.h"
 
 /*
@@ -22,4 +23,13 @@ SR_API int sr_parse_sizestring(const char *sizestring, uint64_t *size)
 		g_string_insert_c(g_string_new(sizestring), fraction_end - sizestring, ' ');
 
 	return REAL(sr_parse_sizestring)(spaced->str, size);
+}
+
+/* In milliseconds, rounded up; 0 if it is no time. libsigrok takes only whole ms and s. */
+SR_API uint64_t sr_parse_timestring(const char *timestring)
+{
+	double seconds;
+
+	return duration_read(timestring, 1e-3, &seconds) ? duration_in_whole_samples(seconds, 1000)
+	                                                 : 0;
 }

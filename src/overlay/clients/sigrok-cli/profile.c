@@ -9,6 +9,7 @@
 #include "overlay/clients/sigrok-cli/frame-decoding.h"
 #include "overlay/clients/sigrok-cli/job.h"
 #include "overlay/clients/sigrok-cli/output-tap.h"
+#include "overlay/clients/sigrok-cli/source-switches.h"
 #include "overlay/decoding/decoding.h"
 #include "overlay/library/failure.h"
 #include "overlay/modules.h"
@@ -44,7 +45,8 @@ static ClientLimits limits(void)
 	const CliModule *output = &cli_job()->output;
 	ClientLimits result = STREAMING_LIMITS;
 
-	if (packet_style().has_runs && (!output->id || output_follows_edges(output)))
+	if (source_switches_limit_length() ||
+	    (packet_style().has_runs && (!output->id || output_follows_edges(output))))
 		result.sample_bytes = MAX_SKIPPED_BYTES;
 	return result;
 }
@@ -64,6 +66,7 @@ static void reserve_output_file(const CliJob *job)
 static void begin_job(void)
 {
 	interrupt_allow();
+	source_switches_read();
 	output_files_await_outcome();
 	reserve_output_file(cli_job());
 }
@@ -99,6 +102,7 @@ const ClientProfile cli_profile = {
 	.input_file = FILE_IS_TAKEN_OVER,
 	.after_init = begin_job,
 	.after_exit = end_job,
+	.before_samples = source_switches_apply,
 	.imports_session_files = imports_session_files,
 	.output_id_for = output_id_for,
 	.decoding = &cli_decoding_hooks,
