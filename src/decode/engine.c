@@ -1,13 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Decoding sessions: their instances, the chunks sent to them, and their resets. */
-#include "decode/hand-over.h"
+#include "decode/stacks.h"
+
 #include "decode/methods.h"
 
 /* Counts references, since PulseView destroys a session while another thread is sending to it. */
 typedef struct {
 	InstanceContext context;
-	GMutex lock;          /* for the rest, and held during a send */
-	GPtrArray *instances; /* NULL once it is destroyed */
+	GMutex lock;    /* for the rest, and held during a send */
+	Stacks *stacks; /* NULL once it is destroyed */
 } Session;
 
 static GMutex sessions_lock;
@@ -49,7 +50,7 @@ static LockedSession *lock_session(struct srd_session *handle, Urgency urgency)
 	session->context.cancels += urgency == CANCEL_SEND;
 	g_mutex_lock(&session->lock);
 	session->context.cancels -= urgency == CANCEL_SEND;
-	if (!session->instances)
+	if (!session->stacks)
 		g_clear_pointer(&session, unlock_session);
 	return session;
 }
@@ -59,7 +60,7 @@ static void add_session(struct srd_session *handle, const DecodeHost *host)
 	Session *session = g_atomic_rc_box_new0(Session);
 
 	session->context.host = host;
-	session->instances = g_ptr_array_new_with_free_func((GDestroyNotify)instance_free);
+	session->stacks = stacks_new(&session->context);
 	g_mutex_init(&session->lock);
 	g_mutex_lock(&sessions_lock);
 	if (!sessions)
@@ -83,7 +84,7 @@ static struct srd_decoder_inst *new_instance(struct srd_session *handle, const c
 	struct srd_decoder_inst *stock = session->context.host->new_instance(handle, id, options);
 
 	if (stock)
-		g_ptr_array_add(session->instances, instance_new(stock, &session->context));
+		stacks_add(session->stacks, stock);
 	PyGILState_Release(state);
 	return stock;
 }
@@ -98,42 +99,6 @@ static void add_callback(struct srd_session *handle, const struct srd_pd_callbac
 		session->context.callbacks[type] = *callback;
 }
 
-static Instance *instance_at(const Session *session, guint index)
-{
-	return session->instances->pdata[index];
-}
-
-/* Whether it reads samples, and not the output of another decoder. */
-static bool is_bottom(const Session *session, const Instance *instance)
-{
-	for (guint i = 0; i < session->instances->len; i++)
-		if (g_slist_find(instance_at(session, i)->stock->next_di, instance->stock))
-			return false;
-	return true;
-}
-
-/* Waking a thread costs as much as searching 200 KiB, so it is done only for a match. */
-static bool skip_if_uneventful(const Session *session, const Chunk *chunk)
-{
-	bool is_uneventful = true;
-
-	for (guint i = 0; i < session->instances->len; i++)
-		if (is_bottom(session, instance_at(session, i)))
-			is_uneventful &= hand_over_search_ahead(instance_at(session, i), chunk);
-	for (guint i = 0; is_uneventful && i < session->instances->len; i++)
-		if (is_bottom(session, instance_at(session, i)))
-			hand_over_skip_chunk(instance_at(session, i));
-	return is_uneventful;
-}
-
-static void note_exceptions(const Session *session)
-{
-	for (guint i = 0; i < session->instances->len; i++)
-		if (hand_over_has_raised(instance_at(session, i)))
-			session->context.host->note_exception(
-				instance_at(session, i)->stock->inst_id);
-}
-
 static int send_chunk(struct srd_session *handle, uint64_t start, const Samples *samples)
 {
 	g_autoptr(LockedSession) session = lock_session(handle, AFTER_SEND);
@@ -142,20 +107,15 @@ static int send_chunk(struct srd_session *handle, uint64_t start, const Samples 
 		return SRD_ERR_ARG;
 	if (session->context.cancels)
 		return SRD_ERR_TERM_REQ;
+	return stacks_send(session->stacks, handle, start, samples);
+}
 
-	const DecodeHost *host = session->context.host;
-	uint64_t end = start + samples->count;
+static void finish(struct srd_session *handle)
+{
+	g_autoptr(LockedSession) session = lock_session(handle, AFTER_SEND);
 
-	if (skip_if_uneventful(session, &(Chunk){ start, end, samples->data, samples->size,
-	                                          samples->run_count ? samples->run_ends : NULL }))
-		return SRD_OK;
-
-	int status = host->send(handle, start, end, samples->data, samples->count * samples->size,
-	                        samples->size);
-
-	if (status == SRD_ERR_TERM_REQ && !session->context.cancels)
-		note_exceptions(session);
-	return status;
+	if (session)
+		stacks_finish(session->stacks);
 }
 
 /* The send is ended first: a reset clears the flags that it waits for, and it could hang. */
@@ -168,8 +128,7 @@ static int terminate_reset(struct srd_session *handle)
 
 	int status = session->context.host->terminate_reset(handle);
 
-	for (guint i = 0; i < session->instances->len; i++)
-		instance_reset(instance_at(session, i));
+	stacks_reset(session->stacks);
 	return status;
 }
 
@@ -191,7 +150,7 @@ static int destroy(struct srd_session *handle)
 		PyErr_WriteUnraisable(NULL);
 		session->context.host->note_exception("a decoder's metadata()");
 	}
-	g_clear_pointer(&session->instances, g_ptr_array_unref);
+	g_clear_pointer(&session->stacks, stacks_free);
 	PyGILState_Release(state);
 	return status;
 }
@@ -215,5 +174,6 @@ static void close_engine(void)
 }
 
 const DecodeEngine edgewise_decode_engine = {
-	add_session, add_callback, new_instance, send_chunk, terminate_reset, destroy, close_engine,
+	add_session,     add_callback, new_instance, send_chunk,
+	terminate_reset, destroy,      finish,       close_engine,
 };

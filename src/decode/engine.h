@@ -6,6 +6,7 @@
 #pragma once
 
 #include <libsigrokdecode/libsigrokdecode.h>
+#include <stdbool.h>
 
 #include "runs/samples.h"
 
@@ -14,6 +15,14 @@
 
 /* The one release whose hand-over of samples to a decoder's thread the module takes part in. */
 #define DECODE_KNOWN_VERSION "0.5.3"
+
+/* How an instance of uart, spi, i2c or can decodes. */
+typedef enum {
+	RUNS_IN_C,
+	PYTHON_IS_FORCED,
+	PYTHON_IS_OTHER_VERSION,
+	PYTHON_TAKES_THE_SETTINGS, /* found at the first sample, after RUNS_IN_C */
+} DecoderChoice;
 
 typedef struct {
 	/* The real library's functions. */
@@ -24,6 +33,14 @@ typedef struct {
 	__typeof__(srd_log_callback_get) *log_callback_get;
 	__typeof__(srd_log_loglevel_get) *loglevel_get;
 
+	bool forces_python;
+	/* The client calls finish(). Otherwise any chunk may be the last, and none leaves a rest.
+	 */
+	bool tells_end;
+	/* A bit for each class of a decoder's output that the client's callback makes use of. */
+	uint64_t (*shown_classes)(const struct srd_decoder *decoder, int output_type);
+
+	void (*note_choice)(const char *instance_id, DecoderChoice choice);
 	/* Called, on any thread, when a decoder has raised an exception. */
 	void (*note_exception)(const char *instance_id);
 } DecodeHost;
@@ -38,6 +55,9 @@ typedef struct {
 	int (*send)(struct srd_session *session, uint64_t start, const Samples *samples);
 	__typeof__(srd_session_terminate_reset) *terminate_reset;
 	__typeof__(srd_session_destroy) *destroy;
+
+	/* No sample follows those that were sent, so what waited for one is reported. */
+	void (*finish)(struct srd_session *session);
 
 	/* Destroys the sessions that are left. Call it before srd_exit(). */
 	void (*close)(void);

@@ -2,17 +2,19 @@
 /* What we keep beside each of libsigrokdecode's decoder instances. */
 #pragma once
 
-#include "decode/python.h"
+#include "decode/python-lock.h"
 
 #include <stdatomic.h>
 
 #include "decode/engine.h"
 #include "decode/search.h"
 
+enum { OUTPUT_TYPES = SRD_OUTPUT_META + 1 };
+
 /* What the instances of one session share. */
 typedef struct {
 	const DecodeHost *host;
-	struct srd_pd_callback callbacks[SRD_OUTPUT_BINARY + 1]; /* the first of each type */
+	struct srd_pd_callback callbacks[OUTPUT_TYPES]; /* the first of each type */
 	atomic_int cancels; /* how many threads are waiting to reset or destroy the session */
 } InstanceContext;
 
@@ -27,6 +29,9 @@ typedef struct {
 	PyObject *level_tuples[KEPT_TUPLES], *match_tuples[KEPT_TUPLES];
 	uint64_t tuples_connected; /* the channels that `level_tuples` are made for */
 	bool has_waited, said_bad_letter;
+	/* A stand-in decodes for it. If its Python runs at all, it waits for ever and puts nothing.
+	 */
+	bool is_replaced;
 
 	/* While the decoder's thread sleeps, the sender may use these under the data mutex. */
 	Search search;

@@ -52,13 +52,11 @@ static PyObject *decoder_has_channel(PyObject *self, PyObject *const *args, Py_s
 static PyObject *decoder_new(G_GNUC_UNUSED PyObject *unused, PyObject *const *args,
                              Py_ssize_t count)
 {
-	void *slot = PyType_GetSlot(&PyBaseObject_Type, Py_tp_new);
-	newfunc object_new;
+	newfunc object_new = new_function_of(&PyBaseObject_Type);
 
 	if (!count || !PyType_Check(args[0]) ||
 	    !PyType_IsSubtype((PyTypeObject *)args[0], (PyTypeObject *)decoder_type))
 		return PyErr_Format(PyExc_TypeError, "__new__ needs a decoder's class");
-	memcpy(&object_new, &slot, sizeof(slot));
 
 	PyObject *no_args = PyTuple_New(0);
 	PyObject *object = no_args ? object_new((PyTypeObject *)args[0], no_args, NULL) : NULL;

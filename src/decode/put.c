@@ -137,25 +137,25 @@ static PyObject *plain_number(PyObject *given, uint64_t value)
 	               : PyLong_FromUnsignedLongLong(value);
 }
 
-static void feed_stacked(const Instance *instance, const struct srd_proto_data *event,
-                         PyObject *const *args)
+void instance_put_packet(const Instance *instance, struct srd_proto_data *event, PyObject *start,
+                         PyObject *end)
 {
+	const struct srd_pd_callback *callback = &instance->context->callbacks[SRD_OUTPUT_PYTHON];
+
 	for (GSList *each = instance->stock->next_di; each; each = each->next) {
 		const struct srd_decoder_inst *upper = each->data;
-		PyObject *start = plain_number(args[ARG_START], event->start_sample);
-		PyObject *end = plain_number(args[ARG_END], event->end_sample);
 		PyObject *result =
 			start && end
 				? PyObject_CallMethodObjArgs(upper->py_inst, instance->decode_name,
-		                                             start, end, args[ARG_DATA], NULL)
+		                                             start, end, event->data, NULL)
 				: NULL;
 
 		if (!result)
 			report_exception(instance, upper->inst_id);
 		Py_XDECREF(result);
-		Py_XDECREF(start);
-		Py_XDECREF(end);
 	}
+	if (callback->cb)
+		callback->cb(event, callback->cb_data);
 }
 
 bool instance_put(Instance *instance, PyObject *const *args, Py_ssize_t count)
@@ -164,8 +164,10 @@ bool instance_put(Instance *instance, PyObject *const *args, Py_ssize_t count)
 	int index = count == ARG_COUNT ? index_into(outputs, args[ARG_OUTPUT]) : -1;
 	struct srd_pd_output *output = index < 0 ? NULL : g_slist_nth_data(outputs, (guint)index);
 
-	if (!output || (size_t)output->output_type >= G_N_ELEMENTS(instance->context->callbacks) ||
-	    !is_int(args[ARG_START]) || !is_int(args[ARG_END]))
+	if (instance->is_replaced)
+		return true;
+	if (!output || (size_t)output->output_type >= SRD_OUTPUT_META || !is_int(args[ARG_START]) ||
+	    !is_int(args[ARG_END]))
 		return false;
 
 	const struct srd_pd_callback *callback = &instance->context->callbacks[output->output_type];
@@ -177,8 +179,12 @@ bool instance_put(Instance *instance, PyObject *const *args, Py_ssize_t count)
 		return !callback->cb || put_annotation(callback, event, args[ARG_DATA]);
 	if (output->output_type == SRD_OUTPUT_BINARY)
 		return !callback->cb || put_binary(callback, event, args[ARG_DATA]);
-	feed_stacked(instance, &event, args);
-	if (callback->cb)
-		callback->cb(&event, callback->cb_data);
+
+	PyObject *start = plain_number(args[ARG_START], event.start_sample);
+	PyObject *end = plain_number(args[ARG_END], event.end_sample);
+
+	instance_put_packet(instance, &event, start, end);
+	Py_XDECREF(start);
+	Py_XDECREF(end);
 	return true;
 }

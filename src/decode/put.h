@@ -12,3 +12,10 @@
  * libsigrokdecode's own method, with its messages.
  */
 bool instance_put(Instance *instance, PyObject *const *args, Py_ssize_t count);
+
+/*
+ * Hands a Python packet to the stacked decoders and then to the client. `start` and `end` are the
+ * event's sample numbers, or NULL with an exception if making them has failed.
+ */
+void instance_put_packet(const Instance *instance, struct srd_proto_data *event, PyObject *start,
+                         PyObject *end);

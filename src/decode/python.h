@@ -27,3 +27,13 @@ static inline bool is_dict(PyObject *object)
 {
 	return PyDict_CheckExact(object) || PyDict_Check(object);
 }
+
+/* A type's __new__, as a C function. */
+static inline newfunc new_function_of(PyTypeObject *type)
+{
+	void *slot = PyType_GetSlot(type, Py_tp_new);
+	newfunc function;
+
+	memcpy(&function, &slot, sizeof(slot));
+	return function;
+}

@@ -79,6 +79,14 @@ static bool set_attribute(Instance *instance, PyObject *name, PyObject *value)
 static bool set_conditions(Instance *instance, PyObject *argument)
 {
 	Search *search = &instance->search;
+
+	if (instance->is_replaced) {
+		search->clause_count = 0;
+		*search_add_clause(search) = (Clause){ .is_never = true, .is_last = true };
+		instance->takes_any_sample = false;
+		return true;
+	}
+
 	ConditionsVerdict verdict =
 		conditions_read(argument, instance->stock->dec_num_channels, search);
 

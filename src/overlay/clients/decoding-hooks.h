@@ -20,4 +20,13 @@ struct DecodingHooks {
 	struct srd_pd_callback (*wrap_callback)(struct srd_pd_callback callback);
 	/* Whether its calls of srd_session_send() are to be dropped. */
 	bool (*drops_samples)(void);
+
+	/* Around every send. The second gives the status for the client. */
+	void (*before_send)(void);
+	int (*after_send)(int status);
+	/* As in DecodeHost. Such a client also tells the engine when the samples end. */
+	uint64_t (*shown_classes)(const struct srd_decoder *decoder, int output_type);
+	void (*note_exception)(const char *instance_id);
+	/* In srd_exit(), once the sessions are gone. */
+	void (*before_exit)(void);
 };

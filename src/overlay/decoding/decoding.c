@@ -1,69 +1,65 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "overlay/decoding/decoding.h"
 
-#include "base/error.h"
+#include "base/log.h"
 #include "overlay/clients/client.h"
-#include "overlay/clients/sigrok-cli/annotation-buffer.h"
-#include "overlay/clients/sigrok-cli/job.h"
+#include "overlay/clients/decoding-hooks.h"
 #include "overlay/decoding/decode-library.h"
-#include "overlay/library/failure.h"
 #include "overlay/sessions/delivered-note.h"
-#include "overlay/sessions/session.h"
 
-#define UNNAMED_DECODER "one of the decoders"
+#define FORCING_VARIABLE "EDGEWISE_PYTHON_DECODERS"
 
 static const DecodeEngine *_Atomic engine;
-static srd_log_callback client_log;
 
-/* Not yet a pending failure, which would stop the input: other decoders may go on. */
-static char *_Atomic first_to_raise;
-
-static void note_exception(const char *instance_id)
+static uint64_t every_class(G_GNUC_UNUSED const struct srd_decoder *decoder,
+                            G_GNUC_UNUSED int output_type)
 {
-	char *none = NULL, *id = g_strdup(instance_id);
+	return UINT64_MAX;
+}
 
-	if (!atomic_compare_exchange_strong(&first_to_raise, &none, id))
-		g_free(id);
+/* The library's log has told of it. */
+static void leave_exception(G_GNUC_UNUSED const char *instance_id)
+{
+}
+
+/* `edgewise --doctor` looks for the word "runs". */
+static void log_choice(const char *instance_id, DecoderChoice choice)
+{
+	static const char *const ways[] = {
+		[RUNS_IN_C] = "in C",
+		[PYTHON_IS_FORCED] = "as Python, since " FORCING_VARIABLE " is set",
+		[PYTHON_IS_OTHER_VERSION] = "as Python, since its pd.py is not that of "
+					    "libsigrokdecode " DECODE_KNOWN_VERSION,
+		[PYTHON_TAKES_THE_SETTINGS] = "as Python after all, which its settings need",
+	};
+
+	log_info("%s runs %s", instance_id, ways[choice]);
+}
+
+static bool is_python_forced(void)
+{
+	const char *value = g_getenv(FORCING_VARIABLE);
+
+	return value && *value && !g_str_equal(value, "0");
 }
 
 static void *make_host(G_GNUC_UNUSED void *unused)
 {
+	const DecodingHooks *hooks = client_profile()->decoding;
 	static DecodeHost host;
 
-	host = (DecodeHost){ REAL_DECODE(srd_inst_new),
-		             REAL_DECODE(srd_session_send),
-		             REAL_DECODE(srd_session_terminate_reset),
-		             REAL_DECODE(srd_session_destroy),
-		             REAL_DECODE(srd_log_callback_get),
-		             REAL_DECODE(srd_log_loglevel_get),
-
-		             note_exception };
+	host = (DecodeHost){ .new_instance = REAL_DECODE(srd_inst_new),
+		             .send = REAL_DECODE(srd_session_send),
+		             .terminate_reset = REAL_DECODE(srd_session_terminate_reset),
+		             .destroy = REAL_DECODE(srd_session_destroy),
+		             .log_callback_get = REAL_DECODE(srd_log_callback_get),
+		             .loglevel_get = REAL_DECODE(srd_log_loglevel_get),
+		             .forces_python = is_python_forced(),
+		             .tells_end = hooks,
+		             .shown_classes = hooks ? hooks->shown_classes : every_class,
+		             .note_choice = log_choice,
+		             .note_exception = hooks ? hooks->note_exception : leave_exception };
 	return &host;
-}
-
-G_GNUC_PRINTF(3, 0) static int watch_log(void *data, int level, const char *format, va_list args)
-{
-	va_list copy;
-
-	va_copy(copy, args);
-
-	g_autofree char *message = g_strdup_vprintf(format, copy);
-
-	va_end(copy);
-	/* The library's own put() tells only the log of an exception in a stacked decoder. */
-	if (!engine && level == SRD_LOG_ERR && strstr(message, " decode() failed"))
-		note_exception(UNNAMED_DECODER);
-	annotation_buffer_flush();
-	return client_log(data, level, format, args);
-}
-
-static void watch_log_of_cli(void)
-{
-	void *data;
-
-	if (client_profile()->does_one_job && !client_log &&
-	    REAL_DECODE(srd_log_callback_get)(&client_log, &data) == SRD_OK)
-		REAL_DECODE(srd_log_callback_set)(watch_log, data);
 }
 
 void decoding_add_session(struct srd_session *session)
@@ -73,26 +69,12 @@ void decoding_add_session(struct srd_session *session)
 
 	if (loaded)
 		loaded->add_session(session, g_once(&host, make_host, NULL));
-
 	engine = loaded;
-	watch_log_of_cli();
 }
 
 const DecodeEngine *decoding_engine(void)
 {
 	return engine;
-}
-
-/* sigrok-cli stops a file at the first error, but not a capture, which then shows nothing more. */
-static int after_error_in_cli(int status)
-{
-	if (status == SRD_ERR_TERM_REQ && !engine)
-		note_exception(UNNAMED_DECODER);
-	if (cli_job()->output_file)
-		return SRD_OK;
-	if (status == SRD_ERR_TERM_REQ)
-		session_stop_all();
-	return status;
 }
 
 static int send(struct srd_session *session, uint64_t start, uint64_t end, const uint8_t *data,
@@ -109,35 +91,20 @@ static int send(struct srd_session *session, uint64_t start, uint64_t end, const
 int decoding_send(struct srd_session *session, uint64_t start, uint64_t end, const uint8_t *samples,
                   uint64_t size, uint64_t unitsize)
 {
-	if (!client_profile()->does_one_job)
+	const DecodingHooks *hooks = client_profile()->decoding;
+
+	if (!hooks)
 		return send(session, start, end, samples, size, unitsize);
-	annotation_buffer_begin();
-
-	int status = send(session, start, end, samples, size, unitsize);
-
-	annotation_buffer_end();
-	return status == SRD_OK ? status : after_error_in_cli(status);
-}
-
-static void report_lost_text(void)
-{
-	g_autoptr(GError) error = NULL;
-
-	if (!annotation_buffer_check(&error))
-		failure_must_show(error);
+	hooks->before_send();
+	return hooks->after_send(send(session, start, end, samples, size, unitsize));
 }
 
 void decoding_end(void)
 {
-	report_lost_text();
+	const DecodingHooks *hooks = client_profile()->decoding;
+
 	if (engine)
 		engine->close();
-
-	g_autofree char *id = atomic_exchange(&first_to_raise, NULL);
-	g_autoptr(GError) error = NULL;
-
-	if (!id || !client_profile()->does_one_job)
-		return;
-	fail(&error, ERROR_DATA, "%s raised an exception, so the decoding is not complete", id);
-	failure_must_show(error);
+	if (hooks)
+		hooks->before_exit();
 }

@@ -16,5 +16,5 @@ const DecodeEngine *decoding_engine(void);
 int decoding_send(struct srd_session *session, uint64_t start, uint64_t end, const uint8_t *samples,
                   uint64_t size, uint64_t unitsize);
 
-/* Before srd_exit(). If a decoder has raised an exception, sigrok-cli will exit with status 1. */
+/* Before srd_exit(). */
 void decoding_end(void);

@@ -7,9 +7,12 @@
 
 #include "base/error.h"
 
-/* The stand-in passes text on to the real stream, but no flush. */
+enum { MOST_HELD_BYTES = 64 << 10 };
+
+/* While text is held, `stdout` is the collector. */
 static FILE *_Atomic real_stdout;
-static FILE *stand_in;
+static FILE *collector;
+static GString *held;
 static atomic_int write_errno;
 
 /* A reader that has closed its pipe has had all the text that it wants. */
@@ -19,20 +22,34 @@ static void note_outcome(bool has_succeeded)
 		write_errno = errno;
 }
 
-static ssize_t pass_on(void *stream, const char *text, size_t size)
+static void pass_on(void)
 {
-	note_outcome(fwrite(text, 1, size, stream) == size);
+	note_outcome(fwrite(held->str, 1, held->len, real_stdout) == held->len);
+	g_string_truncate(held, 0);
+}
+
+static GString *text_with_room(void)
+{
+	if (held->len >= MOST_HELD_BYTES)
+		pass_on();
+	return held;
+}
+
+static ssize_t collect(G_GNUC_UNUSED void *unused, const char *text, size_t size)
+{
+	g_string_append_len(text_with_room(), text, (gssize)size);
 	return (ssize_t)size;
 }
 
 void annotation_buffer_begin(void)
 {
-	if (!stand_in) {
+	if (!held) {
+		held = g_string_new(NULL);
 		real_stdout = stdout;
-		stand_in = fopencookie(stdout, "w", (cookie_io_functions_t){ .write = pass_on });
+		collector = fopencookie(NULL, "w", (cookie_io_functions_t){ .write = collect });
 	}
-	if (stand_in)
-		stdout = stand_in;
+	if (collector)
+		stdout = collector;
 }
 
 void annotation_buffer_end(void)
@@ -42,10 +59,18 @@ void annotation_buffer_end(void)
 	annotation_buffer_flush();
 }
 
+GString *annotation_buffer_text(void)
+{
+	return stdout == collector ? text_with_room() : NULL;
+}
+
 void annotation_buffer_flush(void)
 {
-	if (real_stdout)
-		note_outcome(!fflush(real_stdout));
+	if (!real_stdout)
+		return;
+	if (held->len)
+		pass_on();
+	note_outcome(!fflush(real_stdout));
 }
 
 bool annotation_buffer_check(GError **error)

@@ -11,6 +11,9 @@
 void annotation_buffer_begin(void);
 void annotation_buffer_end(void);
 
+/* Between those two, the text that is held back, to which the caller may add. Otherwise NULL. */
+GString *annotation_buffer_text(void);
+
 /* Before a message on standard error, so that it comes after the annotations before it. */
 void annotation_buffer_flush(void);
 

@@ -1,9 +1,13 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "overlay/clients/sigrok-cli/decoder-hooks.h"
 
+#include "overlay/clients/sigrok-cli/annotation-buffer.h"
+#include "overlay/clients/sigrok-cli/annotation-printer.h"
 #include "overlay/clients/sigrok-cli/decoder-channels.h"
 #include "overlay/clients/sigrok-cli/decoder-options.h"
+#include "overlay/clients/sigrok-cli/decoding-outcome.h"
 #include "overlay/clients/sigrok-cli/frame-decoding.h"
+#include "overlay/clients/sigrok-cli/shown-classes.h"
 #include "overlay/library/failure.h"
 
 /* No samples have come when decoders are set up, so there is no output to close before an exit. */
@@ -30,11 +34,33 @@ static void connect_instance(struct srd_decoder_inst *instance)
 		failure_end_now(error);
 }
 
+static void after_session_new(struct srd_session *session)
+{
+	decoding_outcome_watch_log();
+	frame_decoding_set_session(session);
+}
+
+static struct srd_pd_callback wrap_callback(struct srd_pd_callback callback)
+{
+	return frame_decoding_wrap_callback(annotation_printer_wrap(callback));
+}
+
+static int after_send(int status)
+{
+	annotation_buffer_end();
+	return decoding_outcome_of_send(status);
+}
+
 const struct DecodingHooks cli_decoding_hooks = {
-	.after_session_new = frame_decoding_set_session,
+	.after_session_new = after_session_new,
 	.new_instance = new_instance,
 	.before_channels_get = decoder_channels_note_device,
 	.connect = connect_instance,
-	.wrap_callback = frame_decoding_wrap_callback,
+	.wrap_callback = wrap_callback,
 	.drops_samples = frame_decoding_is_feeding,
+	.before_send = annotation_buffer_begin,
+	.after_send = after_send,
+	.shown_classes = cli_shown_classes,
+	.note_exception = decoding_outcome_note_exception,
+	.before_exit = decoding_outcome_report,
 };

@@ -41,10 +41,17 @@ struct srd_pd_callback frame_decoding_wrap_callback(struct srd_pd_callback callb
 	return callback;
 }
 
+static void finish_decoders(void)
+{
+	if (cli.session && decoding_engine())
+		decoding_engine()->finish(cli.session);
+}
+
 static void restart_decoders(uint64_t samplerate)
 {
 	g_autoptr(GError) error = NULL;
 
+	finish_decoders();
 	if (srd_session_terminate_reset(cli.session) != SRD_OK ||
 	    REAL_DECODE(srd_session_metadata_set)(cli.session, SRD_CONF_SAMPLERATE,
 	                                          g_variant_new_uint64(samplerate)) != SRD_OK ||
@@ -76,6 +83,8 @@ void frame_decoding_receive(const struct sr_dev_inst *handle,
 {
 	const Device *device = cli.session ? device_find(handle) : NULL;
 
+	if (packet->type == SR_DF_END)
+		finish_decoders();
 	if (!device)
 		return;
 	if (packet->type == SR_DF_FRAME_BEGIN) {

@@ -1,0 +1,23 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* One of our protocols in the place of an installed decoder. */
+#pragma once
+
+#include "decode/stand-ins/outlet.h"
+#include "decode/stand-ins/setup.h"
+
+typedef struct {
+	const char *id;
+	const char *digest; /* of the decoder's source; see source-digest.h */
+	const char *const *packet_names;
+
+	/* These two have Python's lock. start() gives NULL if the settings are left to Python. */
+	void *(*start)(Setup *setup, Outlet *outlet);
+	void (*free)(void *state);
+
+	void (*feed)(void *state, const NarrowRun *runs, size_t count);
+	/* These may be NULL: the levels before sample 0, and the end of the samples. */
+	void (*assume_levels)(void *state, uint64_t levels);
+	void (*finish)(void *state);
+} Protocol;
+
+extern const Protocol can_stand_in, i2c_stand_in, spi_stand_in, uart_stand_in;
