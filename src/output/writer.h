@@ -34,6 +34,12 @@ static inline OutputChannel *output_channel(const GArray *channels, size_t index
 	return &g_array_index(channels, OutputChannel, index);
 }
 
+/* The true start of the frame that begins after `samples`. If the source has none, it is that. */
+static inline uint64_t recording_frame_start(const Recording *recording, uint64_t samples)
+{
+	return recording->has_frame_starts ? recording->clock.frame_start : samples;
+}
+
 static inline size_t recording_channel_count(const Recording *recording)
 {
 	return recording->logic->len + recording->analog->len;

@@ -26,12 +26,15 @@ void loss_watch_clear(LossWatch *watch)
 	g_clear_pointer(&watch->enabled, g_free);
 }
 
+/* The channel is one of the watched. A file may lack some bits, so its place need not be its index.
+ */
 static const char *name_of(const LossWatch *watch, size_t index)
 {
-	const struct sr_channel *channel =
-		g_slist_nth_data((GSList *)watch->channels, (guint)index);
+	const GSList *each = watch->channels;
 
-	return channel->name;
+	while ((size_t)((const struct sr_channel *)each->data)->index != index)
+		each = each->next;
+	return ((const struct sr_channel *)each->data)->name;
 }
 
 void loss_watch_look_back(LossWatch *watch, const Frames *frames)

@@ -3,8 +3,12 @@
 
 #include "base/error.h"
 #include "base/log.h"
+#include "base/sr-additions.h"
 #include "input/zip/key-member.h"
 #include "input/zip/member-reader.h"
+
+/* With its space, as in libsigrok: [device-notes] describes no device. */
+#define DEVICE_GROUP_PREFIX "device "
 
 enum {
 	NEWEST_VERSION = 2,
@@ -63,7 +67,7 @@ static void drop_names_without_bits(SrMetadata *metadata)
 		g_free(g_steal_pointer(&metadata->names->pdata[i]));
 	}
 	if (dropped)
-		log_notice("%zu of the file's logic channels are switched off, as its samples have "
+		log_notice("%zu of the file's logic channels are left out, as its samples have "
 		           "only %zu bits",
 		           dropped, 8 * metadata->unitsize);
 }
@@ -74,7 +78,7 @@ static void mention_other_devices(const KeyMember *keys)
 	unsigned devices = 0;
 
 	for (char **group = groups; *group; group++)
-		devices += g_str_has_prefix(*group, "device");
+		devices += g_str_has_prefix(*group, DEVICE_GROUP_PREFIX);
 	if (devices > 1)
 		log_notice("the file describes %u devices, and only the first is read", devices);
 }
@@ -101,6 +105,19 @@ static bool read_keys(SrMetadata *metadata, const KeyMember *keys, GError **erro
 	metadata->logic_count = probes;
 	g_ptr_array_set_size(metadata->names, (int)(probes + analog));
 	return read_names(metadata, keys, error);
+}
+
+static void read_start(SrMetadata *metadata, const KeyMember *keys)
+{
+	g_autofree char *text = g_key_file_get_value(keys->file, SR_OWN_GROUP, SR_START_KEY, NULL);
+
+	metadata->has_start =
+		text && g_ascii_string_to_signed(g_strstrip(text), 10, INT64_MIN, INT64_MAX,
+	                                         &metadata->start_ns, NULL);
+	if (text && !metadata->has_start)
+		log_notice("the start time is left out: in 'metadata' it is %s, not a number of "
+		           "nanoseconds",
+		           excerpt_of(text).text);
 }
 
 static bool has_chunks(const Archive *archive, const char *member)
@@ -140,10 +157,12 @@ bool sr_metadata_read(SrMetadata *metadata, Archive *archive, GError **error)
 
 	metadata->names = g_ptr_array_new_with_free_func(g_free);
 	if (!check_version(archive, error) ||
-	    !key_member_read(&keys, archive, "metadata", "device", MOST_METADATA_BYTES, error) ||
+	    !key_member_read(&keys, archive, "metadata", DEVICE_GROUP_PREFIX, MOST_METADATA_BYTES,
+	                     error) ||
 	    !read_keys(metadata, &keys, error))
 		return false;
 	mention_other_devices(&keys);
+	read_start(metadata, &keys);
 	drop_names_without_bits(metadata);
 	settle_unnamed_channels(metadata, archive);
 	return true;

@@ -9,8 +9,10 @@ typedef struct {
 	char *logic_member; /* the name of its chunks without their numbers: "logic-1" */
 	size_t unitsize; /* 0 if there are no logic samples; it may leave out the last channels */
 	size_t logic_count;
-	/* The logic channels', then the analog ones'. NULL for a channel that was switched off. */
+	/* The logic channels', then the analog ones'. NULL for a channel that was not saved. */
 	GPtrArray *names;
+	bool has_start;
+	int64_t start_ns;
 } SrMetadata;
 
 bool sr_metadata_read(SrMetadata *metadata, Archive *archive, GError **error);

@@ -3,7 +3,9 @@
 
 #include "base/error.h"
 #include "input/srzip/sr-metadata.h"
+#include "input/srzip/sr-notes.h"
 #include "input/srzip/sr-streams.h"
+#include "input/zip/damage.h"
 #include "input/zip/local-headers.h"
 #include "input/zip/named-channels.h"
 
@@ -11,7 +13,7 @@
 
 enum { START_BYTES = 4 << 10 };
 
-/* The file does not say what its values are. sigrok takes them for this. */
+/* What sigrok takes a file's values for. Only ours may say otherwise. */
 static const AnalogMeaning analog_meaning = { SR_MQ_VOLTAGE, SR_UNIT_VOLT, SR_MQFLAG_DC, 2 };
 
 typedef struct {
@@ -20,6 +22,7 @@ typedef struct {
 	SrMetadata metadata;
 	GArray *bits; /* of the chosen logic channels; NULL if the samples are handed on whole */
 	SrStreams *streams;
+	GError *loss; /* why some units or marks are missing */
 } SrzipReader;
 
 static bool shows_member(const char *start, size_t size, const char *glob)
@@ -59,6 +62,7 @@ static void close_reader(void *data)
 {
 	SrzipReader *reader = data;
 
+	g_clear_error(&reader->loss);
 	sr_streams_free(reader->streams);
 	g_clear_pointer(&reader->bits, g_array_unref);
 	sr_metadata_clear(&reader->metadata);
@@ -66,7 +70,7 @@ static void close_reader(void *data)
 	g_free(reader);
 }
 
-/* As in sigrok, which keeps the channels that were switched off, and the samples' spare bits. */
+/* As in sigrok, each channel then keeps its bit, and the samples their spare ones. */
 static bool keeps_layout(const SrzipReader *reader)
 {
 	const SharedOptions *options = pipeline_options(reader->pipeline);
@@ -81,13 +85,10 @@ static bool keeps_layout(const SrzipReader *reader)
 static void plan_whole_logic(const SrMetadata *metadata, ChannelPlan *plan)
 {
 	for (size_t i = 0; i < metadata->logic_count; i++) {
-		char number[24];
-
-		g_snprintf(number, sizeof(number), "%zu", i);
 		if (metadata->names->pdata[i])
 			channel_plan_add_logic(plan, metadata->names->pdata[i]);
 		else
-			channel_plan_add_disabled_logic(plan, number);
+			channel_plan_add_spare_bit(plan);
 	}
 	channel_plan_set_unitsize(plan, metadata->unitsize);
 }
@@ -105,10 +106,22 @@ static void plan_chosen_logic(SrzipReader *reader, const GArray *picks, ChannelP
 	}
 }
 
+static AnalogMeaning *read_meanings(SrzipReader *reader)
+{
+	size_t count = reader->metadata.names->len;
+	AnalogMeaning *meanings = g_new(AnalogMeaning, count);
+
+	for (size_t i = 0; i < count; i++)
+		meanings[i] = analog_meaning;
+	sr_notes_read_units(reader->archive, meanings, count, &reader->loss);
+	return meanings;
+}
+
 static bool declare(SrzipReader *reader, const GArray *picks, GError **error)
 {
 	const SrMetadata *metadata = &reader->metadata;
 	g_autoptr(ChannelPlan) plan = channel_plan_new();
+	g_autofree AnalogMeaning *meanings = read_meanings(reader);
 
 	reader->streams = sr_streams_new(reader->archive);
 	if (keeps_layout(reader))
@@ -123,7 +136,7 @@ static bool declare(SrzipReader *reader, const GArray *picks, GError **error)
 
 		if (channel < metadata->logic_count)
 			continue;
-		channel_plan_add_analog(plan, metadata->names->pdata[channel], analog_meaning);
+		channel_plan_add_analog(plan, metadata->names->pdata[channel], meanings[channel]);
 		sr_streams_add_analog(reader->streams, channel, metadata->names->pdata[channel]);
 	}
 	if (!shape_sample_bytes(&plan->shape))
@@ -151,9 +164,15 @@ static bool read_head(void *data, const SeekableFile *file, GError **error)
 static bool read_body(void *data, GError **error)
 {
 	SrzipReader *reader = data;
+	Marks *marks = pipeline_marks(reader->pipeline);
 
+	if (reader->metadata.has_start)
+		marks_set_start_time(marks, reader->metadata.start_ns);
+	sr_notes_read_marks(reader->archive, marks, pipeline_window(reader->pipeline).stop,
+	                    first_damage(&reader->loss));
 	return sr_streams_send(reader->streams, reader->pipeline, (double)reader->metadata.rate,
-	                       error);
+	                       error) &&
+	       damage_report(reader->loss, error);
 }
 
 const InputFormat srzip_input = {

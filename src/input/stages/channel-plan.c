@@ -15,7 +15,7 @@ ChannelPlan *channel_plan_new(void)
 	plan->meanings = g_array_new(FALSE, FALSE, sizeof(AnalogMeaning));
 	plan->groups = g_array_new(FALSE, FALSE, sizeof(PlannedGroup));
 	plan->analog_places = g_array_new(FALSE, FALSE, sizeof(size_t));
-	plan->disabled = g_array_new(FALSE, FALSE, sizeof(size_t));
+	plan->spare_bits = g_array_new(FALSE, FALSE, sizeof(size_t));
 	plan->texts = g_string_chunk_new(4096);
 	return plan;
 }
@@ -29,7 +29,7 @@ void channel_plan_free(ChannelPlan *plan)
 	g_array_unref(plan->meanings);
 	g_array_unref(plan->groups);
 	g_array_unref(plan->analog_places);
-	g_array_unref(plan->disabled);
+	g_array_unref(plan->spare_bits);
 	channel_origins_unref(plan->origins);
 	g_string_chunk_free(plan->texts);
 	g_free(plan);
@@ -56,10 +56,10 @@ const char *channel_plan_add_analog(ChannelPlan *plan, const char *name, AnalogM
 	return plan->analog_names->pdata[plan->shape.analog_channels++];
 }
 
-void channel_plan_add_disabled_logic(ChannelPlan *plan, const char *name)
+void channel_plan_add_spare_bit(ChannelPlan *plan)
 {
-	g_array_append_val(plan->disabled, plan->shape.logic_channels);
-	channel_plan_add_logic(plan, name);
+	g_array_append_val(plan->spare_bits, plan->shape.logic_channels);
+	channel_plan_add_logic(plan, "");
 }
 
 void channel_plan_set_unitsize(ChannelPlan *plan, size_t unitsize)
@@ -122,7 +122,7 @@ bool channel_plan_has_same_channels(const ChannelPlan *plan, const ChannelPlan *
 
 /* How far a copy has come in each of the original's lists. */
 typedef struct {
-	size_t logic, disabled, groups;
+	size_t logic, spare_bits, groups;
 } Copied;
 
 static void copy_logic_up_to(ChannelPlan *copy, const ChannelPlan *plan, size_t end, Copied *done)
@@ -130,16 +130,16 @@ static void copy_logic_up_to(ChannelPlan *copy, const ChannelPlan *plan, size_t 
 	const PlannedGroup *groups = (const PlannedGroup *)plan->groups->data;
 
 	while (done->logic < end) {
-		bool is_disabled =
-			done->disabled < plan->disabled->len &&
-			g_array_index(plan->disabled, size_t, done->disabled) == done->logic;
+		bool is_spare =
+			done->spare_bits < plan->spare_bits->len &&
+			g_array_index(plan->spare_bits, size_t, done->spare_bits) == done->logic;
 		const char *name = plan->logic_names->pdata[done->logic++];
 
-		if (is_disabled)
-			channel_plan_add_disabled_logic(copy, name);
+		if (is_spare)
+			channel_plan_add_spare_bit(copy);
 		else
 			channel_plan_add_logic(copy, name);
-		done->disabled += is_disabled;
+		done->spare_bits += is_spare;
 		for (; done->groups < plan->groups->len &&
 		       groups[done->groups].first_channel + groups[done->groups].channel_count <=
 		               done->logic;

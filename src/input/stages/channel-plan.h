@@ -19,7 +19,7 @@ typedef struct {
 	GArray *meanings;        /* AnalogMeaning, one for each analog channel */
 	GArray *groups;          /* PlannedGroup, of logic channels */
 	GArray *analog_places;   /* size_t: how many logic channels came before each analog one */
-	GArray *disabled;        /* size_t: the logic channels that start switched off, in order */
+	GArray *spare_bits;      /* size_t: the logic channels that only fill a bit, in order */
 	ChannelOrigins *origins; /* or NULL */
 	GStringChunk *texts;
 } ChannelPlan;
@@ -33,12 +33,12 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChannelPlan, channel_plan_free)
 const char *channel_plan_add_logic(ChannelPlan *plan, const char *name);
 const char *channel_plan_add_analog(ChannelPlan *plan, const char *name, AnalogMeaning meaning);
 
-/* It takes up a bit, but the client gets it switched off. */
-void channel_plan_add_disabled_logic(ChannelPlan *plan, const char *name);
+/* A bit of the samples that belongs to no channel. The client gets no channel for it. */
+void channel_plan_add_spare_bit(ChannelPlan *plan);
 
 /*
  * Gives the logic samples `unitsize` bytes, with spare bits or without those of the last channels,
- * which must be switched off. Call it after the last logic channel.
+ * which must be spare. Call it after the last logic channel.
  */
 void channel_plan_set_unitsize(ChannelPlan *plan, size_t unitsize);
 

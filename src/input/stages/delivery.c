@@ -38,10 +38,12 @@ Delivery *delivery_new(const Timing *timing, const SharedOptions *options, const
 		                                           : samples_as_ticks(timing, downsample);
 
 		facts.downsample = downsample;
-		delivery->timebase = timebase_new(&facts, timing->start, delivery->feed);
+		delivery->timebase =
+			timebase_new(&facts, timing->start, timing->marks, delivery->feed);
 	} else {
 		feed_set_timing(delivery->feed,
-		                &(FeedTiming){ timing->rate, downsample, timing->start, false },
+		                &(FeedTiming){ timing->rate, downsample, timing->start, false,
+		                               timing->marks },
 		                NULL);
 	}
 	return delivery;
@@ -51,8 +53,8 @@ void delivery_free(Delivery *delivery)
 {
 	if (!delivery)
 		return;
-	timebase_free(delivery->timebase);
 	feed_free(delivery->feed);
+	timebase_free(delivery->timebase);
 	g_free(delivery);
 }
 

@@ -9,6 +9,7 @@
 typedef struct {
 	enum { NOT_YET_TIMED, IN_SAMPLES, IN_TICKS } unit;
 	uint64_t start; /* of the first run, which aligns the downsampling */
+	Marks *marks;
 
 	/* In samples. */
 	double rate;    /* 0 if unknown */

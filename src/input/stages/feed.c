@@ -9,6 +9,8 @@
 #include "base/si.h"
 #include "bus/path.h"
 #include "input/stages/channel-plan.h"
+#include "input/stages/gap-cutter.h"
+#include "input/stages/mark-sender.h"
 #include "input/stages/run-filters.h"
 #include "input/stages/window.h"
 #include "input/timebase/sampling.h"
@@ -32,7 +34,8 @@ struct Feed {
 	/* sigrok's rates are whole hertz, so slow samples may be sent several times. */
 	uint64_t repeat;
 	uint64_t room; /* samples left below the limit */
-	uint64_t marks_sent;
+	MarkSender sender;
+	GapCutter *cutter; /* only before a deglitcher */
 	GHashTable *ended; /* of analog channels, and NULL for the logic */
 	RunFilters filters;
 };
@@ -61,6 +64,7 @@ void feed_free(Feed *feed)
 	path_free(feed->path);
 	g_hash_table_unref(feed->ended);
 	run_filters_clear(&feed->filters);
+	gap_cutter_free(feed->cutter);
 	g_free(feed);
 }
 
@@ -92,6 +96,25 @@ static void set_samplerate(Feed *feed)
 		           fabs((double)feed->samplerate / rate - 1) * 100);
 }
 
+static void set_up_marks(Feed *feed)
+{
+	const FeedTiming *timing = &feed->timing;
+
+	if (feed->window.start)
+		marks_start_time(timing->marks)->skipped +=
+			(long double)feed->window.start / timing->rate;
+	if (feed->filters.deglitcher)
+		feed->cutter = gap_cutter_new(&feed->shape, timing->marks);
+	feed->sender =
+		(MarkSender){ .marks =
+		                      feed->cutter ? gap_cutter_marks(feed->cutter) : timing->marks,
+		              .shape = feed->shape,
+		              .scale = { timing->rate, timing->downsample,
+		                         (timing->start + feed->window.start) % timing->downsample,
+		                         feed->repeat },
+		              .cancellation = feed->cancellation };
+}
+
 bool feed_set_timing(Feed *feed, const FeedTiming *timing, GError **error)
 {
 	if (feed->late_window &&
@@ -108,6 +131,7 @@ bool feed_set_timing(Feed *feed, const FeedTiming *timing, GError **error)
 			&feed->shape, duration_in_whole_samples(feed->glitch_seconds, timing->rate),
 			NULL);
 	set_samplerate(feed);
+	set_up_marks(feed);
 	return true;
 }
 
@@ -123,25 +147,6 @@ static size_t take_room(Feed *feed, uint64_t *runs, size_t count)
 	}
 	feed->room = room * repeat;
 	return taken;
-}
-
-static void send_with_marks(Feed *feed, const uint64_t *runs, size_t count)
-{
-	size_t run_words = shape_run_words(&feed->shape), sent = 0;
-
-	for (size_t i = 0; feed->shape.has_marks && i < count; i++) {
-		uint64_t marks = runs[(i + 1) * run_words - 1];
-
-		if (marks == feed->marks_sent)
-			continue;
-		path_send_runs(feed->path, runs + sent * run_words, i - sent);
-		if (cancellation_poll(feed->cancellation))
-			return;
-		path_send_trigger(feed->path);
-		feed->marks_sent = marks;
-		sent = i;
-	}
-	path_send_runs(feed->path, runs + sent * run_words, count - sent);
 }
 
 static bool is_feed_cancelled(void *feed)
@@ -187,7 +192,8 @@ static bool send_whole_batch(Feed *feed, const uint64_t *runs, size_t count)
 		total += runs[i * run_words + RUN_LENGTH];
 	}
 	/* Lengths below 2^32 cannot overflow the sum. */
-	if (any_bits > UINT32_MAX || total > feed->room)
+	if (any_bits > UINT32_MAX || total > feed->room ||
+	    !mark_sender_passes(&feed->sender, total))
 		return false;
 	feed->room -= total;
 	if (any_bits == 1 && total == count)
@@ -204,8 +210,9 @@ static bool send_runs(Feed *feed, RunList list, GError **error)
 
 	if (!count)
 		return true;
-	if (feed->path && feed->repeat == 1 && !feed->shape.has_marks &&
-	    send_whole_batch(feed, runs, count))
+	if (!marks_check(feed->timing.marks, error))
+		return false;
+	if (feed->path && feed->repeat == 1 && send_whole_batch(feed, runs, count))
 		return true;
 
 	size_t taken = take_room(feed, runs, count);
@@ -213,7 +220,7 @@ static bool send_runs(Feed *feed, RunList list, GError **error)
 	if (taken && !open_path(feed, error))
 		return false;
 	if (taken)
-		send_with_marks(feed, runs, taken);
+		mark_sender_send_runs(&feed->sender, feed->path, runs, taken);
 	if (taken < count && feed_wants_more(feed))
 		return fail(error, ERROR_DATA,
 		            "the samples go past the limit of %s; use downsample= or signals= to "
@@ -222,10 +229,27 @@ static bool send_runs(Feed *feed, RunList list, GError **error)
 	return true;
 }
 
+static bool drain_filters(Feed *feed, GError **error)
+{
+	return send_runs(feed, run_filters_drain(&feed->filters), error);
+}
+
 static bool pass_on(Feed *feed, uint64_t *runs, size_t count, GError **error)
 {
-	return !count || cancellation_poll(feed->cancellation) ||
-	       send_runs(feed, run_filters_take(&feed->filters, (RunList){ runs, count }), error);
+	RunList rest = { runs, count };
+
+	if (!count || cancellation_poll(feed->cancellation))
+		return true;
+	if (!feed->cutter)
+		return send_runs(feed, run_filters_take(&feed->filters, rest), error);
+	while (rest.count)
+		if ((gap_cutter_pass_marks(feed->cutter) && !drain_filters(feed, error)) ||
+		    !send_runs(
+			    feed,
+			    run_filters_take(&feed->filters, gap_cutter_cut(feed->cutter, &rest)),
+			    error))
+			return false;
+	return true;
 }
 
 static bool take(void *data, uint64_t *runs, size_t count, GError **error)
@@ -254,13 +278,8 @@ bool feed_try_block(Feed *feed, uint8_t *logic, float *const *analog, size_t cou
 		return false;
 	feed->room -= count;
 	open_path(feed, NULL);
-	bus_send_block(path_bus(feed->path), logic, analog, count);
+	mark_sender_send_block(&feed->sender, feed->path, logic, analog, count);
 	return true;
-}
-
-static bool drain_filters(Feed *feed, GError **error)
-{
-	return send_runs(feed, run_filters_drain(&feed->filters), error);
 }
 
 static bool complete_group(Feed *feed, GError **error)
@@ -285,7 +304,7 @@ bool feed_finish(Feed *feed, const uint64_t *last_state, GError **error)
 
 	return (!last_state || !window_advance(&feed->window, 1, &before) ||
 	        send_one_sample(feed, last_state, error)) &&
-	       window_check_end(&feed->window, error);
+	       window_check_end(&feed->window, error) && marks_check(feed->timing.marks, error);
 }
 
 void feed_set_tail(Feed *feed, double seconds)
@@ -327,6 +346,10 @@ bool feed_end(Feed *feed, GError **error)
 	if (drain_filters(feed, &fault) && !feed->path)
 		complete_group(feed, &fault);
 	run_filters_end(&feed->filters);
+	if (feed->cutter)
+		gap_cutter_pass_marks(feed->cutter);
+	if (feed->path)
+		mark_sender_end(&feed->sender, feed->path);
 	if (feed->path)
 		path_end(feed->path, was_stopped ? SOURCE_WAS_STOPPED : SOURCE_IS_EXHAUSTED,
 		         &fault);

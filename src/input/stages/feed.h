@@ -5,6 +5,7 @@
 #include "base/client-limits.h"
 #include "bus/bus.h"
 #include "input/stages/cancellation.h"
+#include "input/stages/marks.h"
 #include "input/stages/shared-options.h"
 
 typedef struct {
@@ -29,6 +30,7 @@ typedef struct {
 	uint64_t downsample; /* 0 or 1: none */
 	uint64_t start;      /* the number of the first sample, which aligns the downsampling */
 	bool has_empty_runs; /* a given rate was too low to keep all changes apart */
+	Marks *marks;        /* in samples at `rate`; they outlive the feed */
 } FeedTiming;
 
 /* Before the first run. */

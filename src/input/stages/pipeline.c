@@ -38,6 +38,7 @@ struct Pipeline {
 	SampleShape client_shape;
 
 	Window window;
+	Marks *marks;
 	Backlog *backlog; /* NULL once runs flow */
 	uint64_t first_runs;
 	Threshold *threshold; /* or NULL */
@@ -60,7 +61,10 @@ Pipeline *pipeline_new(const Options *options, const ClientLimits *limits, GErro
 	if (!shared_options_read(options, &pipeline->options, error))
 		return NULL;
 	pipeline->threshold_rules = threshold_rules_read(pipeline->options.threshold, error);
-	return pipeline->threshold_rules ? g_steal_pointer(&pipeline) : NULL;
+	if (!pipeline->threshold_rules)
+		return NULL;
+	pipeline->marks = marks_new();
+	return g_steal_pointer(&pipeline);
 }
 
 void pipeline_free(Pipeline *pipeline)
@@ -68,6 +72,7 @@ void pipeline_free(Pipeline *pipeline)
 	if (!pipeline)
 		return;
 	delivery_free(pipeline->delivery);
+	marks_free(pipeline->marks);
 	threshold_free(pipeline->threshold);
 	backlog_free(pipeline->backlog);
 	channel_plan_free(pipeline->file_plan);
@@ -165,8 +170,10 @@ bool pipeline_begin_samples(Pipeline *pipeline, double rate, uint64_t count, GEr
 	if (!note_result(pipeline,
 	                 window_init(window, &pipeline->options, rate, 0, "sample", error)))
 		return false;
+	marks_set_window(pipeline->marks, window->start, window->stop, rate);
 	count = MIN(count, window->stop);
 	pipeline->timing = (Timing){ .unit = IN_SAMPLES,
+		                     .marks = pipeline->marks,
 		                     .rate = rate,
 		                     .start = window->start,
 		                     .count = count - MIN(count, window->start) };
@@ -203,7 +210,10 @@ bool pipeline_begin_ticks(Pipeline *pipeline, const TimeFacts *facts, uint64_t f
 	                                       ratio_exact_value(facts->ticks_per_second),
 	                                       first_tick, "tick", error)))
 		return false;
+	marks_set_window(pipeline->marks, window_comes_last ? first_tick : pipeline->window.start,
+	                 pipeline->window.stop, ratio_exact_value(facts->ticks_per_second));
 	pipeline->timing = (Timing){ .unit = IN_TICKS,
+		                     .marks = pipeline->marks,
 		                     .ticks = *facts,
 		                     .start = has_own_rate ? pipeline->window.start : 0,
 		                     .window_comes_last = window_comes_last };
@@ -302,6 +312,11 @@ void pipeline_send_last_state(Pipeline *pipeline, const uint64_t *state)
 void pipeline_set_tail(Pipeline *pipeline, double seconds)
 {
 	pipeline->tail_seconds = seconds;
+}
+
+Marks *pipeline_marks(Pipeline *pipeline)
+{
+	return pipeline->marks;
 }
 
 Span pipeline_window(const Pipeline *pipeline)

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "input/stages/channel-plan.h"
+#include "input/stages/marks.h"
 #include "input/stages/selection.h"
 #include "input/stages/shared-options.h"
 #include "input/timebase/rate-choice.h"
@@ -82,6 +83,9 @@ void pipeline_send_last_state(Pipeline *pipeline, const uint64_t *state);
  * import is cut short.
  */
 void pipeline_set_tail(Pipeline *pipeline, double seconds);
+
+/* Takes the start time, frames and trigger marks. */
+Marks *pipeline_marks(Pipeline *pipeline);
 
 /* The part that is wanted, in the runs' unit. `stop` is UINT64_MAX if all the rest is. */
 typedef struct {

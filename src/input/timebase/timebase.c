@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/timebase/timebase.h"
 
+#include <math.h>
+
 #include "runs/run-batch.h"
 
 /* A file smaller than this is seen whole first, so that it can be refused before any sample. */
@@ -11,13 +13,16 @@ struct Timebase {
 	uint64_t start;
 	Feed *feed;
 	ChangeLog *log; /* NULL once ticks stream through as samples */
+	Marks *marks;   /* in ticks */
+	Marks *placed_marks;
 };
 
-Timebase *timebase_new(const TimeFacts *facts, uint64_t start, Feed *feed)
+Timebase *timebase_new(const TimeFacts *facts, uint64_t start, Marks *marks, Feed *feed)
 {
 	Timebase *timebase = g_new(Timebase, 1);
 
-	*timebase = (Timebase){ *facts, start, feed, change_log_new(feed_shape(feed)) };
+	*timebase = (Timebase){ *facts, start,      feed, change_log_new(feed_shape(feed)),
+		                marks,  marks_new() };
 	return timebase;
 }
 
@@ -26,6 +31,7 @@ void timebase_free(Timebase *timebase)
 	if (!timebase)
 		return;
 	change_log_free(timebase->log);
+	marks_free(timebase->placed_marks);
 	g_free(timebase);
 }
 
@@ -38,10 +44,42 @@ static bool set_timing(Timebase *timebase, const Sampling *sampling, GError **er
 	                   steps.numerator * sampling->samples_per_step /
 	                   facts->ticks_per_second.denominator;
 
+	*marks_start_time(timebase->placed_marks) = *marks_start_time(timebase->marks);
 	return feed_set_timing(timebase->feed,
 	                       &(FeedTiming){ (double)rate, facts->downsample, timebase->start,
-	                                      facts->forced_rate != 0 },
+	                                      facts->forced_rate != 0, timebase->placed_marks },
 	                       error);
+}
+
+/*
+ * Moves the marks up to `time` to their samples. That time has the sample `last`, and the change
+ * before it the sample `first`, so that no mark gets to the other side of a change.
+ */
+static void place_marks(Timebase *timebase, const Sampling *sampling, uint64_t time, uint64_t first,
+                        uint64_t last)
+{
+	long double per_tick =
+		ratio_exact_value(sampling->steps_per_tick) * sampling->samples_per_step;
+
+	for (const Mark *mark = marks_first(timebase->marks);
+	     mark->position != NO_MARK && mark->position <= time;
+	     marks_drop_first(timebase->marks)) {
+		uint64_t own = sampling_place_bound(sampling, mark->position);
+		long double lead = fminl(roundl((long double)mark->lead * per_tick), 0x1p62L);
+
+		marks_append(timebase->placed_marks,
+		             &(Mark){ mark->position == time ? last : CLAMP(own, first, last),
+		                      (int64_t)fmaxl(lead, -0x1p62L), mark->kind });
+	}
+}
+
+/* Once ticks stream through, each is one sample. */
+static bool pass_marks(Timebase *timebase, GError **error)
+{
+	for (const Mark *mark = marks_first(timebase->marks); mark->position != NO_MARK;
+	     marks_drop_first(timebase->marks))
+		marks_append(timebase->placed_marks, mark);
+	return marks_check(timebase->marks, error);
 }
 
 /* Sends the logged waveform. If a last sample follows, the last state need not get one here. */
@@ -52,6 +90,7 @@ static bool replay(Timebase *timebase, const Sampling *sampling, bool more_follo
 	const uint64_t *state = change_log_rewind(log);
 	uint64_t lead =
 		sampling->anchor ? MAX(1, sampling_place_bound(sampling, sampling->anchor)) : 0;
+	const Mark *mark = marks_first(timebase->marks);
 	uint64_t placed = 0;
 	g_auto(RunBatch) batch = { 0 };
 
@@ -64,6 +103,8 @@ static bool replay(Timebase *timebase, const Sampling *sampling, bool more_follo
 		bool is_crowded = place <= placed;
 
 		place = MAX(place, sampling->keeps_apart ? placed + 1 : 1);
+		if (G_UNLIKELY(mark->position <= time))
+			place_marks(timebase, sampling, time, placed, place);
 		/* A failed read of the log gives gaps of 0. */
 		if ((is_crowded && !change_log_check(log, error)) ||
 		    !run_batch_add(&batch, place - placed, state, error))
@@ -75,7 +116,8 @@ static bool replay(Timebase *timebase, const Sampling *sampling, bool more_follo
 	uint64_t end =
 		MAX(placed + !more_follows, sampling_place_bound(sampling, figures->duration));
 
-	return change_log_check(log, error) &&
+	place_marks(timebase, sampling, figures->duration, placed, end);
+	return change_log_check(log, error) && marks_check(timebase->marks, error) &&
 	       (end == placed || run_batch_add(&batch, end - placed, state, error)) &&
 	       run_batch_flush(&batch, error);
 }
@@ -108,7 +150,7 @@ static bool take(void *data, uint64_t *runs, size_t count, GError **error)
 	if (!timebase->log) {
 		RunSink next = feed_sink(timebase->feed);
 
-		return next.take(next.data, runs, count, error);
+		return pass_marks(timebase, error) && next.take(next.data, runs, count, error);
 	}
 	for (; count; count--, runs += run_words)
 		change_log_add(timebase->log, runs + RUN_STATE, runs[RUN_LENGTH]);
@@ -133,7 +175,7 @@ bool timebase_finish(Timebase *timebase, const uint64_t *last_state, GError **er
 	Sampling sampling;
 
 	if (!timebase->log)
-		return true;
+		return pass_marks(timebase, error);
 	if (last_state)
 		change_log_add(timebase->log, last_state, 0);
 	return change_log_check(timebase->log, error) &&

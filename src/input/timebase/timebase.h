@@ -8,7 +8,7 @@
 typedef struct Timebase Timebase;
 
 /* `start` is the time of the first run, which aligns the downsampling of ticks. */
-Timebase *timebase_new(const TimeFacts *facts, uint64_t start, Feed *feed);
+Timebase *timebase_new(const TimeFacts *facts, uint64_t start, Marks *marks, Feed *feed);
 void timebase_free(Timebase *timebase);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timebase, timebase_free)
 

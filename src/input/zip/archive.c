@@ -152,7 +152,15 @@ GPtrArray *archive_find_series(Archive *archive, const char *prefix, unsigned fi
 
 	if (!archive->series_sizes)
 		count_series(archive);
-	least = MAX(least, GPOINTER_TO_SIZE(g_hash_table_lookup(archive->series_sizes, prefix)));
+
+	size_t listed = GPOINTER_TO_SIZE(g_hash_table_lookup(archive->series_sizes, prefix));
+
+	/* Members that are numbered below the first are no part of the series. */
+	for (unsigned number = 0; number < first; number++) {
+		g_string_printf(name, "%s%u", prefix, number);
+		listed -= archive_find(archive, name->str, NULL) != NULL;
+	}
+	least = MAX(least, listed);
 	while (series->len < least) {
 		g_string_printf(name, "%s%u", prefix, first + series->len);
 

@@ -16,7 +16,7 @@ typedef struct {
 struct ChunkWriter {
 	ZipFile *zip;
 	GStrv prefixes;
-	size_t stream_count;
+	size_t stream_count, side_streams;
 	uint64_t *chunk_counts;
 	GThread *thread;
 	Deflater *deflater;
@@ -49,7 +49,7 @@ static GError *write_batch(ChunkWriter *writer)
 		if (chunk->size && !error)
 			write_chunk(writer, i, chunk, &error);
 		/* Streams may take turns to be large, so only a lone one keeps its memory. */
-		if (writer->stream_count > 1)
+		if (writer->stream_count > writer->side_streams + 1)
 			g_free(g_byte_array_steal(chunk->stored, NULL));
 		chunk_truncate(chunk);
 	}
@@ -93,7 +93,7 @@ static void *write_batches(void *data)
 	return NULL;
 }
 
-ChunkWriter *chunk_writer_new(ZipFile *zip, GStrv prefixes)
+ChunkWriter *chunk_writer_new(ZipFile *zip, GStrv prefixes, size_t side_streams)
 {
 	ChunkWriter *writer = g_new0(ChunkWriter, 1);
 	size_t count = g_strv_length(prefixes);
@@ -102,6 +102,7 @@ ChunkWriter *chunk_writer_new(ZipFile *zip, GStrv prefixes)
 	writer->deflater = deflater_new();
 	writer->prefixes = prefixes;
 	writer->stream_count = count;
+	writer->side_streams = side_streams;
 	writer->chunk_counts = g_new0(uint64_t, count);
 	writer->filling.streams = g_new(Chunk, count);
 	writer->writing.streams = g_new(Chunk, count);
@@ -177,7 +178,7 @@ bool chunk_writer_finish(ChunkWriter *writer, GError **error)
 
 	for (size_t i = 0; i < writer->stream_count; i++) {
 		/* libsigrok stops reading at a channel that has no entry. */
-		if (!writer->chunk_counts[i] && !failure)
+		if (i >= writer->side_streams && !writer->chunk_counts[i] && !failure)
 			write_chunk(writer, i, &writer->filling.streams[i], &failure);
 		chunk_clear(&writer->filling.streams[i]);
 		chunk_clear(&writer->writing.streams[i]);

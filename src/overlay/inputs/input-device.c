@@ -23,18 +23,21 @@ static void make_device(InputDevice *input)
 	const ChannelPlan *plan = input->plan;
 	Device *device = input->device = device_new(NULL, NULL);
 
-	for (guint i = 0, disabled = 0; i < plan->logic_names->len; i++) {
-		struct sr_channel *channel =
-			device_add_channel(device, SR_CHANNEL_LOGIC, plan->logic_names->pdata[i]);
-
-		channel->enabled = disabled == plan->disabled->len ||
-		                   g_array_index(plan->disabled, size_t, disabled) != i;
-		disabled += !channel->enabled;
+	/* A logic channel's index is its bit in a sample. */
+	for (guint i = 0, spare = 0; i < plan->logic_names->len; i++) {
+		if (spare < plan->spare_bits->len &&
+		    g_array_index(plan->spare_bits, size_t, spare) == i)
+			spare++;
+		else
+			device_add_channel(device, SR_CHANNEL_LOGIC, plan->logic_names->pdata[i])
+				->index = (int)i;
 	}
 	input->analog = g_new0(AnalogOutlet, plan->analog_names->len);
-	for (guint i = 0; i < plan->analog_names->len; i++)
+	for (guint i = 0; i < plan->analog_names->len; i++) {
 		input->analog[i].channel =
 			device_add_channel(device, SR_CHANNEL_ANALOG, plan->analog_names->pdata[i]);
+		input->analog[i].channel->index = (int)(plan->logic_names->len + i);
+	}
 	add_groups(device, plan);
 	device_publish(device);
 }
