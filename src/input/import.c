@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/interrupt.h"
+#include "input/source/shrinkage.h"
 #include "input/source/text-decoder.h"
 #include "input/stages/pipeline-control.h"
 
@@ -180,6 +181,17 @@ static void let_interrupt_end_delivery(Import *import)
 		pipeline_set_interrupt_effect(import->pipeline, INTERRUPT_ENDS_DELIVERY);
 }
 
+/* What seems to be damage, or the end, may only be where another program has cut the file. */
+static void note_shrinkage(Import *import)
+{
+	GError *error = NULL;
+
+	if (check_not_shrunk(import->file.fd, import->file.size, &error))
+		return;
+	g_clear_error(&import->error);
+	import->error = error;
+}
+
 static void end_reading(Import *import)
 {
 	if (import->format->need == READS_TEXT)
@@ -202,6 +214,7 @@ static void drain_reader(Import *import)
 		if (import->is_repeatable || !interrupt_is_requested())
 			pipeline_set_interrupt_effect(import->pipeline, INTERRUPT_ENDS_READING);
 		import->format->file.read_body(import->reader, &import->error);
+		note_shrinkage(import);
 	}
 	/* Damage after stop= is outside the import, however far the reader has looked ahead. */
 	if (pipeline_has_whole_window(import->pipeline))

@@ -12,6 +12,7 @@
 #include "base/error.h"
 #include "base/file-io.h"
 #include "base/interrupt.h"
+#include "input/source/shrinkage.h"
 #include "overlay/clients/client.h"
 #include "overlay/clients/sigrok-cli/job.h"
 
@@ -71,7 +72,7 @@ static bool has_just_given(int fd, const void *data)
 	return read_fully_at(fd, start, chunk->len, 0) && !memcmp(start, chunk->str, chunk->len);
 }
 
-static ClientFile *find_by_content(const GString *chunk)
+ClientFile *client_file_find_by_content(const GString *chunk)
 {
 	int fd = chunk->len ? find_reading_descriptor(has_just_given, chunk) : -1;
 	g_autofree char *link = g_strdup_printf(OWN_FILES "/%d", fd);
@@ -113,7 +114,7 @@ static bool make_it_end(int fd)
 ClientFile *client_file_find(const GString *first_chunk)
 {
 	if (!client_profile()->does_one_job)
-		return find_by_content(first_chunk);
+		return client_file_find_by_content(first_chunk);
 
 	int fd = cli_descriptor(first_chunk);
 	g_autoptr(ClientFile) file =
@@ -136,6 +137,13 @@ static bool wait_for_input(int fd, int timeout_ms)
 	       sources[0].revents;
 }
 
+bool client_file_check_end(const ClientFile *file, uint64_t end, GError **error)
+{
+	/* It may have grown before it shrank. The files of /proc always give their size as 0. */
+	return !file->is_regular || end == file->size || !file->size ||
+	       check_not_shrunk(file->fd, MAX(file->size, end), error);
+}
+
 ReadStatus client_file_read(ClientFile *file, GString *bytes, GError **error)
 {
 	size_t start = bytes->len;
@@ -149,8 +157,10 @@ ReadStatus client_file_read(ClientFile *file, GString *bytes, GError **error)
 
 	g_string_truncate(bytes, start + (size_t)MAX(0, size));
 	file->offset += bytes->len - start;
-	if (size >= 0)
-		return size ? FILE_GAVE_BYTES : FILE_ENDED;
+	if (size > 0)
+		return FILE_GAVE_BYTES;
+	if (!size)
+		return client_file_check_end(file, file->offset, error) ? FILE_ENDED : FILE_FAILED;
 	if (errno == EAGAIN || errno == EINTR)
 		return FILE_IS_SLOW;
 	fail_errno(error, "cannot read on");

@@ -24,6 +24,10 @@ typedef struct {
  * taken over; another client's is found only if it is regular. NULL if there is none.
  */
 ClientFile *client_file_find(const GString *first_chunk);
+
+/* Finds a regular file only, and never takes it over. */
+ClientFile *client_file_find_by_content(const GString *first_chunk);
+
 void client_file_free(ClientFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClientFile, client_file_free)
 
@@ -31,6 +35,9 @@ typedef enum { FILE_GAVE_BYTES, FILE_IS_SLOW, FILE_ENDED, FILE_FAILED } ReadStat
 
 /* Appends the next bytes. Waits for them briefly at most, and not at all after Ctrl-C. */
 ReadStatus client_file_read(ClientFile *file, GString *bytes, GError **error);
+
+/* Reading has ended at the offset `end`. Fails if that is because the file shrank. */
+bool client_file_check_end(const ClientFile *file, uint64_t end, GError **error);
 
 /* How many bytes a pipe or a terminal could give at once. */
 size_t client_file_waiting_bytes(const ClientFile *file);

@@ -192,6 +192,8 @@ bool intake_finish(Intake *intake, GError **error)
 
 	if (is_ours)
 		read_rest(intake, &read_error);
+	else if (intake->file && import_wants_more(intake->import))
+		client_file_check_end(intake->file, intake->bytes_read, &read_error);
 	if (read_error || failure_is_pending())
 		import_break_off(intake->import);
 

@@ -6,6 +6,7 @@
 #include "input/import.h"
 #include "overlay/clients/client.h"
 #include "overlay/inputs/client-file.h"
+#include "overlay/inputs/stock-input.h"
 #include "overlay/library/failure.h"
 #include "overlay/library/option-list.h"
 #include "overlay/library/real.h"
@@ -115,7 +116,8 @@ static int send_chunk(const struct sr_input *in, GString *buf)
 		return SR_ERR;
 	if (input)
 		return buf ? input_send(input, buf) : SR_OK;
-
+	if (buf)
+		stock_input_note_chunk(in, buf);
 	client_before_samples(NULL);
 
 	int status = stock_status(REAL(sr_input_send)(in, buf));
@@ -131,14 +133,22 @@ SR_API int sr_input_send(const struct sr_input *in, GString *buf)
 	return outputs_take_outcome(send_chunk(in, buf));
 }
 
+static int end_stock_input(const struct sr_input *in)
+{
+	client_before_samples(NULL);
+
+	g_autoptr(GError) error = NULL;
+	int status = stock_status(REAL(sr_input_end)(in));
+
+	return stock_input_check_whole(in, &error) ? status : failure_must_show(error);
+}
+
 static int end_input(const struct sr_input *in)
 {
 	Input *input = registry_find(&inputs, in);
 
-	if (!input) {
-		client_before_samples(NULL);
-		return stock_status(REAL(sr_input_end)(in));
-	}
+	if (!input)
+		return end_stock_input(in);
 	/* The input was broken off, and would only add that it is cut short. */
 	return failure_is_pending() ? SR_ERR : input_end(input);
 }
@@ -153,6 +163,7 @@ SR_API int sr_input_reset(const struct sr_input *in)
 {
 	Input *input = registry_find(&inputs, in);
 
+	stock_input_forget(in);
 	return input ? input_reset(input) : stock_status(REAL(sr_input_reset)(in));
 }
 
@@ -160,6 +171,7 @@ SR_API void sr_input_free(const struct sr_input *in)
 {
 	Input *input = registry_remove(&inputs, in);
 
+	stock_input_forget(in);
 	if (input)
 		input_free(input);
 	else
