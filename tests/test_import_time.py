@@ -9,7 +9,7 @@ import termios
 import time
 import zlib
 
-from support import CLI, PATIENCE_SECONDS, ImportCase, needs
+from support import CLI, PATIENCE_SECONDS, ImportCase, contents_of, needs
 
 CLOCK_HALF, BIT = 10_416_667, 8_680_555_555  # 48 MHz and 115200 baud, in femtoseconds
 HEAD = "$timescale 1 fs $end\n$var wire 1 c clk $end\n$var wire 1 t tx $end\n$enddefinitions $end\n#0 0c 1t\n"
@@ -48,6 +48,32 @@ class NoCommonGrid(ImportCase):
         done = self.cli("-i", "in.vcd", "-O", "vcd")
         self.assertEqual(done.text.count('0"'), 1)
         self.assertIn("short pulses are widened to a sample (1 in all)", done.said)
+
+
+@needs("sigrok-cli")
+class OurOwnFiles(ImportCase):
+    FORMAT = "vcd"
+
+    def test_downsample_divides_the_rate_that_a_vcd_states(self):
+        self.cli("-d", "demo:analog_channels=0", "--config", "samplerate=24M", "--samples", 240_000, "-o", "in.sr")
+        self.cli("-i", "in.sr", "-O", "vcd", "-o", "in.vcd")
+        for options in "downsample=1", "downsample=2", "downsample=5:skip=1us":
+            with self.subTest(options):
+                self.cli("-I", f"vcd:{options}", "-i", "in.vcd", "-o", "out.sr")
+                self.cli("-I", f"srzip:{options}", "-i", "in.sr", "-o", "wanted.sr")
+                self.assertTrue(contents_of(self.session()) == contents_of(self.session("wanted.sr")))
+
+    def test_a_csv_at_one_petahertz_reopens_at_that_rate(self):
+        self.write("in.vcd", "$timescale 1fs $end $var wire 1 ! a $end $enddefinitions $end #0 0! #1 1! #80\n")
+        for form in "csv", "csv:time=true", "csv:dedup=true":
+            with self.subTest(form):
+                self.cli("-i", "in.vcd", "-O", form, "-o", "out.csv")
+                self.assertRegex(self.cli("-i", "out.csv", "--show").text, rf"(?s)rate: {10**15}\n.*count: 80\n")
+
+    def test_a_csv_with_time_and_trigger_says_its_unit(self):
+        text = self.cli("-d", "scanaplus:conn=sim", "--samples", 4, "-C", "1",
+                        "-O", "csv:time=true:trigger=true:label=channel").text
+        self.assertIn("; Columns: nanoseconds, logic, Trigger\n", text)
 
 
 @needs("sigrok-cli")

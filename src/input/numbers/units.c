@@ -103,6 +103,9 @@ static bool read_word(const char *spelling, Unit *unit)
 			        MAX(1, base->multiple) };
 		if (g_str_equal(prefix, "m") && means_mega(spelling, base))
 			unit->scale = 6;
+		/* Nothing is measured in picohertz, but a simulation may have a rate of 1 PHz. */
+		if (g_str_equal(prefix, "p") && base->quantity == SR_MQ_FREQUENCY)
+			unit->scale = 15;
 		return true;
 	}
 	return false;

@@ -235,7 +235,7 @@ static bool within_limit(const Choice *choice, const Sampling *sampling, GError 
 	            pow(10, ceil(log10(samples / choice->comfortable))), choice->facts->remedies);
 }
 
-static bool reduce(const Choice *choice, Sampling *chosen, GError **error)
+static bool reduce(const Choice *choice, Sampling own, Sampling *chosen, GError **error)
 {
 	Sampling grids[MAX_GRIDS];
 	size_t count = list_grids(choice, grids);
@@ -256,8 +256,7 @@ static bool reduce(const Choice *choice, Sampling *chosen, GError **error)
 	}
 
 	/* A VCD's downsample counts from its own rate, so that is the one to quote. */
-	Sampling refused =
-		choice->facts->meaning == TICKS_ARE_DIGITS ? *chosen : rate_of_ticks(choice->facts);
+	Sampling refused = choice->facts->meaning == TICKS_ARE_DIGITS ? *chosen : own;
 
 	return round_times(choice, choice->capacity, chosen) ||
 	       within_limit(choice, &refused, error);
@@ -282,14 +281,18 @@ bool rate_choose(const TimeFacts *facts, ChangeLog *log, size_t sample_bytes,
 			              1, 0, facts->resolution, false };
 		return within_limit(&choice, chosen, error);
 	}
-	if (facts->keeps_stated_rate && fits_stated_rate(&choice, chosen) &&
-	    samples_of(&choice, chosen) <= choice.capacity && keeps_first_state(chosen))
+
+	bool is_stated = facts->keeps_stated_rate && fits_stated_rate(&choice, chosen) &&
+	                 keeps_first_state(chosen);
+
+	if (!is_stated)
+		*chosen = rate_of_ticks(facts);
+	else if (samples_of(&choice, chosen) <= choice.capacity)
 		return true;
-	*chosen = rate_of_ticks(facts);
 	if (facts->meaning == TICKS_ARE_SAMPLES)
 		return within_limit(&choice, chosen, error);
 	if (facts->meaning == TICKS_SUGGEST_RATE &&
 	    samples_of(&choice, chosen) <= choice.comfortable)
 		return true;
-	return reduce(&choice, chosen, error);
+	return reduce(&choice, *chosen, chosen, error);
 }

@@ -43,10 +43,12 @@ static bool set_timing(Timebase *timebase, const Sampling *sampling, GError **er
 	long double rate = (long double)facts->ticks_per_second.numerator / steps.denominator *
 	                   steps.numerator * sampling->samples_per_step /
 	                   facts->ticks_per_second.denominator;
+	uint64_t start = (uint64_t)roundl((long double)timebase->start * steps.numerator /
+	                                  steps.denominator);
 
 	*marks_start_time(timebase->placed_marks) = *marks_start_time(timebase->marks);
 	return feed_set_timing(timebase->feed,
-	                       &(FeedTiming){ (double)rate, facts->downsample, timebase->start,
+	                       &(FeedTiming){ (double)rate, facts->downsample, start,
 	                                      facts->forced_rate != 0, timebase->placed_marks },
 	                       error);
 }
@@ -134,10 +136,12 @@ static bool own_rate_is_settled(const Timebase *timebase)
 	if (feed_limits(timebase->feed)->keeps_samples || bytes > (double)COMFORTABLE_BYTES ||
 	    change_log_bytes(timebase->log) < BYTES_BEFORE_STREAMING)
 		return false;
-	if (facts->meaning != TICKS_SUGGEST_RATE)
-		return facts->meaning == TICKS_ARE_SAMPLES;
+	if (facts->meaning == TICKS_ARE_DIGITS)
+		return false;
 	if (facts->keeps_stated_rate &&
 	    (double)facts->stated_rate == ratio_value(facts->ticks_per_second))
+		return true;
+	if (facts->meaning == TICKS_ARE_SAMPLES && !facts->keeps_stated_rate)
 		return true;
 	return figures->least_gap == 1 && rate_of_ticks(facts).samples_per_step == 1;
 }

@@ -24,9 +24,9 @@ static void write_list(const Recording *recording, bool of_units)
 /* This says what each column is, where the labels do not: an analog one may hold just 0 and 1. */
 static bool write_kinds(const Recording *recording, const CsvStyle *style, const TimeColumn *time)
 {
-	bool has_one_extra = style->has_time != style->has_trigger;
+	bool has_extra = style->has_time || style->has_trigger;
 
-	if (!recording->analog->len && !(style->label != LABEL_UNITS && has_one_extra))
+	if (!recording->analog->len && !(style->label != LABEL_UNITS && has_extra))
 		return false;
 	text_out_printf(recording->text, "%s Columns:", style->comment_leader);
 	if (style->has_time)
