@@ -125,6 +125,7 @@ unit_tests = \
 	tests/unit/test-import-properties \
 	tests/unit/test-long-runs \
 	tests/unit/test-numbers \
+	tests/unit/test-open-drain \
 	tests/unit/test-rate-choice \
 	tests/unit/test-round-trips \
 	tests/unit/test-sal-input \
@@ -145,6 +146,7 @@ client_tests = \
 	tests/test_import_captures.py \
 	tests/test_import_csv.py \
 	tests/test_import_fst.py \
+	tests/test_import_shrinking.py \
 	tests/test_import_tail.py \
 	tests/test_import_time.py \
 	tests/test_import_vcd.py \

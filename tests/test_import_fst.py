@@ -103,6 +103,22 @@ class SameAsVcd(FstCase):
                      "#0\npD 6 0 <0\npHLH 060 606 <1\n#2\npU 0 6 <0\n#3\n")
         self.assertEqual(list(self.contents("in.fst")[1].values()), ["001", "111", "000", "111"])
 
+    def test_open_drain_that_shows_itself_late(self):
+        """By then the rate is long settled, and other files would be streaming."""
+        ticks = 150_000
+        late = {ticks - 9: '0" 0#', ticks - 6: 'z" z#', ticks - 3: "1#"}
+        text = ('$timescale 1 us $end\n$scope module top $end\n$var wire 1 ! clk $end\n$var wire 1 " sda $end\n'
+                '$var wire 1 # oe $end\n$upscope $end\n$enddefinitions $end\n#0\nz"\nz#\n0!\n' +
+                "".join(f"#{tick}\n{tick % 2}!\n" + "".join(f"{word}\n" for word in late.get(tick, "").split())
+                        for tick in range(1, ticks)))
+        self.convert(text)
+        for source in "in.vcd", "in.fst", "-":
+            with self.subTest(source):
+                levels = self.contents(source, stdin=text.encode() if source == "-" else b"")[1]
+                self.assert_same(levels["sda"], "1" * (ticks - 9) + "000" + "1" * 6)
+                self.assert_same(levels["oe"], "0" * (ticks - 3) + "111")
+                self.assertRegex(self.said, "open drain.*'sda'")
+
     def test_notices_name_floating_wires_and_the_pause(self):
         self.simulate("in.fst", "-fst")
         self.contents("in.fst")

@@ -141,7 +141,7 @@ bool fst_tile_add_chain(FstTile *tile, FstChainReader *chain, const FstFile *fst
 	bool has_fast_path = is_usual(chain, values->wiring);
 
 	while (true) {
-		if (has_fast_path)
+		if (has_fast_path && values->wiring->codes[chain->code].drain == DRAIN_UNWATCHED)
 			add_usual(tile, chain, values);
 		if (chain->index - tile->first_index >= tile->rows)
 			return true;

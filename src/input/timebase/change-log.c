@@ -3,13 +3,14 @@
 
 #include "base/words.h"
 #include "input/timebase/varint-spool.h"
+#include "runs/run-batch.h"
 
 struct ChangeLog {
 	size_t state_words;
 	ChangeFigures figures;
 	VarintSpool *gaps;
 	VarintSpool *flips; /* for each state: (1 + word index, flipped bits) pairs, then 0 */
-	bool has_state;
+	bool has_state, keeps_repeats;
 	uint64_t *state;
 	uint64_t time;
 };
@@ -35,6 +36,11 @@ void change_log_free(ChangeLog *log)
 	g_free(log);
 }
 
+void change_log_keep_repeats(ChangeLog *log)
+{
+	log->keeps_repeats = true;
+}
+
 static void note_change(ChangeLog *log)
 {
 	ChangeFigures *figures = &log->figures;
@@ -53,7 +59,7 @@ static void note_change(ChangeLog *log)
 
 void change_log_add(ChangeLog *log, const uint64_t *state, uint64_t length)
 {
-	bool changed = false;
+	bool changed = log->keeps_repeats;
 
 	for (size_t i = 0; i < log->state_words; i++) {
 		if (state[i] == log->state[i])
@@ -105,6 +111,27 @@ void change_log_next_state(ChangeLog *log)
 {
 	for (uint64_t word; (word = varint_spool_get(log->flips));)
 		log->state[word - 1] ^= varint_spool_get(log->flips);
+}
+
+bool change_log_replay(ChangeLog *log, const SampleShape *shape, RunSink sink, GError **error)
+{
+	const uint64_t *state = change_log_rewind(log);
+	g_auto(RunBatch) batch = { 0 };
+
+	run_batch_init(&batch, shape, sink);
+	for (uint64_t i = 0; i < log->figures.changes; i++) {
+		uint64_t length = varint_spool_get(log->gaps);
+
+		/* A failed read gives 0. */
+		if ((!length && !change_log_check(log, error)) ||
+		    !run_batch_add(&batch, length, state, error))
+			return false;
+		change_log_next_state(log);
+	}
+	return change_log_check(log, error) &&
+	       run_batch_add(&batch, log->figures.duration - log->figures.last_change, state,
+	                     error) &&
+	       run_batch_flush(&batch, error);
 }
 
 bool change_log_check(const ChangeLog *log, GError **error)

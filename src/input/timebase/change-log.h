@@ -16,6 +16,10 @@ typedef struct ChangeLog ChangeLog;
 
 ChangeLog *change_log_new(const SampleShape *shape);
 void change_log_free(ChangeLog *log);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ChangeLog, change_log_free)
+
+/* From now on, every run counts as a change, even if its state is that of the one before. */
+void change_log_keep_repeats(ChangeLog *log);
 
 /* A run of length 0 can only be the last. */
 void change_log_add(ChangeLog *log, const uint64_t *state, uint64_t length);
@@ -30,6 +34,9 @@ const uint64_t *change_log_rewind(ChangeLog *log);
 /* Each of these may be called once for every change. They advance apart from each other. */
 uint64_t change_log_next_time(ChangeLog *log);
 void change_log_next_state(ChangeLog *log);
+
+/* Ends the adding, and gives `sink` a run for each state. The last must have a length. */
+bool change_log_replay(ChangeLog *log, const SampleShape *shape, RunSink sink, GError **error);
 
 /* Whether the temporary files have worked so far. */
 bool change_log_check(const ChangeLog *log, GError **error);

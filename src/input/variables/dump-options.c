@@ -18,8 +18,10 @@ const OptionSpec dump_option_specs[] = {
 	  "Show an integer variable as its bits, or as one analog channel", OPTION_TEXT, "logic",
 	  (const char *const[]){ "logic", "analog", NULL } },
 	{ "z_level", "Floating wires (z) are",
-	  "The level of a wire that nothing drives; high suits a bus with pull-ups, such as I2C",
-	  OPTION_TEXT, "low", (const char *const[]){ "low", "high", NULL } },
+	  "The level of a wire that nothing drives; auto makes it high on wires that only go "
+	  "between 0 "
+	  "and z, as on I2C, and low on all others",
+	  OPTION_TEXT, "auto", (const char *const[]){ "auto", "low", "high", NULL } },
 	{ 0 },
 };
 
@@ -29,7 +31,9 @@ bool dump_options_read(const Options *options, DumpOptions *read, GError **error
 		                       (uint64_t)MAX(0, options_count(options, "numchannels")),
 		               .full_names = options_is(options, "names", "full"),
 		               .analog_integers = options_is(options, "integers", "analog"),
-		               .floats_high = options_is(options, "z_level", "high") };
+		               .z_level = options_is(options, "z_level", "high")  ? Z_IS_HIGH
+		                          : options_is(options, "z_level", "low") ? Z_IS_LOW
+		                                                                  : Z_IS_DETECTED };
 	return given_time_read(options, "compress", &read->compress, error) &&
 	       rate_option_read("samplerate_overwrite",
 	                        options_text(options, "samplerate_overwrite"),

@@ -10,7 +10,8 @@ typedef struct {
 	uint64_t most_channels;
 	uint64_t ticks_per_second; /* 0: from the timescale */
 	GivenTime compress;
-	bool full_names, analog_integers, floats_high;
+	bool full_names, analog_integers;
+	enum { Z_IS_DETECTED, Z_IS_LOW, Z_IS_HIGH } z_level;
 } DumpOptions;
 
 bool dump_options_read(const Options *options, DumpOptions *read, GError **error);

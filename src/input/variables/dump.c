@@ -28,7 +28,7 @@ static TimeFacts time_facts(const Dump *dump, Ratio ticks_per_second)
 
 	if (dump->options.ticks_per_second) {
 		facts.ticks_per_second = (Ratio){ dump->options.ticks_per_second, 1 };
-	} else if (!keeps_ticks) {
+	} else {
 		facts.stated_rate = dump->hierarchy.stated_rate;
 		facts.keeps_stated_rate = dump->hierarchy.stated_rate_is_exact;
 	}
@@ -46,12 +46,15 @@ bool dump_begin(Dump *dump, Ratio ticks_per_second, GError **error)
 		return false;
 	timeline_init(&dump->timeline, dump->pipeline, &facts, &dump->options.compress);
 	values_init(&dump->values, &dump->hierarchy, &dump->wiring, dump->timeline.state,
-	            dump->options.floats_high);
+	            dump->options.z_level == Z_IS_HIGH);
+	if (dump->options.z_level == Z_IS_DETECTED)
+		open_drain_begin(&dump->values.open_drain, &dump->wiring,
+		                 dump->hierarchy.code_count, dump->timeline.provisional);
 	return true;
 }
 
 bool dump_finish(Dump *dump, GError **error)
 {
-	values_report(&dump->values);
+	values_end(&dump->values);
 	return timeline_finish(&dump->timeline, error);
 }

@@ -35,6 +35,13 @@ static bool pass_on(void *data, uint64_t *runs, size_t count, GError **error)
 	return next.take(next.data, runs, count, error);
 }
 
+static bool take_batch(void *data, uint64_t *runs, size_t count, GError **error)
+{
+	Timeline *timeline = data;
+
+	return provisional_take(timeline->provisional, runs, count, timeline->done, error);
+}
+
 void timeline_init(Timeline *timeline, Pipeline *pipeline, const TimeFacts *facts,
                    const GivenTime *compress)
 {
@@ -47,12 +54,14 @@ void timeline_init(Timeline *timeline, Pipeline *pipeline, const TimeFacts *fact
 	if (given_time_has_unit(compress))
 		timeline->longest_gap = MAX(1, timeline->longest_gap / downsample_of(timeline));
 	timeline->state = g_new0(uint64_t, shape_state_words(shape) + 1);
-	run_batch_init(&timeline->batch, shape, (RunSink){ pass_on, timeline });
+	timeline->provisional = provisional_new(shape, (RunSink){ pass_on, timeline });
+	run_batch_init(&timeline->batch, shape, (RunSink){ take_batch, timeline });
 }
 
 void timeline_clear(Timeline *timeline)
 {
 	g_clear_pointer(&timeline->state, g_free);
+	g_clear_pointer(&timeline->provisional, provisional_free);
 	run_batch_clear(&timeline->batch);
 }
 
@@ -105,7 +114,8 @@ bool timeline_finish(Timeline *timeline, GError **error)
 		return fail(error, ERROR_ARGUMENT,
 		            "skip=%" PRIu64 " is after the file's end at tick %" PRIu64,
 		            timeline->start, timeline->now);
-	if (!run_batch_flush(&timeline->batch, error))
+	if (!run_batch_flush(&timeline->batch, error) ||
+	    !provisional_finish(timeline->provisional, timeline->state, timeline->done, error))
 		return false;
 	if (timeline->has_values || timeline->done == timeline->start)
 		pipeline_send_last_state(timeline->pipeline, timeline->state);

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "input/stages/pipeline.h"
+#include "input/variables/provisional.h"
 #include "runs/run-batch.h"
 
 typedef struct {
@@ -14,6 +15,7 @@ typedef struct {
 	bool has_values; /* since `now` */
 	bool has_stopped;
 	RunBatch batch;
+	Provisional *provisional; /* between the batch and the pipeline */
 	Pipeline *pipeline;
 	TimeFacts facts;
 	uint64_t start;

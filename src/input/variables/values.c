@@ -27,6 +27,11 @@ const uint8_t port_letter_states[256] = {
 	['b'] = STATE_UNKNOWN,  ['C'] = STATE_UNKNOWN,  ['c'] = STATE_UNKNOWN,
 };
 
+typedef struct {
+	const Code *code;
+	uint64_t place;
+} FirstFloat;
+
 void values_init(Values *values, const Hierarchy *hierarchy, Wiring *wiring, uint64_t *state,
                  bool floats_high)
 {
@@ -36,7 +41,7 @@ void values_init(Values *values, const Hierarchy *hierarchy, Wiring *wiring, uin
 		            .floats_high = floats_high,
 		            .words = g_array_new(FALSE, TRUE, sizeof(uint64_t)),
 		            .fired_at = g_new0(uint64_t, wiring->target_count),
-		            .floating = g_array_new(FALSE, FALSE, sizeof(uint32_t)) };
+		            .floating = g_array_new(FALSE, FALSE, sizeof(FirstFloat)) };
 }
 
 void values_clear(Values *values)
@@ -44,20 +49,21 @@ void values_clear(Values *values)
 	g_clear_pointer(&values->words, g_array_unref);
 	g_clear_pointer(&values->fired_at, g_free);
 	g_clear_pointer(&values->floating, g_array_unref);
-	g_clear_pointer(&values->first_unknown, g_free);
 }
 
-static char *place_of(const Values *values)
+static uint64_t present_place(const Values *values)
 {
-	return values->line ? g_strdup_printf("line %" PRIu64, values->line)
-	                    : g_strdup_printf("tick %" PRIu64, values->now);
+	return values->line ? values->line : values->now;
+}
+
+static char *spell_place(const Values *values, uint64_t place)
+{
+	return g_strdup_printf("%s %" PRIu64, values->line ? "line" : "tick", place);
 }
 
 static const char *name_of(const Values *values, const Code *code)
 {
-	return hierarchy_variable(values->hierarchy,
-	                          values->wiring->targets[code->first_target].variable)
-	        ->name;
+	return wiring_name_of(values->wiring, values->hierarchy, code);
 }
 
 /* The notice is `before`, the value at hand, and `after`. */
@@ -67,7 +73,7 @@ static void warn_once(const Values *values, bool *is_said, const Code *code, con
 	if (*is_said || !code->target_count)
 		return;
 
-	g_autofree char *place = place_of(values);
+	g_autofree char *place = spell_place(values, present_place(values));
 	ValueText spelling = values->spelling;
 
 	*is_said = true;
@@ -152,20 +158,23 @@ static void note_states(Values *values, uint32_t number, unsigned met)
 	Code *code = &values->wiring->codes[number];
 	bool floats = met & 1U << STATE_FLOATING && !values->floats_high;
 
-	if (!code->target_count || (!floats && !(met & 1U << STATE_UNKNOWN)))
+	if (!code->target_count)
 		return;
-	if (!values->first_unknown)
-		values->first_unknown = place_of(values);
-	values->has_unknown |= met >> STATE_UNKNOWN & 1;
+	if (met & 1U << STATE_UNKNOWN && !values->has_unknown) {
+		values->has_unknown = true;
+		values->first_unknown = present_place(values);
+	}
 	if (floats && !code->times_floating)
-		g_array_append_val(values->floating, number);
+		g_array_append_vals(values->floating, &(FirstFloat){ code, present_place(values) },
+		                    1);
 	code->times_floating += floats && code->times_floating < FLOATS_AGAIN;
 }
 
 bool values_put_letters(Values *values, uint32_t number, const uint8_t *states, ValueText letters)
 {
-	const Code *code = &values->wiring->codes[number];
-	unsigned high_states = 1U << STATE_HIGH | (unsigned)values->floats_high << STATE_FLOATING;
+	Code *code = &values->wiring->codes[number];
+	bool floats_high = values->floats_high || code->drain != DRAIN_UNWATCHED;
+	unsigned high_states = 1U << STATE_HIGH | (unsigned)floats_high << STATE_FLOATING;
 	/* Letters that are missing on the left are low, unless the leftmost one floats. */
 	bool fills_high = values->floats_high && letters.size &&
 	                  states[(uint8_t)*letters.text] == STATE_FLOATING;
@@ -185,6 +194,11 @@ bool values_put_letters(Values *values, uint32_t number, const uint8_t *states, 
 	if (met & 1U << NO_STATE)
 		return false;
 	note_states(values, number, met);
+	if (code->drain != DRAIN_UNWATCHED)
+		open_drain_note(&values->open_drain, code,
+		                letters.size ? states[(uint8_t)letters.text[letters.size - 1]]
+		                             : STATE_LOW,
+		                values->now);
 	if (letters.size > code->width &&
 	    !wide_value_fits((WideValue){ words, word_count }, code->width))
 		warn_once(values, &values->said.too_wide, code, "",
@@ -216,36 +230,43 @@ void values_put_string(Values *values, uint32_t number)
 	          "are skipped, and leave their channels flat");
 }
 
-/* Many wires float until they are first driven. Those that float again matter more. */
-static char *list_floating(const Values *values)
+/*
+ * Names the wires whose z was read as low, or returns NULL, and moves `*place` up to the first z.
+ * Many wires float until they are first driven, so those that float again are named first.
+ */
+static char *list_floating(const Values *values, uint64_t *place)
 {
 	g_autoptr(GPtrArray) names = g_ptr_array_new();
 
 	for (unsigned times = FLOATS_AGAIN; times; times--) {
 		for (guint i = 0; i < values->floating->len; i++) {
-			const Code *code =
-				&values->wiring
-					 ->codes[g_array_index(values->floating, uint32_t, i)];
+			FirstFloat first = g_array_index(values->floating, FirstFloat, i);
 
-			if (code->times_floating == times)
-				g_ptr_array_add(names, (char *)name_of(values, code));
+			if (first.code->times_floating != times ||
+			    first.code->drain == DRAIN_RELEASED)
+				continue;
+			g_ptr_array_add(names, (char *)name_of(values, first.code));
+			*place = MIN(*place, first.place);
 		}
 	}
-	return channel_names_list(names);
+	return names->len ? channel_names_list(names) : NULL;
 }
 
-void values_report(const Values *values)
+void values_end(Values *values)
 {
-	g_autofree char *floating = values->floating->len ? list_floating(values) : NULL;
+	open_drain_end(&values->open_drain, values->hierarchy);
+
+	uint64_t first = values->has_unknown ? values->first_unknown : UINT64_MAX;
+	g_autofree char *floating = list_floating(values, &first);
+	g_autofree char *place = spell_place(values, first);
 
 	if (floating)
 		log_notice(
 			"%s: sigrok has only two levels, so %sfloating wires (z) are read as low: "
 			"%s. If they have pull-ups, as on I2C, use z_level=high",
-			values->first_unknown, values->has_unknown ? "unknown states (x) and " : "",
-			floating);
+			place, values->has_unknown ? "unknown states (x) and " : "", floating);
 	else if (values->has_unknown)
 		log_notice("%s: sigrok has only two levels, so x and other unknown states are read "
 		           "as low",
-		           values->first_unknown);
+		           place);
 }

@@ -2,11 +2,8 @@
 /* Applies a dump's values to all the channels of their codes. */
 #pragma once
 
-#include "input/variables/wiring.h"
+#include "input/variables/open-drain.h"
 #include "runs/state-bits.h"
-
-/* What a letter of the nine-valued logic means. */
-typedef enum { NO_STATE, STATE_LOW, STATE_HIGH, STATE_UNKNOWN, STATE_FLOATING } LetterState;
 
 extern const uint8_t letter_states[256];
 
@@ -22,18 +19,19 @@ typedef struct {
 	const Hierarchy *hierarchy;
 	Wiring *wiring;
 	uint64_t *state;
-	uint64_t now; /* the time of the value at hand */
-	bool floats_high;
+	uint64_t now;     /* the time of the value at hand */
+	bool floats_high; /* by the option, on every variable */
+	OpenDrain open_drain;
 
 	/* For notices, if the value at hand is text. Else they give its time and its variable. */
 	uint64_t line;
 	ValueText spelling;
 
-	uint64_t listed_at;  /* 1 + a time at which all values are listed, which fires no event */
-	GArray *words;       /* the value at hand */
-	uint64_t *fired_at;  /* for each target: 1 + the time of its latest event */
-	GArray *floating;    /* uint32_t: the codes that have floated, in that order */
-	char *first_unknown; /* the place of the first state that is read as low; or NULL */
+	uint64_t listed_at; /* 1 + a time at which all values are listed, which fires no event */
+	GArray *words;      /* the value at hand */
+	uint64_t *fired_at; /* for each target: 1 + the time of its latest event */
+	GArray *floating;   /* where each code has first floated, in that order */
+	uint64_t first_unknown; /* the line, or else the tick, of the first unknown state */
 	bool has_unknown;
 	struct {
 		bool too_wide, wrong_kind, string, too_large;
@@ -59,5 +57,5 @@ void values_put_real(Values *values, uint32_t number, float real, bool overflows
 
 void values_put_string(Values *values, uint32_t number);
 
-/* Says how unknown states were read, and which wires floated. */
-void values_report(const Values *values);
+/* Decides which wires are open drain, and says how z and unknown states were read. */
+void values_end(Values *values);

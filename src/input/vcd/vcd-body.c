@@ -39,7 +39,7 @@ VcdBody *vcd_body_new(const VcdCodes *codes, Dump *dump)
 	body->values = &dump->values;
 	body->timeline = &dump->timeline;
 	body->value_text = g_string_new(NULL);
-	vcd_narrow_init(&body->narrow, codes, &dump->wiring, pipeline_shape(dump->pipeline));
+	vcd_narrow_init(&body->narrow, codes, dump);
 	return body;
 }
 

@@ -44,18 +44,22 @@ INLINE void set_aliases(const Scanner *scanner, const Code *code, uint64_t value
 		state_put_bits(scanner->state, targets[i].position, targets[i].mask, value);
 }
 
+INLINE void set_wire(const Scanner *scanner, const Code *code, uint64_t level)
+{
+	uint64_t *word = scanner->state + code->position / 64;
+
+	*word ^= (*word ^ -level) & code->mask << code->position % 64;
+	set_aliases(scanner, code, level);
+}
+
 INLINE const char *read_scalar(const Scanner *scanner, const char *at, uint64_t level)
 {
 	const Code *code;
 	const char *end = read_code(scanner, at + 1, &code);
 
-	if (G_UNLIKELY(!end || code->width != 1))
+	if (G_UNLIKELY(!end || code->width != 1 || !open_drain_ignores(code, level)))
 		return NULL;
-
-	uint64_t *word = scanner->state + code->position / 64;
-
-	*word ^= (*word ^ -level) & code->mask << code->position % 64;
-	set_aliases(scanner, code, level);
+	set_wire(scanner, code, level);
 	return end;
 }
 
@@ -68,22 +72,29 @@ INLINE const char *read_vector(const Scanner *scanner, const char *at)
 
 	const char *end = G_LIKELY(*at == ' ') ? read_code(scanner, at + 1, &code) : NULL;
 
-	if (G_UNLIKELY(!end || bits.digits > code->width))
+	if (G_UNLIKELY(!end || bits.digits > code->width || code->drain != DRAIN_UNWATCHED))
 		return NULL;
 	state_put_bits(scanner->state, code->position, code->mask, bits.value);
 	set_aliases(scanner, code, bits.value);
 	return end;
 }
 
-/* The general path counts a wire's first times afloat, for its notice. */
+/* The general path needs a wire's first times at z, for its notice and to find open drain. */
 INLINE const char *read_floating(const Scanner *scanner, const char *at)
 {
 	const Code *code;
+	const char *end = read_code(scanner, at + 1, &code);
 
-	if (!scanner->floats_high && (!read_code(scanner, at + 1, &code) ||
-	                              (code->target_count && code->times_floating < FLOATS_AGAIN)))
+	if (!end || code->width != 1)
 		return NULL;
-	return read_scalar(scanner, at, scanner->floats_high);
+
+	bool is_high = scanner->floats_high || code->drain == DRAIN_RELEASED;
+
+	if (!is_high && code->target_count &&
+	    (code->times_floating < FLOATS_AGAIN || code->drain != DRAIN_UNWATCHED))
+		return NULL;
+	set_wire(scanner, code, is_high);
+	return end;
 }
 
 INLINE const char *read_value(const Scanner *scanner, const char *at)

@@ -5,24 +5,37 @@
 
 enum { LOOKAHEAD_BYTES = 2 * TIME_SHAPE_DIGITS };
 
-void vcd_narrow_init(VcdNarrow *narrow, const VcdCodes *codes, const Wiring *wiring,
-                     const SampleShape *shape)
+static void choose_levels(VcdNarrow *narrow)
 {
+	narrow->drain_steps = narrow->open_drain->steps;
+	for (size_t letter = 0; letter < G_N_ELEMENTS(narrow->wires); letter++)
+		for (int level = 0; level <= 1 && narrow->wires[letter]; level++)
+			narrow->takes[level][letter] =
+				open_drain_ignores(narrow->wires[letter], level);
+}
+
+void vcd_narrow_init(VcdNarrow *narrow, const VcdCodes *codes, const Dump *dump)
+{
+	const SampleShape *shape = pipeline_shape(dump->pipeline);
+	const Wiring *wiring = &dump->wiring;
 	uint32_t wires = 0;
 
-	*narrow = (VcdNarrow){ 0 };
+	*narrow = (VcdNarrow){ .open_drain = &dump->values.open_drain };
 	if (shape->analog_channels || shape->logic_channels > 64)
 		return;
 	for (size_t letter = 0; letter < G_N_ELEMENTS(narrow->masks); letter++) {
 		const Code *code = &wiring->codes[vcd_codes_find_key(codes, letter)];
 
-		narrow->is_wire[letter] = code->is_plain && code->width == 1;
-		wires += narrow->is_wire[letter];
-		for (uint32_t i = 0; narrow->is_wire[letter] && i < code->target_count; i++)
+		if (!code->is_plain || code->width != 1)
+			continue;
+		narrow->wires[letter] = code;
+		wires++;
+		for (uint32_t i = 0; i < code->target_count; i++)
 			narrow->masks[letter] |=
 				UINT64_C(1) << wiring->targets[code->first_target + i].position;
 	}
 	narrow->applies = wires == codes->count;
+	choose_levels(narrow);
 }
 
 /* Reads until the batch is full, or up to something that it leaves to the general path. */
@@ -49,7 +62,7 @@ static void fill_batch(const VcdNarrow *narrow, VcdTokens *tokens, Timeline *tim
 			line += *end == '\n';
 			at = end + 1;
 		}
-		if (G_LIKELY((*at | 1) == '1' && narrow->is_wire[(uint8_t)at[1]] &&
+		if (G_LIKELY((*at | 1) == '1' && narrow->takes[*at & 1][(uint8_t)at[1]] &&
 		             vcd_is_space(at[2]))) {
 			levels ^= (levels ^ -(uint64_t)(*at & 1)) & narrow->masks[(uint8_t)at[1]];
 			has_values = true;
@@ -69,8 +82,10 @@ static void fill_batch(const VcdNarrow *narrow, VcdTokens *tokens, Timeline *tim
 	timeline->has_values = has_values;
 }
 
-bool vcd_narrow_read(const VcdNarrow *narrow, VcdTokens *tokens, Timeline *timeline, GError **error)
+bool vcd_narrow_read(VcdNarrow *narrow, VcdTokens *tokens, Timeline *timeline, GError **error)
 {
+	if (narrow->drain_steps != narrow->open_drain->steps)
+		choose_levels(narrow);
 	while (tokens->end - tokens->at > LOOKAHEAD_BYTES && !tokens->partial->len &&
 	       timeline->has_begun && timeline->done == timeline->now) {
 		fill_batch(narrow, tokens, timeline);

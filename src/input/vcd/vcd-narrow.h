@@ -11,13 +11,16 @@
 
 typedef struct {
 	bool applies;
-	bool is_wire[256];   /* by code */
-	uint64_t masks[256]; /* the channels of each */
+	const OpenDrain *open_drain;
+	uint64_t drain_steps; /* when `takes` was last worked out */
+
+	/* By the code's letter. */
+	const Code *wires[256]; /* or NULL */
+	bool takes[2][256];     /* a 0, and a 1 */
+	uint64_t masks[256];    /* of its channels */
 } VcdNarrow;
 
-void vcd_narrow_init(VcdNarrow *narrow, const VcdCodes *codes, const Wiring *wiring,
-                     const SampleShape *shape);
+void vcd_narrow_init(VcdNarrow *narrow, const VcdCodes *codes, const Dump *dump);
 
 /* As vcd_fast_read(), for a file that it applies to. */
-bool vcd_narrow_read(const VcdNarrow *narrow, VcdTokens *tokens, Timeline *timeline,
-                     GError **error);
+bool vcd_narrow_read(VcdNarrow *narrow, VcdTokens *tokens, Timeline *timeline, GError **error);
