@@ -142,6 +142,7 @@ client_tests = \
 	tests/test_decode_pulseview.py \
 	tests/test_decoder_arguments.py \
 	tests/test_export.py \
+	tests/test_file_switches.py \
 	tests/test_hunting.py \
 	tests/test_import_captures.py \
 	tests/test_import_csv.py \

@@ -67,7 +67,7 @@ class Pulses(HuntingCase):
         for pattern, more, cause in [("3 high", [], "is not a channel, high or low"),
                                      ("3 high < 10ns", [], "can never fire"),
                                      ("3 high < 20ns", ["-t", "3=1"], "can never fire"),
-                                     ("sda low > 1ms", [], "'sda' is none of 1, 2, 3")]:
+                                     ("sda low > 1ms", [], "no channel 'sda'; the logic channels are '1', '2'")]:
             with self.subTest(pattern):
                 done = self.replay("--config", f"triggerpattern={pattern}", *more, "--samples", 9, status=1)
                 self.assertRegex(done.said, f'{cause}.*as in "3 high < 20ns"')
@@ -188,7 +188,7 @@ class LastMoments(HuntingCase):
         done = self.replay(*self.STOP, "--time", "1s", env={"TMPDIR": "/nonexistent"}, status=1)
         self.assertIn("TMPDIR sets the folder", done.said)
         self.assertGreater(len(done.stdout), 16000000)
-        self.assert_same(done.stdout, expand([(0, 1), (1, 1)]) * (len(done.stdout) // 4))
+        self.assert_same(done.stdout, (expand([(0, 1), (1, 1)]) * 5000000)[:len(done.stdout)])
 
     def test_refusals(self):
         for more, cause in [(["--continuous"], "needs --time or --samples"),

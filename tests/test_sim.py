@@ -43,7 +43,7 @@ class ClientOptions(SimCase):
         def names(listing):
             return sorted(re.findall(r"^  (\S+) ", listing, re.M))
 
-        new = ["scanaplus", "fst", "srzip", "sal", "dsl"]
+        new = ["scanaplus", "fst", "srzip", "sal", "dsl", "deglitch"]
         self.assertEqual(names(self.cli("-L").text), sorted(names(self.stock("-L").text) + new))
 
     def test_show_lists_every_setting(self):

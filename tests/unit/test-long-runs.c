@@ -6,6 +6,7 @@
 #include "bus/bus.h"
 #include "bus/transform.h"
 #include "output/srzip/chunk.h"
+#include "output/srzip/short-run-deflate.h"
 
 typedef struct {
 	size_t unitsize;
@@ -91,11 +92,12 @@ static void send_random_runs(Receiver *receiver, const SampleShape *shape, guint
 	for (guint i = 0; receiver->transform && i < logic->len; i++)
 		logic->data[i] ^= 0xff;
 
-	Bus *bus = bus_open(
-		shape,
-		&(BusOutlet){
-			receive, receiver, &outlet, NULL, { .has_runs = !receiver->scribbles } },
-		1);
+	Bus *bus = bus_open(shape,
+	                    &(BusOutlet){ .deliver = receive,
+	                                  .data = receiver,
+	                                  .analog = &outlet,
+	                                  .style.has_runs = !receiver->scribbles },
+	                    1);
 
 	bus_send_runs(bus, runs, RUNS);
 	bus_close(bus);
@@ -193,6 +195,53 @@ static void test_deflated_runs(void)
 	deflater_free(deflater);
 }
 
+/* The code is learnt in the middle, so the ends have lengths and levels that it has not seen. */
+static GByteArray *short_runs(GRand *random, size_t size, size_t longest)
+{
+	enum { BYTES = 200000 };
+	GByteArray *bytes = g_byte_array_new();
+	uint32_t levels = 0;
+
+	while (bytes->len < BYTES) {
+		bool is_odd = bytes->len < BYTES / 4 && !below(random, 50);
+
+		levels ^= is_odd ? g_rand_int(random) : 1U << below(random, 6);
+		append_copies(bytes, &levels, size, 1 + below(random, is_odd ? 600 : longest));
+	}
+	return bytes;
+}
+
+static void test_deflated_short_runs(void)
+{
+	Deflater *deflater = deflater_new();
+	ShortRunCoder *coder = short_run_coder_new();
+
+	for (guint32 seed = 0; seed < 24; seed++) {
+		g_autoptr(GRand) random = g_rand_new_with_seed(seed);
+		size_t size = 1 + seed % 2;
+		g_autoptr(GByteArray) wanted = short_runs(random, size, 1 + seed);
+		g_autoptr(GByteArray) out = g_byte_array_new();
+		Samples all = { .data = wanted->data, .size = size, .count = wanted->len / size };
+		Samples first = all, second = all;
+
+		first.count = below(random, all.count);
+		second.data = wanted->data + first.count * size;
+		second.count -= first.count;
+		short_run_coder_learn(coder, &second);
+		short_run_deflate(coder, &first, false, out);
+		short_run_deflate(coder, &second, true, out);
+		assert_inflates_to(&(Deflated){ out, crc32(0, wanted->data, wanted->len), false },
+		                   wanted);
+
+		const Deflated *chosen = deflater_start(deflater);
+
+		deflater_add_samples(deflater, &all, true);
+		assert_inflates_to(chosen, wanted);
+	}
+	short_run_coder_free(coder);
+	deflater_free(deflater);
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -201,5 +250,6 @@ int main(int argc, char **argv)
 	g_test_add_data_func("/long-runs/client-changes-packets", GINT_TO_POINTER(SCRIBBLED),
 	                     test_true_samples);
 	g_test_add_func("/long-runs/deflated", test_deflated_runs);
+	g_test_add_func("/long-runs/deflated-short-runs", test_deflated_short_runs);
 	return g_test_run();
 }

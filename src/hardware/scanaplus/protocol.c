@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "hardware/scanaplus/protocol.h"
 
+#include "base/words.h"
 #include "runs/run.h"
 
 enum {
@@ -11,6 +12,8 @@ enum {
 };
 
 enum { MODE_NORMAL = 0x40, MODE_SET_UP = 0x41, SET_UP_THRESHOLD = 0x64, PORT_PULSES = 57 };
+
+#define EVERY_RECORD(bits) (UINT64_C(0x0001000100010001) * (bits))
 
 /* Adds one USB write of (register, value) pairs. */
 #define ADD_WRITE(writes, ...)                                                                     \
@@ -83,7 +86,13 @@ uint64_t stream_count_samples(uint64_t position, const uint8_t *bytes, size_t si
 	size_t at = warm_up_part(position, size);
 	uint64_t samples = 0;
 
-	for (at += (position + at) % RECORD_BYTES; at < size; at += RECORD_BYTES)
+	/* The multiplication adds up the lengths of four records, in the top 16 bits. */
+	for (at += (position + at) % RECORD_BYTES; at + sizeof(uint64_t) <= size;
+	     at += sizeof(uint64_t))
+		samples += (load_word(bytes + at) >> 1 & EVERY_RECORD(RECORD_MAX_SAMPLES)) *
+		                   EVERY_RECORD(1) >>
+		           48;
+	for (; at < size; at += RECORD_BYTES)
 		samples += bytes[at] >> 1;
 	return samples;
 }

@@ -94,7 +94,8 @@ void chunk_add(Chunk *chunk, const Samples *samples, size_t first, size_t count)
 		add_runs(chunk, samples, first, first + count);
 	else
 		add_plain(chunk, samples, first, count);
-	chunk->sample_size = samples->size;
+	chunk->sample_size =
+		!chunk->size || chunk->sample_size == samples->size ? samples->size : 1;
 	chunk->size += count * samples->size;
 }
 
@@ -103,7 +104,7 @@ const Deflated *chunk_deflate(const Chunk *chunk, Deflater *deflater)
 	const Deflated *deflated = deflater_start(deflater);
 
 	if (!chunk->size)
-		deflater_add_bytes(deflater, "", 0, true);
+		deflater_add_samples(deflater, &(Samples){ .data = "", .size = 1 }, true);
 	for (guint i = 0; i < chunk->parts->len; i++) {
 		const Part *part = &g_array_index(chunk->parts, Part, i);
 		bool is_last = part == last_part(chunk);
@@ -115,7 +116,11 @@ const Deflated *chunk_deflate(const Chunk *chunk, Deflater *deflater)
 			                  &(RunRecords){ start, start + size, chunk->sample_size },
 			                  is_last);
 		else
-			deflater_add_bytes(deflater, start, size, is_last);
+			deflater_add_samples(deflater,
+			                     &(Samples){ .data = start,
+			                                 .size = chunk->sample_size,
+			                                 .count = size / chunk->sample_size },
+			                     is_last);
 	}
 	return deflated;
 }

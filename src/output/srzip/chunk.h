@@ -7,9 +7,9 @@
 
 typedef struct {
 	GByteArray *stored;
-	GArray *parts; /* where in `stored` runs and plain samples take turns */
-	size_t sample_size;
-	size_t size; /* in bytes, as plain samples */
+	GArray *parts;      /* where in `stored` runs and plain samples take turns */
+	size_t sample_size; /* 1 if they differ in size, as lines of text do */
+	size_t size;        /* in bytes, as plain samples */
 } Chunk;
 
 void chunk_init(Chunk *chunk);

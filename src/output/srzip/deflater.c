@@ -4,8 +4,17 @@
 #include <isa-l/crc.h>
 #include <isa-l/igzip_lib.h>
 
+#include "output/srzip/short-run-deflate.h"
+
+/* Both ways are tried on this much, which costs a hundredth of a whole chunk. */
+enum { TRIAL_BYTES = 32 << 10, LEAST_BYTES_FOR_TRIAL = 4 * TRIAL_BYTES };
+
+/* ISA-L is slow only where it finds short matches, and so makes more than this share. */
+enum { SLOW_SHARE = 16 };
+
 struct Deflater {
 	Deflated result;
+	ShortRunCoder *short_runs;
 	struct isal_zstream stream;
 	uint8_t level_buffer[ISAL_DEF_LVL1_DEFAULT];
 };
@@ -15,6 +24,7 @@ Deflater *deflater_new(void)
 	Deflater *deflater = g_new0(Deflater, 1);
 
 	deflater->result.bytes = g_byte_array_new();
+	deflater->short_runs = short_run_coder_new();
 	return deflater;
 }
 
@@ -23,6 +33,7 @@ void deflater_free(Deflater *deflater)
 	if (!deflater)
 		return;
 	g_byte_array_unref(deflater->result.bytes);
+	short_run_coder_free(deflater->short_runs);
 	g_free(deflater);
 }
 
@@ -32,7 +43,7 @@ const Deflated *deflater_start(Deflater *deflater)
 	return &deflater->result;
 }
 
-void deflater_add_bytes(Deflater *deflater, const void *data, size_t size, bool is_last)
+static void deflate_by_search(Deflater *deflater, const void *data, size_t size, bool is_last)
 {
 	Deflated *result = &deflater->result;
 	struct isal_zstream *stream = &deflater->stream;
@@ -52,7 +63,40 @@ void deflater_add_bytes(Deflater *deflater, const void *data, size_t size, bool 
 	stream->avail_out = room;
 	result->has_failed |= isal_deflate_stateless(stream) != COMP_OK;
 	g_byte_array_set_size(result->bytes, start + stream->total_out);
-	result->crc = crc32_gzip_refl(result->crc, data, size);
+}
+
+/* If so, the coder of short runs has learnt its code. */
+static bool has_short_unruly_runs(Deflater *deflater, const Samples *samples)
+{
+	size_t size = samples->size;
+
+	if (size > SHORT_RUN_MAX_SAMPLE_BYTES || samples->count * size < LEAST_BYTES_FOR_TRIAL)
+		return false;
+
+	Samples trial = { .data = (const uint8_t *)samples->data + samples->count / 2 * size,
+		          .size = size,
+		          .count = TRIAL_BYTES / size };
+	guint start = deflater->result.bytes->len;
+
+	deflate_by_search(deflater, trial.data, TRIAL_BYTES, true);
+
+	size_t searched = deflater->result.bytes->len - start;
+
+	g_byte_array_set_size(deflater->result.bytes, start);
+	return searched > TRIAL_BYTES / SLOW_SHARE &&
+	       short_run_coder_learn(deflater->short_runs, &trial) <= searched;
+}
+
+void deflater_add_samples(Deflater *deflater, const Samples *samples, bool is_last)
+{
+	Deflated *result = &deflater->result;
+	size_t size = samples->count * samples->size;
+
+	if (has_short_unruly_runs(deflater, samples))
+		short_run_deflate(deflater->short_runs, samples, is_last, result->bytes);
+	else
+		deflate_by_search(deflater, samples->data, size, is_last);
+	result->crc = crc32_gzip_refl(result->crc, samples->data, size);
 }
 
 void deflater_add_runs(Deflater *deflater, const RunRecords *runs, bool is_last)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "output/srzip/run-deflate.h"
+#include "runs/samples.h"
 
 typedef struct {
 	GByteArray *bytes;
@@ -18,5 +19,5 @@ void deflater_free(Deflater *deflater);
 /* Starts an entry. The result is complete after the part with `is_last`, until the next start. */
 const Deflated *deflater_start(Deflater *deflater);
 
-void deflater_add_bytes(Deflater *deflater, const void *data, size_t size, bool is_last);
+void deflater_add_samples(Deflater *deflater, const Samples *samples, bool is_last);
 void deflater_add_runs(Deflater *deflater, const RunRecords *runs, bool is_last);

@@ -9,20 +9,12 @@
 #include <isa-l/crc.h>
 #include <zlib.h>
 
-#include "base/words.h"
-
-enum { MIN_MATCH = 3, MAX_MATCH = 258 };
-enum { END_OF_BLOCK = 256, FIRST_LENGTH = 257, LONGEST_LENGTH = 285 };
+#include "output/srzip/deflate-format.h"
 
 /* Beside the code of one bit there is room for 227 of 9 bits and 58 of 10. */
 enum { FIRST_LONG_LITERAL = 160, LONG_LITERALS = 58 };
 
 enum { CRC_BLOCK_BYTES = 8192 };
-
-typedef struct {
-	uint32_t bits;
-	unsigned count;
-} Code;
 
 typedef struct {
 	GByteArray *out;
@@ -79,15 +71,6 @@ static void *make_symbols(G_GNUC_UNUSED void *unused)
 	return symbols;
 }
 
-/* Lengths and distances are a symbol and extra bits, with 2^`group_bits` symbols to an octave. */
-static unsigned split_number(uint32_t number, unsigned group_bits, Code *extra)
-{
-	unsigned count = MAX(g_bit_storage(number), group_bits + 1) - (group_bits + 1);
-
-	*extra = (Code){ number & (uint32_t)low_bits(count), count };
-	return (count << group_bits) + (number >> count);
-}
-
 /* In the header, "repeat the last length" has the code 0, and the four lengths have 100 to 111. */
 static void put_code_lengths(Encoder *encoder, unsigned length, unsigned count)
 {
@@ -142,8 +125,7 @@ static void put_repeated(Encoder *encoder, const uint8_t *before, const uint8_t 
 	put_longest_matches(encoder, encoder->repeated / MAX_MATCH);
 	encoder->repeated = 0;
 	if (rest >= MIN_MATCH) {
-		put(encoder, encoder->symbols[FIRST_LENGTH +
-		                              split_number((uint32_t)rest - MIN_MATCH, 2, &extra)]);
+		put(encoder, encoder->symbols[length_symbol((uint32_t)rest, &extra)]);
 		put(encoder, extra);
 		put(encoder, encoder->distance);
 		return;
@@ -201,7 +183,7 @@ void run_deflate(const RunRecords *runs, bool is_last, GByteArray *out)
 	/* An empty stored block ends on a byte. */
 	put(&encoder, (Code){ is_last, 3 });
 	put(&encoder, (Code){ 0, -encoder.bit_count % 8 });
-	put(&encoder, (Code){ 0xffff0000, 32 });
+	put(&encoder, EMPTY_STORED_LENGTHS);
 	write_words(&encoder);
 	g_byte_array_append(out, (const guint8 *)&encoder.bits, encoder.bit_count / 8);
 }

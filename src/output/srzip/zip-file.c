@@ -242,7 +242,8 @@ bool zip_file_add(ZipFile *zip, const char *name, const void *data, size_t size,
 {
 	const Deflated *deflated = deflater_start(zip->deflater);
 
-	deflater_add_bytes(zip->deflater, data, size, true);
+	deflater_add_samples(zip->deflater, &(Samples){ .data = data, .size = 1, .count = size },
+	                     true);
 	return zip_file_add_deflated(zip, name, deflated, size, error);
 }
 
