@@ -120,6 +120,7 @@ unit_tests = \
 	tests/unit/test-csv-properties \
 	tests/unit/test-dsl-input \
 	tests/unit/test-fst-input \
+	tests/unit/test-gap-watch \
 	tests/unit/test-gate \
 	tests/unit/test-gate-hunting \
 	tests/unit/test-import-properties \

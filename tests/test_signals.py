@@ -1,8 +1,11 @@
-"""SIGINT and SIGTERM end a running session in good order, and a second signal ends it at once."""
+"""Signals end a running session in good order, and a second one ends it at once."""
 
+import fcntl
+import os
 import re
 import signal
 import subprocess
+import termios
 import time
 import zipfile
 
@@ -13,11 +16,16 @@ BOTH_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 LONGER_THAN_AN_ECHO = 0.3
 
 
+def allow_signals():
+    for how in (signal.SIGINT, signal.SIGHUP):
+        signal.signal(how, signal.SIG_DFL)
+
+
 @needs("sigrok-cli")
 class Signals(Case):
     def start_cli(self, *arguments):
         return self.start(*CLI, *arguments, stdout=subprocess.PIPE, bufsize=0,
-                          preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL))
+                          preexec_fn=allow_signals)
 
     def interrupt(self, process, *signals):
         """Signal it once it has printed something. Gives its output, and its messages."""
@@ -29,7 +37,7 @@ class Signals(Case):
         return out, said
 
     def test_every_sample_that_arrived_is_saved(self):
-        for how in BOTH_SIGNALS:
+        for how in (*BOTH_SIGNALS, signal.SIGHUP):
             with self.subTest(how):
                 raw = self.write("raw", "")
                 process = self.start_cli(*SIM, "--config", "capturefile=raw", "--time", "99s", "-o", "out.sr")
@@ -72,9 +80,33 @@ class Signals(Case):
         process = self.start_cli(*SIM, "--time", "1000s", "-O", "vcd", "-l", 3)
         self.assertIn("capture ended", self.interrupt(process, *BOTH_SIGNALS)[1])
 
+    def test_a_closed_terminal_costs_no_sample(self):
+        def take_terminal():
+            allow_signals()
+            fcntl.ioctl(0, termios.TIOCSCTTY, 0)
+
+        master, terminal = os.openpty()
+        raw = self.write("raw", "")
+        process = self.start(*CLI, *SIM, "--config", "triggerpattern=stop:captureratio=100:capturefile=raw",
+                             "--time", "50ms", "-P", "uart:rx=1", "-o", "out.sr", stdin=terminal,
+                             stdout=terminal, stderr=terminal, start_new_session=True, preexec_fn=take_terminal)
+        os.close(terminal)
+        self.wait_until(lambda: raw.stat().st_size > 300000)
+        os.close(master)
+        process.wait()
+        self.assertEqual(len(self.session().samples), 2 * 5000000)
+
+    def test_a_second_hangup_does_not_hurry_it(self):
+        process = self.start_cli(*SIM, "--time", "1000s", "-O", "binary", "-l", 3)
+        process.stdout.read(1)
+        process.send_signal(signal.SIGHUP)
+        time.sleep(LONGER_THAN_AN_ECHO)
+        self.assertIn("capture ended", self.interrupt(process, signal.SIGHUP)[1])
+
     def test_an_ignored_signal_stays_ignored(self):
-        process = self.start(*CLI, *SIM, "--time", "20ms", "-O", "binary", stdout=subprocess.PIPE, bufsize=0,
-                             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_IGN))
-        first = process.stdout.read(1)
-        process.send_signal(signal.SIGINT)
-        self.assertEqual((len(first + process.stdout.readall()), process.wait()), (4000000, 0))
+        for how in (signal.SIGINT, signal.SIGHUP):
+            process = self.start(*CLI, *SIM, "--time", "20ms", "-O", "binary", stdout=subprocess.PIPE,
+                                 bufsize=0, preexec_fn=lambda: signal.signal(how, signal.SIG_IGN))
+            first = process.stdout.read(1)
+            process.send_signal(how)
+            self.assertEqual((len(first + process.stdout.readall()), process.wait()), (4000000, 0))

@@ -3,11 +3,15 @@
 import os
 import random
 import re
+import signal
 import subprocess
+import time
+from pathlib import Path
 
 from support import CLI, EMULATOR, LAUNCHER, SANITIZER_RUNTIME, SOURCE, STOCK_CLI, Case, needs
 
 WARM_UP = 65536
+BYTES_IN_FLIGHT = 120 * 128 * 510
 DEVICE_ID = "8c12 8e34 8f56"
 # Root may open anything, unless it gives that up.
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
@@ -40,6 +44,12 @@ class UsbCase(Case):
         self.runs, self.samples = runs, expand(runs)
         self.count = len(self.samples) // 2
         self.write("stream", encode(runs))
+
+    def send_at(self, length):
+        """Send runs of one length, and give the emulator's option that makes them 100 MHz."""
+        rng = random.Random(length)
+        self.send([(rng.randrange(512), length) for _ in range(20011)])
+        return f"--rate {200000000 // length}"
 
     def on_bus(self, device, *command):
         return [EMULATOR, "--stream", "stream", "--log", "commands", *device.split(), "--", *command]
@@ -100,7 +110,7 @@ class Stream(UsbCase):
                          r"queue high-water mark .+B, CPU time .+s, peak memory .+B\n")
 
     def test_continuous_until_a_key(self):
-        process = self.start(*self.on_bus("--rate 500000", *CLI, "--driver", "scanaplus", "--continuous",
+        process = self.start(*self.on_bus(self.send_at(127), *CLI, "--driver", "scanaplus", "--continuous",
                                           "-O", "binary"), stdout=subprocess.PIPE)
         first = process.stdout.read(2 * len(self.samples))
         process.stdin.write(b"\n")
@@ -267,10 +277,58 @@ class Faults(UsbCase):
         self.assertRegex(done.said, f"after {len(done.stdout) // 2} samples: the output could not keep up")
         self.assert_start_of_stream(done.stdout)
 
-    def test_samples_behind_the_clock_get_a_warning(self):
-        self.send([(0, 1), (1, 1)])
-        said = self.capture("--samples", 1000000, "-O", "null", device="--rate 1000000").said
-        self.assertEqual(said.count("behind the wall clock"), 1)
+
+class Gaps(UsbCase):
+    """The rates are low, so that the transfers in flight cover any stall but that of the test."""
+
+    def stall(self, seconds, device, *arguments):
+        raw = self.write("raw", "")
+        process = self.start(*self.on_bus(device, *CLI, "--driver", "scanaplus", "-o", "out.sr", "--config",
+                                          "capturefile=raw:samplerate=1M", *arguments))
+        self.wait_until(lambda: raw.stat().st_size > WARM_UP)
+        client = int(Path(f"/proc/{process.pid}/task/{process.pid}/children").read_text())
+        os.kill(client, signal.SIGSTOP)
+        time.sleep(seconds)
+        os.kill(client, signal.SIGCONT)
+        said = process.stderr.read().decode()
+        return process.wait(), said
+
+    def recorded_records(self):
+        """How many there are. They must be the start of the stream."""
+        raw, stream = (self.folder / "raw").read_bytes()[WARM_UP:], encode(self.runs)
+        self.assert_same(raw, (stream * (len(raw) // len(stream) + 1))[:len(raw)])
+        return len(raw) // 2
+
+    def test_a_stall_ends_the_capture_at_the_gap(self):
+        status, said = self.stall(2, self.send_at(40), "--time", "100s")
+        self.assertEqual(status, 1, said)
+        records = self.recorded_records()
+        self.assertGreaterEqual(WARM_UP + 2 * records, BYTES_IN_FLIGHT)
+        self.assertEqual(len(self.session().samples) // 2, records * 40 // 100)
+        self.assertIn(f"after {records * 40 // 100} samples: the ScanaPLUS lost samples "
+                      f"{records * 40 / 1e8:.6f} s after its start, as the computer did not read", said)
+
+    def test_a_stall_that_the_transfers_cover_is_no_fault(self):
+        status, said = self.stall(0.5, self.send_at(127), "--time", "1s")
+        self.assertEqual(status, 0, said)
+        self.assertGreaterEqual(self.recorded_records() * 127, 100000000)
+
+    def test_a_link_that_is_too_slow(self):
+        self.send([(0, 2), (1, 2)])
+        for arguments, state in [("--samples 1000", ""), ("--samples 1000 -t 2=r", ""),
+                                 ("--samples 1000 --frames 3", "with 0 of 3 frames whole, ")]:
+            with self.subTest(arguments):
+                done = self.capture(*arguments.split(), "-O", "binary", device="--rate 2000000", status=1)
+                self.assertRegex(done.said, f"after 0 samples: {state}the ScanaPLUS lost .* faster than USB")
+                self.assertEqual(done.stdout, b"")
+
+    def test_signals_that_become_too_fast(self):
+        idle = [(number % 2, 127) for number in range(300000)]
+        self.runs = idle + [(2, 1), (3, 1)] * 1000000
+        self.write("stream", encode(self.runs))
+        self.assertIn("faster than USB", self.capture("--config", "capturefile=raw", "--time", "9s", "-O",
+                                                      "null", device="--rate 1574803", status=1).said)
+        self.assertLessEqual(self.recorded_records(), len(idle) + 1000)
 
 
 class Recording(UsbCase):
@@ -296,6 +354,21 @@ class Recording(UsbCase):
         self.assertIn("would overwrite",
                       self.replay("--config", "capturefile=./raw", "--samples", 1, status=1).said)
         self.assertEqual(raw.stat().st_size, WARM_UP + 2 * len(self.runs))
+
+    def test_a_run_that_cannot_start_keeps_an_old_file(self):
+        raw = self.write("raw", "old")
+        (self.folder / "link").hardlink_to(raw)
+        for arguments, cause in [("-o nowhere/out.sr", "nowhere/out.sr"), ("-O csv:time=maybe", "maybe"),
+                                 ("-o raw", "the same file"), ("-o ./link -O vcd", "the same file"),
+                                 ("-t 1=r --config triggerpattern=stop", "stop")]:
+            with self.subTest(arguments):
+                self.assertIn(cause, self.capture("--config", "capturefile=raw", "--samples", 9,
+                                                  *arguments.split(), status=1).said)
+                self.assertEqual(raw.read_bytes(), b"old")
+
+    def test_a_run_that_cannot_start_leaves_no_new_file(self):
+        self.capture("--config", "capturefile=raw", "--samples", 9, "-o", "raw", status=1)
+        self.assertFalse((self.folder / "raw").exists())
 
     def test_a_full_disk_is_an_error(self):
         self.assertIn("cannot record to /dev/full: No space left",

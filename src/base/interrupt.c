@@ -33,7 +33,9 @@ static void on_signal(int number)
 	if (atomic_compare_exchange_strong(&first_time, &earlier, now)) {
 		first_signal = number;
 		eventfd_write(wakeup_fd, 1);
-	} else if (now - earlier > ECHO_US) {
+	} else if (now - earlier > ECHO_US && number != SIGHUP) {
+		/* A closing terminal sends SIGHUP more than once, which is no sign of impatience.
+		 */
 		die_of(number);
 	}
 	errno = saved_errno;
@@ -52,7 +54,7 @@ static void catch_signal(int number, void (*handler)(int))
 {
 	struct sigaction old, ours = { .sa_handler = handler, .sa_flags = SA_RESTART };
 
-	/* A shell starts its background jobs with SIGINT ignored, and they must stay so. */
+	/* A signal that is ignored stays so: SIGINT in a background job, SIGHUP under nohup. */
 	if (!sigaction(number, NULL, &old) &&
 	    (old.sa_handler == SIG_DFL || old.sa_handler == remove_file_and_die))
 		sigaction(number, &ours, NULL);
@@ -76,6 +78,7 @@ static void *start_watching(G_GNUC_UNUSED void *unused)
 	if (is_allowed)
 		wakeup_fd = eventfd(0, EFD_CLOEXEC);
 	if (wakeup_fd >= 0) {
+		catch_signal(SIGHUP, on_signal);
 		catch_signal(SIGINT, on_signal);
 		catch_signal(SIGTERM, on_signal);
 	}

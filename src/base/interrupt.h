@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * SIGINT and SIGTERM as a request to end in good order, in a client that has no handler of its own.
- * A second signal ends the process at once.
+ * SIGINT, SIGTERM and SIGHUP as a request to end in good order, in a client that has no handler of
+ * its own. A SIGINT or SIGTERM after that ends the process at once.
  */
 #pragma once
 
@@ -17,8 +17,8 @@ void interrupt_allow(void);
 int interrupt_watch(void);
 
 /*
- * SIGHUP ends the process at once, and so do the other two before interrupt_watch(). After this
- * call they first remove the file at `path`, if it is still empty.
+ * Before interrupt_watch() the signals end the process at once. After this call they first remove
+ * the file at `path`, if it is still empty.
  */
 void interrupt_removes_empty_file(const char *path);
 

@@ -55,6 +55,14 @@ static bool is_being_read(int fd)
 	return !fstat(fd, &file) && find_reading_descriptor(refers_to, &file) >= 0;
 }
 
+static bool is_claimed_otherwise(const Claim *claim)
+{
+	for (GList *each = claims; each; each = each->next)
+		if (each->data != claim && has_name(((Claim *)each->data)->fd, claim->path))
+			return true;
+	return false;
+}
+
 static void let_go(Claim *claim)
 {
 	if (claim->fd >= 0)
@@ -73,6 +81,11 @@ static bool take_lock(Claim *claim, GError **error)
 		claim->is_new = stat(claim->path, &old);
 		if (!claim->is_new && !S_ISREG(old.st_mode))
 			return true;
+		if (is_claimed_otherwise(claim))
+			return fail(error, ERROR_ARGUMENT,
+			            "cannot write %s: this run writes something else to the same "
+			            "file; choose another name",
+			            claim->path);
 		claim->fd = open(claim->path, O_RDWR | O_CREAT | O_CLOEXEC, DEFFILEMODE);
 		if (claim->fd < 0)
 			return fail_writing(claim->path, error);

@@ -2,8 +2,10 @@
 /* The reader thread and the poll callback, on a link that does what a test tells it. */
 #include "base/error.h"
 #include "hardware/scanaplus/acquisition.h"
-#include "hardware/scanaplus/lag-watch.h"
 #include "import-case.h"
+
+/* On the scripted clock. It is far longer than any test takes. */
+enum { WARM_UP_US = 1000 * G_USEC_PER_SEC };
 
 typedef struct {
 	Link link;
@@ -11,6 +13,7 @@ typedef struct {
 	GRand *random;
 	bool fails_at_end;
 	GAsyncQueue *ended;
+	size_t gap_at; /* the byte before which it loses a second; 0: none */
 } ScriptedLink;
 
 static bool start(G_GNUC_UNUSED Link *link, G_GNUC_UNUSED const InputSetup *setup,
@@ -24,14 +27,22 @@ static bool stream(Link *link, const LinkReceiver *receiver, GError **error)
 {
 	ScriptedLink *script = (ScriptedLink *)link;
 	int late_reads = 3;
+	uint64_t samples = 0;
 
 	for (size_t at = 0, size;
 	     at < script->stream->len && (receiver->wants_more(receiver->data) || late_reads--);
 	     at += size) {
 		size = (size_t)g_rand_int_range(script->random, 1,
 		                                g_rand_boolean(script->random) ? 4 : 9000);
-		size = MIN(size, script->stream->len - at);
+		size = MIN(size, (at < script->gap_at ? script->gap_at : script->stream->len) - at);
+		samples += stream_count_samples(at, script->stream->data + at, size);
+
+		int lost_us = script->gap_at && at >= script->gap_at ? G_USEC_PER_SEC : 0;
+
 		receiver->receive(receiver->data, script->stream->data + at, size);
+		if (link->is_live)
+			receiver->caught_up(receiver->data,
+			                    WARM_UP_US + (int64_t)samples / 100 + lost_us, true);
 	}
 	g_async_queue_push(script->ended, script);
 	return !script->fails_at_end || fail(error, ERROR_IO, "gone");
@@ -44,7 +55,8 @@ static ScriptedLink scripted_link(guint32 seed, bool is_live)
 		                g_byte_array_new(),
 		                g_rand_new_with_seed(seed),
 		                false,
-		                g_async_queue_new() };
+		                g_async_queue_new(),
+		                0 };
 
 	while (script.stream->len < WARM_UP_BYTES + 100000) {
 		uint8_t record[] = { (uint8_t)(g_rand_int(script.random) % 16),
@@ -140,29 +152,65 @@ static void test_failure_comes_after_all_samples(void)
 	assert_contains(capture->error->message, "gone");
 }
 
-/*
- * Ten seconds in steps of 10 ms, of which the samples of
- * `lost_us` never come and some come late.
- */
-static int64_t missing_after(int64_t lost_us, int64_t late_us)
+static void test_a_gap_is_an_error_only_before_the_limit(void)
 {
-	LagWatch watch = { 0 };
-	int64_t missing = 0;
+	enum { GAP_AT = WARM_UP_BYTES + 50001 };
+	g_auto(ScriptedLink) script = scripted_link(3, true);
+	g_auto(ScriptedLink) again = scripted_link(3, true);
+	uint64_t sound = stream_count_samples(0, script.stream->data, GAP_AT - 1);
 
-	for (int64_t now = 0; now < 10000000 && !missing; now += 10000) {
-		int64_t received =
-			now - (now >= 3000000 ? lost_us : 0) - (now == 5000000 ? late_us : 0);
+	script.gap_at = again.gap_at = GAP_AT;
 
-		missing = lag_watch_update(&watch, now, (uint64_t)received * 100);
-	}
-	return missing;
+	g_autoptr(Capture) beyond = acquire(&script, sound + 1, 1 << 20, false);
+	g_autoptr(Capture) within = acquire(&again, sound, 1 << 20, false);
+
+	g_assert_cmpuint(capture_samples(beyond), ==, sound);
+	assert_contains(beyond->error->message, "lost samples");
+	g_assert_cmpuint(capture_samples(within), ==, sound);
+	g_assert_no_error(within->error);
 }
 
-static void test_lag_watch(void)
+static void note_clock(void *data, const struct sr_datafeed_packet *packet, const PacketNote *note)
 {
-	g_assert_cmpint(missing_after(0, 0), ==, 0);
-	g_assert_cmpint(missing_after(0, 2000000), ==, 0);
-	g_assert_cmpint(missing_after(300000, 0), ==, 300000);
+	if (packet->type == SR_DF_LOGIC)
+		*(CaptureClock *)data = note->clock;
+}
+
+static void ignore_end(G_GNUC_UNUSED void *data, G_GNUC_UNUSED const GError *error)
+{
+}
+
+static CaptureClock clock_of_first_samples(ScriptedLink *script)
+{
+	g_autoptr(GMainContext) context = g_main_context_new();
+	CaptureClock clock = { .frame_start = UINT64_MAX };
+	AcquisitionHost host = { .context = context,
+		                 .outlet = { .deliver = note_clock, .data = &clock },
+		                 .finished = ignore_end };
+	Settings settings;
+
+	settings_init(&settings);
+
+	g_autoptr(Acquisition) acquisition =
+		acquisition_start(&script->link, &settings, &host, NULL);
+
+	while (clock.frame_start)
+		g_main_context_iteration(context, TRUE);
+	return clock;
+}
+
+static void test_the_start_time_is_that_of_sample_0(void)
+{
+	g_auto(ScriptedLink) live = scripted_link(4, true);
+	g_auto(ScriptedLink) replay = scripted_link(4, false);
+	int64_t before = g_get_real_time();
+	CaptureClock clock = clock_of_first_samples(&live);
+
+	g_assert_true(clock.has_start);
+	g_assert_cmpint(clock.start_ns / 1000 - WARM_UP_US, >=, before);
+	g_assert_cmpint(clock.start_ns / 1000 - WARM_UP_US, <=, g_get_real_time());
+	replay.link.is_replay = true;
+	g_assert_false(clock_of_first_samples(&replay).has_start);
 }
 
 int main(int argc, char **argv)
@@ -175,6 +223,9 @@ int main(int argc, char **argv)
 	                test_full_queue_is_an_error_only_before_the_limit);
 	g_test_add_func("/acquisition/failure-comes-after-all-samples",
 	                test_failure_comes_after_all_samples);
-	g_test_add_func("/acquisition/lag-watch", test_lag_watch);
+	g_test_add_func("/acquisition/a-gap-is-an-error-only-before-the-limit",
+	                test_a_gap_is_an_error_only_before_the_limit);
+	g_test_add_func("/acquisition/the-start-time-is-that-of-sample-0",
+	                test_the_start_time_is_that_of_sample_0);
 	return g_test_run();
 }

@@ -1,19 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "hardware/scanaplus/acquisition.h"
 
-#include <fcntl.h>
+#include <stdatomic.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
 #include "base/error.h"
-#include "base/file-io.h"
 #include "base/interrupt.h"
 #include "base/log.h"
-#include "base/output-file.h"
 #include "base/progress.h"
 #include "base/si.h"
 #include "bus/path.h"
 #include "hardware/scanaplus/reader.h"
+#include "hardware/scanaplus/recording.h"
 
 /* One call takes this little, so that the client's other event sources get their turn. */
 enum { SLICE_BYTES = 8192 };
@@ -21,14 +19,14 @@ enum { SLICE_BYTES = 8192 };
 struct Acquisition {
 	AcquisitionHost host;
 	uint64_t buffer_size;
-	char *recording_path;
-	int recording;
+	Recording *recording; /* or NULL */
 	GSource *poll;
 	Reader *reader;
 	StreamDecoder decoder;
 	Path *path;
 	Progress progress;
-	bool said_lag, has_begun;
+	bool has_begun, needs_start_time;
+	atomic_bool is_stopped;
 	/* A client's callback may free it. That then waits until the poll callback is done. */
 	bool is_polling, is_abandoned;
 	double cpu_at_start;
@@ -81,20 +79,11 @@ static void show_progress(const Acquisition *acquisition, double megabytes_per_s
 	progress_show("%s, link %.1f MB/s", doing->str, megabytes_per_second);
 }
 
-static void report_status(Acquisition *acquisition)
+/* A client that cannot make its output stops at the header. Then an old file is kept. */
+static bool is_recorded(const Acquisition *acquisition)
 {
-	ReaderFigures figures = reader_figures(acquisition->reader);
-
-	if (figures.missing_us && !acquisition->said_lag) {
-		acquisition->said_lag = true;
-		log_notice(
-			"the samples have fallen %s behind the wall clock: the device has probably "
-			"overrun and lost some, so times in this capture may be too short. The "
-			"signals change too often for USB, or the USB bus is shared",
-			si((double)figures.missing_us / G_USEC_PER_SEC, "s").text);
-	}
-	if (progress_is_due(&acquisition->progress))
-		show_progress(acquisition, figures.bytes_per_second / 1e6);
+	return acquisition->recording &&
+	       (recording_has_begun(acquisition->recording) || !acquisition->is_stopped);
 }
 
 static bool decode_slice(Acquisition *acquisition, const uint8_t *bytes, size_t size,
@@ -102,10 +91,14 @@ static bool decode_slice(Acquisition *acquisition, const uint8_t *bytes, size_t 
 {
 	size_t count = stream_decode(&acquisition->decoder, bytes, size, acquisition->runs);
 
+	if (count && acquisition->needs_start_time) {
+		path_set_start_time(acquisition->path,
+		                    reader_time_of_first_sample(acquisition->reader) * 1000);
+		acquisition->needs_start_time = false;
+	}
 	path_send_runs(acquisition->path, acquisition->runs, count);
-	if (acquisition->recording >= 0 && !write_fully(acquisition->recording, bytes, size))
-		return fail_errno(error, "cannot record to %s", acquisition->recording_path);
-	return true;
+	return !size || !is_recorded(acquisition) ||
+	       recording_write(acquisition->recording, bytes, size, error);
 }
 
 /* Why the stream, now delivered in full, has ended; NULL if that is no fault. */
@@ -153,14 +146,18 @@ static gboolean take_slice(Acquisition *acquisition)
 	if (!acquisition->has_begun) {
 		acquisition->has_begun = true;
 		path_open(acquisition->path);
-		path_set_start_time(acquisition->path, g_get_real_time() * 1000);
+		/* The client gets a turn, in which it may stop. */
+		g_source_set_ready_time(acquisition->poll, 0);
+		return G_SOURCE_CONTINUE;
 	}
 
 	/* The state is read first: only then does an empty queue prove that all has come. */
 	ReaderState state = reader_state(acquisition->reader);
 	size_t size = reader_take(acquisition->reader, bytes, sizeof(bytes));
 
-	report_status(acquisition);
+	if (progress_is_due(&acquisition->progress))
+		show_progress(acquisition,
+		              reader_figures(acquisition->reader).bytes_per_second / 1e6);
 	if (!decode_slice(acquisition, bytes, size, &error) || !path_wants_more(acquisition->path))
 		return finish(acquisition, SOURCE_WAS_STOPPED, error);
 	if (size)
@@ -196,11 +193,10 @@ static gboolean dispatch_once(GSource *source, GSourceFunc callback, void *data)
 	return callback(data);
 }
 
-static bool open_recording(Acquisition *acquisition, const char *path, GError **error)
+static bool claim_recording(Acquisition *acquisition, const char *path, GError **error)
 {
-	acquisition->recording_path = g_strdup(path);
-	acquisition->recording = output_file_open(path, O_WRONLY, error);
-	return acquisition->recording >= 0;
+	acquisition->recording = recording_new(path, error);
+	return acquisition->recording;
 }
 
 static Path *make_path(Acquisition *acquisition, const Settings *settings, GError **error)
@@ -226,13 +222,13 @@ Acquisition *acquisition_start(Link *link, const Settings *settings, const Acqui
 
 	acquisition->host = *host;
 	acquisition->buffer_size = settings->buffer_size;
-	acquisition->recording = -1;
+	acquisition->needs_start_time = !link->is_replay;
 	acquisition->cpu_at_start = cpu_seconds(&usage);
 	acquisition->progress = progress_begin(log_shows_notices());
 	acquisition->path = make_path(acquisition, settings, error);
 	if (!acquisition->path ||
 	    (settings->recording_path &&
-	     !open_recording(acquisition, settings->recording_path, error)) ||
+	     !claim_recording(acquisition, settings->recording_path, error)) ||
 	    !link->start(link, &setup, error))
 		return NULL;
 	if (path_figures(acquisition->path).state == GATE_AWAITS_STOP)
@@ -250,6 +246,7 @@ Acquisition *acquisition_start(Link *link, const Settings *settings, const Acqui
 
 void acquisition_stop(Acquisition *acquisition)
 {
+	acquisition->is_stopped = true;
 	reader_stop(acquisition->reader);
 }
 
@@ -268,8 +265,6 @@ void acquisition_free(Acquisition *acquisition)
 		g_source_unref(acquisition->poll);
 	}
 	path_free(acquisition->path);
-	if (acquisition->recording >= 0)
-		close(acquisition->recording);
-	g_free(acquisition->recording_path);
+	recording_free(acquisition->recording);
 	g_free(acquisition);
 }

@@ -68,8 +68,10 @@ Link *file_link_open(const char *path, GError **error)
 
 	FileLink *file = g_new(FileLink, 1);
 
-	*file = (FileLink){ { .start = start, .stream = stream, .close = close_link },
-		            g_strdup(path),
-		            fd };
+	*file = (FileLink){
+		{ .is_replay = true, .start = start, .stream = stream, .close = close_link },
+		g_strdup(path),
+		fd
+	};
 	return &file->link;
 }

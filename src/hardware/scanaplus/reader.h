@@ -21,7 +21,7 @@ void reader_free(Reader *reader);
 /* From any thread. What has been read stays in the queue. */
 void reader_stop(Reader *reader);
 
-/* Takes the next bytes out of the queue, and returns their number. */
+/* Takes the next bytes that are known to follow no gap, and returns their number. */
 size_t reader_take(Reader *reader, uint8_t *bytes, size_t room);
 
 typedef enum {
@@ -32,16 +32,18 @@ typedef enum {
 	READER_FAILED,
 } ReaderState;
 
-/* Nothing more enters the queue once this is not READER_RUNNING. */
+/* Nothing more comes to be taken once this is not READER_RUNNING. */
 ReaderState reader_state(const Reader *reader);
 
-/* The cause of READER_FAILED. */
+/* The cause of READER_FAILED: the link's error, or a gap. */
 const GError *reader_error(const Reader *reader);
+
+/* When sample 0 was taken, in microseconds since 1970. Known once samples have been taken. */
+int64_t reader_time_of_first_sample(const Reader *reader);
 
 typedef struct {
 	double bytes_per_second;
 	size_t queue_high_water;
-	int64_t missing_us; /* how far the samples are behind the clock, once that is clear */
 } ReaderFigures;
 
 ReaderFigures reader_figures(const Reader *reader);
