@@ -7,13 +7,6 @@
 #include "base/client-limits.h"
 #include "bus/packets.h"
 
-/* How we come by the file of an input, which the client reads and sends in pieces. */
-typedef enum {
-	FILE_IS_SENT,      /* we take what it sends, unless the format needs the whole file */
-	FILE_IS_SHARED,    /* we read ahead in its open file */
-	FILE_IS_TAKEN_OVER /* we read the rest, and it finds its file at the end */
-} InputFileUse;
-
 typedef struct DecodingHooks DecodingHooks;
 
 typedef struct {
@@ -31,7 +24,8 @@ typedef struct {
 	bool shows_only_load_errors;
 	/* It has no field for a setting that is text, so drivers offer their menus. */
 	bool needs_menus;
-	InputFileUse input_file;
+	/* It wants the channels after the first piece of a file, so we read ahead in that file. */
+	bool wants_channels_early;
 
 	/* Any of these may be NULL. */
 	void (*after_init)(void);
@@ -44,6 +38,7 @@ typedef struct {
 	/* A source is about to start. `device` is NULL for the input of a stock format. */
 	void (*before_samples)(struct sr_dev_inst *device);
 	void (*before_devices_are_removed)(void);
+	const struct InputTakeover *input_takeover;
 	const DecodingHooks *decoding;
 	/* Datafeed callbacks that go before the client's own. Ends with NULL. */
 	const sr_datafeed_callback *first_callbacks;

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <sys/ioctl.h>
-#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,22 +12,10 @@
 #include "base/file-io.h"
 #include "base/interrupt.h"
 #include "input/source/shrinkage.h"
-#include "overlay/clients/client.h"
-#include "overlay/clients/sigrok-cli/job.h"
 
 enum { READ_BYTES = 1 << 20, WAIT_MS = 200, STREAM_BUFFER_BYTES = 64 << 10 };
 
-static ClientFile *rest_of_stdin; /* while the client's standard input holds the unread bytes */
-
-/* NULL for standard input. */
-static const char *cli_file_name(void)
-{
-	const char *name = cli_job()->input_file;
-
-	return g_strcmp0(name, "-") ? name : NULL;
-}
-
-static ClientFile *duplicate(int client_fd, const char *name, const char *path)
+ClientFile *client_file_new(int client_fd, const char *name, const char *path)
 {
 	struct stat status;
 	int fd = fstat(client_fd, &status) ? -1 : fcntl(client_fd, F_DUPFD_CLOEXEC, 0);
@@ -72,63 +59,20 @@ static bool has_just_given(int fd, const void *data)
 	return read_fully_at(fd, start, chunk->len, 0) && !memcmp(start, chunk->str, chunk->len);
 }
 
-ClientFile *client_file_find_by_content(const GString *chunk)
+ClientFile *client_file_find(const GString *chunk)
 {
 	int fd = chunk->len ? find_reading_descriptor(has_just_given, chunk) : -1;
 	g_autofree char *link = g_strdup_printf(OWN_FILES "/%d", fd);
 	g_autofree char *path = g_file_read_link(link, NULL);
 	g_autofree char *name = path ? g_path_get_basename(path) : NULL;
-	ClientFile *file = name ? duplicate(fd, name, path) : NULL;
+	ClientFile *file = name ? client_file_new(fd, name, path) : NULL;
 
 	if (file)
 		file->offset = chunk->len;
 	return file;
 }
 
-/* A regular file may be open twice, as with -i /dev/stdin; the client's has been read from. */
-static bool is_cli_file(int fd, const void *data)
-{
-	const GString *chunk = data;
-	struct stat named, opened;
-
-	return !stat(cli_file_name(), &named) && !fstat(fd, &opened) &&
-	       is_same_file(&named, &opened) &&
-	       (!S_ISREG(opened.st_mode) || (chunk && lseek(fd, 0, SEEK_CUR) == (off_t)chunk->len));
-}
-
-static int cli_descriptor(const GString *first_chunk)
-{
-	return cli_file_name() ? find_reading_descriptor(is_cli_file, first_chunk) : STDIN_FILENO;
-}
-
-static bool make_it_end(int fd)
-{
-	int empty = open("/dev/null", O_RDONLY | O_CLOEXEC);
-	bool is_replaced = empty >= 0 && dup2(empty, fd) >= 0;
-
-	if (empty >= 0)
-		close(empty);
-	return is_replaced;
-}
-
-ClientFile *client_file_find(const GString *first_chunk)
-{
-	if (!client_profile()->does_one_job)
-		return client_file_find_by_content(first_chunk);
-
-	int fd = cli_descriptor(first_chunk);
-	g_autoptr(ClientFile) file =
-		rest_of_stdin ? g_steal_pointer(&rest_of_stdin)
-			      : duplicate(fd, cli_file_name() ? cli_file_name() : "standard input",
-	                                  cli_file_name());
-
-	if (!file || !make_it_end(fd))
-		return NULL;
-	file->is_taken_over = true;
-	return g_steal_pointer(&file);
-}
-
-static bool wait_for_input(int fd, int timeout_ms)
+bool wait_for_input(int fd, int timeout_ms)
 {
 	struct pollfd sources[] = { { .fd = fd, .events = POLLIN },
 		                    { .fd = interrupt_watch(), .events = POLLIN } };
@@ -172,33 +116,4 @@ size_t client_file_waiting_bytes(const ClientFile *file)
 	int waiting = 0;
 
 	return file->is_regular || ioctl(file->fd, FIONREAD, &waiting) ? 0 : (size_t)waiting;
-}
-
-ClientFile *client_file_borrow_stdin(void)
-{
-	return client_profile()->does_one_job ? duplicate(STDIN_FILENO, "standard input", NULL)
-	                                      : NULL;
-}
-
-bool client_file_unread_stdin(ClientFile *borrowed, const GString *bytes)
-{
-	int copy = borrowed ? memfd_create("stdin", MFD_CLOEXEC) : -1;
-	bool is_replaced = copy >= 0 && write_fully_at(copy, bytes->str, bytes->len, 0) &&
-	                   dup2(copy, STDIN_FILENO) >= 0;
-
-	if (copy >= 0)
-		close(copy);
-	if (is_replaced)
-		rest_of_stdin = borrowed;
-	else
-		client_file_free(borrowed);
-	return is_replaced;
-}
-
-void client_file_await_or_end(void)
-{
-	int fd = client_profile()->does_one_job ? cli_descriptor(NULL) : -1;
-
-	if (fd >= 0 && !wait_for_input(fd, -1))
-		make_it_end(fd);
 }

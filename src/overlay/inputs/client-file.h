@@ -19,14 +19,14 @@ typedef struct {
 	uint64_t offset;    /* of a regular file's next byte */
 } ClientFile;
 
+/* With a descriptor of its own. NULL if the client's is not open. */
+ClientFile *client_file_new(int client_fd, const char *name, const char *path);
+
 /*
- * `first_chunk` is what the client sent first, and reading goes on after it. sigrok-cli's file is
- * taken over; another client's is found only if it is regular. NULL if there is none.
+ * Finds a regular file by what the client has sent first; or NULL. Reading goes on after that
+ * chunk, and the client's own position stays as it is.
  */
 ClientFile *client_file_find(const GString *first_chunk);
-
-/* Finds a regular file only, and never takes it over. */
-ClientFile *client_file_find_by_content(const GString *first_chunk);
 
 void client_file_free(ClientFile *file);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ClientFile, client_file_free)
@@ -42,14 +42,22 @@ bool client_file_check_end(const ClientFile *file, uint64_t end, GError **error)
 /* How many bytes a pipe or a terminal could give at once. */
 size_t client_file_waiting_bytes(const ClientFile *file);
 
-/* sigrok-cli's standard input, to look at its start. */
-ClientFile *client_file_borrow_stdin(void);
+/* Returns whether there are bytes to read. Ctrl-C ends the wait. A timeout of -1 is none. */
+bool wait_for_input(int fd, int timeout_ms);
 
-/*
- * sigrok-cli sets up its channels only after a send, yet does not send the bytes by which the
- * format was recognised. This makes it read them once more, ahead of the rest. Frees `borrowed`.
- */
-bool client_file_unread_stdin(ClientFile *borrowed, const GString *bytes);
+/* For a client whose file we read in its place, be it regular or a pipe. */
+typedef struct InputTakeover {
+	/* As client_file_find(), but the client then finds its file at the end. */
+	ClientFile *(*take_file)(const GString *first_chunk);
 
-/* For a stock format: waits until sigrok-cli's pipe has more to give. On Ctrl-C, ends the pipe. */
-void client_file_await_or_end(void);
+	/* Its standard input, to look at the start. */
+	ClientFile *(*borrow_stdin)(void);
+	/*
+	 * The client sets up its channels only after a send, yet does not send the bytes by which
+	 * the format was recognised. This makes it read them once more. Frees `borrowed`.
+	 */
+	bool (*unread_stdin)(ClientFile *borrowed, const GString *bytes);
+
+	/* For a stock format: waits until its pipe has more to give. On Ctrl-C, ends the pipe. */
+	void (*await_or_end)(void);
+} InputTakeover;

@@ -125,12 +125,18 @@ static bool read_first_chunk(Intake *intake, const GString *chunk, GError **erro
 	return true;
 }
 
+static ClientFile *find_file(const GString *first_chunk)
+{
+	const InputTakeover *takeover = client_profile()->input_takeover;
+
+	return takeover ? takeover->take_file(first_chunk) : client_file_find(first_chunk);
+}
+
 static bool take_first_chunk(Intake *intake, const GString *chunk, GError **error)
 {
 	bool needs_file = intake->format->need == READS_FILE;
-	ClientFile *file = intake->file = needs_file || client_profile()->input_file != FILE_IS_SENT
-	                                          ? client_file_find(chunk)
-	                                          : NULL;
+	ClientFile *file = intake->file =
+		needs_file || client_profile()->wants_channels_early ? find_file(chunk) : NULL;
 
 	if (!file)
 		return pass_on(intake, chunk->str, chunk->len, error);
@@ -162,7 +168,7 @@ uint64_t intake_sends(const Intake *intake)
 bool intake_settle(Intake *intake, GError **error)
 {
 	if (!intake->sends)
-		intake->file = client_file_find(&(GString){ 0 });
+		intake->file = find_file(&(GString){ 0 });
 	return import_settle(intake->import, true, error);
 }
 

@@ -17,7 +17,7 @@ void stock_input_note_chunk(const struct sr_input *input, const GString *chunk)
 
 	if (!watch) {
 		watch = g_new0(Watch, 1);
-		watch->file = client_file_find_by_content(chunk);
+		watch->file = client_file_find(chunk);
 		registry_add(&watches, input, watch);
 	}
 	watch->bytes_sent += chunk->len;

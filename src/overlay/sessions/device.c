@@ -7,8 +7,11 @@
 
 static Registry devices;
 
-/* No public function frees a device. What is left of one stays reachable here. */
-static Registry husks;
+/*
+ * No public function frees libsigrok's struct of a device. So the handles of those that we are done
+ * with are kept here, where a leak checker sees them as still in use.
+ */
+static Registry retired_handles;
 
 Device *device_new(const char *vendor, const char *model)
 {
@@ -94,7 +97,7 @@ void device_free(Device *device)
 	g_slist_free(device->transforms);
 	g_slist_free_full(device->groups, free_group);
 	g_slist_free_full(g_steal_pointer(&channels->next), free_channel);
-	registry_add(&husks, device->handle, device->handle);
+	registry_add(&retired_handles, device->handle, device->handle);
 	g_free(device);
 }
 

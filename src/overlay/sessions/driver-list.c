@@ -1,8 +1,4 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/*
- * The wrappers of sr_driver_*. The rest of them reach us through
- * the public struct sr_dev_driver.
- */
 #include "overlay/sessions/driver-list.h"
 
 #include "bus/channel-origins.h"
@@ -185,11 +181,9 @@ void driver_list_remove_context(const struct sr_context *context)
 	}
 }
 
-SR_API struct sr_dev_driver **sr_driver_list(const struct sr_context *ctx)
+struct sr_dev_driver **driver_list_of(const struct sr_context *context)
 {
-	struct sr_dev_driver **list = real_library_is_calling ? NULL : registry_find(&lists, ctx);
-
-	return list ? list : REAL(sr_driver_list)(ctx);
+	return registry_find(&lists, context);
 }
 
 /*
@@ -208,7 +202,7 @@ static bool is_in_sweep(const Entry *entry, const struct sr_dev_driver *previous
 	return entry->main_entry->devices;
 }
 
-SR_API GSList *sr_driver_scan(struct sr_dev_driver *driver, GSList *options)
+GSList *driver_list_scan(struct sr_dev_driver *driver, GSList *options)
 {
 	const Entry *entry = registry_find(&entries, driver);
 	const struct sr_dev_driver *previous = latest_swept;
@@ -217,19 +211,4 @@ SR_API GSList *sr_driver_scan(struct sr_dev_driver *driver, GSList *options)
 	if (!entry)
 		return REAL(sr_driver_scan)(driver, options);
 	return !options && is_in_sweep(entry, previous) ? NULL : scan(driver, options);
-}
-
-SR_API GArray *sr_driver_scan_options_list(const struct sr_dev_driver *driver)
-{
-	const Driver *ours = driver_list_find(driver);
-
-	if (!ours)
-		return REAL(sr_driver_scan_options_list)(driver);
-
-	GArray *keys = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-
-	g_array_append_vals(keys, &(uint32_t){ SR_CONF_CONN }, 1);
-	for (const uint32_t *key = ours->scan_settings; *key; key++)
-		g_array_append_vals(keys, key, 1);
-	return keys;
 }

@@ -114,7 +114,8 @@ static bool read_more(ClientFile *file, GString *start)
 
 SR_API int sr_input_scan_buffer(GString *buf, const struct sr_input **in)
 {
-	g_autoptr(ClientFile) file = client_file_borrow_stdin();
+	const InputTakeover *takeover = client_profile()->input_takeover;
+	g_autoptr(ClientFile) file = takeover ? takeover->borrow_stdin() : NULL;
 	const InputFormat *format;
 
 	do {
@@ -130,7 +131,7 @@ SR_API int sr_input_scan_buffer(GString *buf, const struct sr_input **in)
 	if (!format)
 		return *in ? SR_OK : refuse(buf, NULL, SR_ERR);
 	open_as(format, in);
-	if (!client_file_unread_stdin(g_steal_pointer(&file), buf))
+	if (!takeover || !takeover->unread_stdin(g_steal_pointer(&file), buf))
 		sr_input_send(*in, buf);
 	return SR_OK;
 }

@@ -122,8 +122,8 @@ static int send_chunk(const struct sr_input *in, GString *buf)
 
 	int status = stock_status(REAL(sr_input_send)(in, buf));
 
-	if (status == SR_OK)
-		client_file_await_or_end();
+	if (status == SR_OK && client_profile()->input_takeover)
+		client_profile()->input_takeover->await_or_end();
 	return status;
 }
 

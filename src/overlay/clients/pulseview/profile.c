@@ -17,7 +17,7 @@ const ClientProfile pulseview_profile = {
 	.checks_only_sample_packets = true,
 	.shows_only_load_errors = true,
 	.needs_menus = true,
-	.input_file = FILE_IS_SHARED,
+	.wants_channels_early = true,
 	.after_init = saved_tabs_prepare,
 	.after_session_load = saved_tabs_note_session_file,
 	/* On closing, it removes its devices right after it has saved its tabs. */

@@ -7,6 +7,7 @@
 #include "output/srzip/srzip-output.h"
 #include "overlay/clients/sigrok-cli/decoder-hooks.h"
 #include "overlay/clients/sigrok-cli/frame-decoding.h"
+#include "overlay/clients/sigrok-cli/input-takeover.h"
 #include "overlay/clients/sigrok-cli/job.h"
 #include "overlay/clients/sigrok-cli/output-tap.h"
 #include "overlay/clients/sigrok-cli/source-switches.h"
@@ -99,7 +100,8 @@ const ClientProfile cli_profile = {
 	.packet_style = packet_style,
 	.does_one_job = true,
 	.ignores_write_errors = true,
-	.input_file = FILE_IS_TAKEN_OVER,
+	.wants_channels_early = true,
+	.input_takeover = &cli_input_takeover,
 	.after_init = begin_job,
 	.after_exit = end_job,
 	.before_samples = source_switches_apply,
