@@ -1,10 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "bus/triggers/trigger-pattern.h"
 
+#include "bus/triggers/content-trigger.h"
 #include "bus/triggers/pulse-trigger.h"
 
 /* The first to claim a text gets it. */
-static const TriggerKind *const kinds[] = { &pulse_trigger };
+static const TriggerKind *const kinds[] = { &content_trigger, &pulse_trigger };
 
 static const TriggerKind *kind_of(const char *text)
 {

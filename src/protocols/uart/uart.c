@@ -254,6 +254,14 @@ uint64_t uart_position(const Uart *uart)
 	return uart->position;
 }
 
+bool uart_is_held_low(const Uart *uart, UartDirection direction)
+{
+	for (const Line *line = uart->lines; line < uart->lines + uart->line_count; line++)
+		if (line->event.direction == direction)
+			return line->slot_due == NEVER && line->fell_at != NEVER;
+	return false;
+}
+
 uint64_t uart_next_start(const Uart *uart, UartDirection direction)
 {
 	for (const Line *line = uart->lines; line < uart->lines + uart->line_count; line++)

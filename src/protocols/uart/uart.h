@@ -72,5 +72,8 @@ void uart_feed(Uart *uart, const NarrowRun *runs, size_t count);
 /* The number of samples fed. Not for use in the sink. */
 uint64_t uart_position(const Uart *uart);
 
+/* Whether the line is low between frames, as it is in a break. */
+bool uart_is_held_low(const Uart *uart, UartDirection direction);
+
 /* The start of the frame that is under way, or else the position: no frame will start earlier. */
 uint64_t uart_next_start(const Uart *uart, UartDirection direction);

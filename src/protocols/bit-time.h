@@ -1,0 +1,16 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The length of a bit, for a protocol that has no clock line. */
+#pragma once
+
+#include <inttypes.h>
+
+#include "base/error.h"
+
+/* Fails where a bit would be shorter than a sample. */
+static inline bool check_bit_rate(double bit_rate, uint64_t samplerate, GError **error)
+{
+	return bit_rate <= (double)samplerate ||
+	       fail(error, ERROR_ARGUMENT,
+	            "cannot read %.0f bits a second from %" PRIu64 " samples a second", bit_rate,
+	            samplerate);
+}
