@@ -75,7 +75,8 @@ Export *export_new(const OutputFormat *format, const Options *options, const Exp
 		                         .samplerate = source->samplerate,
 		                         .source = source->name,
 		                         .filename = export->filename,
-		                         .text = target->text };
+		                         .text = target->text,
+		                         .table = target->table };
 	export->analog_positions = g_hash_table_new(NULL, NULL);
 	export->repacked = g_byte_array_new();
 	export->values = g_array_new(FALSE, FALSE, sizeof(float));
@@ -232,6 +233,7 @@ static bool take_packet(Export *export, const struct sr_datafeed_packet *packet,
                         const PacketNote *note, GError **error)
 {
 	export->expects_more = note && note->is_followed;
+	export->recording.is_in_tail = note && note->is_tail;
 	if (note && packet->type != SR_DF_END) {
 		export->recording.clock = note->clock;
 		export->recording.has_frame_starts = true;
@@ -285,6 +287,12 @@ bool export_packet(Export *export, const struct sr_datafeed_packet *packet, cons
 	return export->has_ended || (note && note->is_tail && !export->format->takes_tail) ||
 	       (take_packet(export, packet, note, error) && write_out(export, error)) ||
 	       give_up(export);
+}
+
+void export_annotation(Export *export, const TableAnnotation *annotation)
+{
+	if (!export->has_ended)
+		export->format->write_annotation(export->writer, annotation);
 }
 
 bool export_sync(Export *export, GError **error)

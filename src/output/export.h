@@ -15,8 +15,9 @@ typedef struct {
 } ExportSource;
 
 typedef struct {
-	const char *filename; /* or NULL */
-	TextOut *text;        /* the export takes it over */
+	const char *filename;   /* or NULL */
+	TextOut *text;          /* the export takes it over */
+	const TablePlan *table; /* for a format of rows, which it outlives */
 } ExportTarget;
 
 Export *export_new(const OutputFormat *format, const Options *options, const ExportSource *source,
@@ -30,6 +31,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Export, export_free)
  * NULL for a stock device. */
 bool export_packet(Export *export, const struct sr_datafeed_packet *packet, const PacketNote *note,
                    GError **error);
+
+/* For a format of rows. A failure to write it shows with the next packet. */
+void export_annotation(Export *export, const TableAnnotation *annotation);
 
 /* Returns once all samples so far are in the file. */
 bool export_sync(Export *export, GError **error);

@@ -8,6 +8,11 @@
 #include "output/text-out.h"
 #include "runs/packet-note.h"
 
+/* See output/tables/. */
+typedef struct RowFormat RowFormat;
+typedef struct TableAnnotation TableAnnotation;
+typedef struct TablePlan TablePlan;
+
 typedef struct {
 	char *name;
 	int index;  /* of a logic channel, its bit in a sample */
@@ -27,6 +32,8 @@ typedef struct {
 	CaptureClock clock; /* as of the packet at hand */
 	/* False for a stock device, whose frames do not say when they begin. */
 	bool has_frame_starts;
+	bool is_in_tail;        /* the packet at hand lies past the source's end */
+	const TablePlan *table; /* for a format of rows */
 } Recording;
 
 static inline OutputChannel *output_channel(const GArray *channels, size_t index)
@@ -59,6 +66,7 @@ typedef struct {
 	const OptionSpec *options;
 	bool needs_file; /* it is no text, and writes the file itself */
 	bool takes_tail; /* it decodes, and so gets the packets of a tail too; see PacketNote */
+	const RowFormat *rows; /* if it writes what decoders find in place of samples */
 	/* Whether its time and its output grow only with the edges. NULL means no. */
 	bool (*follows_edges)(const Options *options);
 
@@ -70,6 +78,8 @@ typedef struct {
 	bool (*write_analog)(void *writer, size_t channel, const Samples *values, GError **error);
 	/* SR_DF_TRIGGER, SR_DF_FRAME_BEGIN or SR_DF_FRAME_END. May be NULL. */
 	bool (*write_event)(void *writer, int type, GError **error);
+	/* Only for a format of rows. */
+	void (*write_annotation)(void *writer, const TableAnnotation *annotation);
 	/* Notes how far the samples go, if nothing written shows it. May be NULL. */
 	void (*note_time)(void *writer);
 	/* Returns once all samples so far are in the file. May be NULL. */

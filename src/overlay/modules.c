@@ -10,12 +10,17 @@
 #include "input/vcd/vcd-input.h"
 #include "output/csv/csv-output.h"
 #include "output/srzip/srzip-output.h"
+#include "output/tables/jsonl-output.h"
+#include "output/tables/pcapng-output.h"
+#include "output/tables/table-output.h"
 #include "output/vcd/vcd-output.h"
 
 const Driver *const module_drivers[] = { &scanaplus_driver, NULL };
 const InputFormat *const module_inputs[] = { &srzip_input, &sal_input, &dsl_input, &fst_input,
 	                                     &vcd_input,   &csv_input, NULL };
-const OutputFormat *const module_outputs[] = { &srzip_output, &vcd_output, &csv_output, NULL };
+const OutputFormat *const module_outputs[] = { &srzip_output, &vcd_output,   &csv_output,
+	                                       &jsonl_output, &table_output, &pcapng_output,
+	                                       NULL };
 
 const InputFormat *input_format_named(const char *id)
 {

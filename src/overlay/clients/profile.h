@@ -8,6 +8,7 @@
 #include "bus/packets.h"
 
 typedef struct DecodingHooks DecodingHooks;
+typedef struct OutputHooks OutputHooks;
 
 typedef struct {
 	ClientLimits (*limits)(void);
@@ -40,6 +41,7 @@ typedef struct {
 	void (*before_devices_are_removed)(void);
 	const struct InputTakeover *input_takeover;
 	const DecodingHooks *decoding;
+	const OutputHooks *outputs;
 	/* Datafeed callbacks that go before the client's own. Ends with NULL. */
 	const sr_datafeed_callback *first_callbacks;
 } ClientProfile;

@@ -71,17 +71,17 @@ static TextOut *text_out_for(const OutputFormat *format, const char *filename)
 }
 
 Output *output_new(const OutputFormat *format, GHashTable *options,
-                   const struct sr_dev_inst *device, const char *filename)
+                   const struct sr_dev_inst *device, const TablePlan *table, const char *filename)
 {
 	Output *output = g_new0(Output, 1);
 	ExportSource source = export_source_of(device);
 
 	output->options = options_new(format->options, options, &output->error);
 	if (output->options)
-		output->export =
-			export_new(format, output->options, &source,
-		                   &(ExportTarget){ filename, text_out_for(format, filename) },
-		                   &output->error);
+		output->export = export_new(
+			format, output->options, &source,
+			&(ExportTarget){ filename, text_out_for(format, filename), table },
+			&output->error);
 	if (!output->error) {
 		if (filename && *filename && output_writes_its_file(format))
 			claim_file(output, filename);
@@ -159,6 +159,11 @@ int output_send(Output *output, const struct sr_datafeed_packet *packet, GString
 	*text = status == SR_OK && output->export ? export_take_text(output->export) : NULL;
 	return packet->type == SR_DF_END && client_profile()->checks_only_sample_packets ? SR_OK
 	                                                                                 : status;
+}
+
+void output_annotate(Output *output, const TableAnnotation *annotation)
+{
+	export_annotation(output->export, annotation);
 }
 
 int output_free(Output *output)

@@ -9,9 +9,10 @@ typedef struct Output Output;
 /* Whether we write the file in place of the client. `format` is NULL for a stock one. */
 bool output_writes_its_file(const OutputFormat *format);
 
-/* NULL if the options are wrong. A file that cannot be written fails the first packet. */
+/* NULL if the options are wrong. A file that cannot be written fails the first packet. `table` is
+ * for a format of rows. */
 Output *output_new(const OutputFormat *format, GHashTable *options,
-                   const struct sr_dev_inst *device, const char *filename);
+                   const struct sr_dev_inst *device, const TablePlan *table, const char *filename);
 
 /* Takes over `real`, an output of `module`. */
 Output *output_new_stock(const struct sr_output_module *module, const struct sr_output *real,
@@ -20,6 +21,9 @@ Output *output_new_stock(const struct sr_output_module *module, const struct sr_
 /* These return libsigrok's codes. `text` is what the client is to write itself, or NULL. */
 int output_send(Output *output, const struct sr_datafeed_packet *packet, GString **text);
 int output_free(Output *output);
+
+/* For a format of rows. */
+void output_annotate(Output *output, const TableAnnotation *annotation);
 
 /*
  * Follows output_files_await_outcome(), once a source has ended with `status`. Returns that, or

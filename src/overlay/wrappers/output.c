@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The wrappers of sr_output_*. */
 #include "overlay/clients/client.h"
-#include "overlay/clients/sigrok-cli/output-tap.h"
+#include "overlay/clients/output-hooks.h"
 #include "overlay/library/failure.h"
 #include "overlay/library/option-list.h"
 #include "overlay/library/real.h"
@@ -18,6 +18,11 @@ static const OutputFormat *format_of(const struct sr_output_module *module)
 	return NULL;
 }
 
+static bool is_offered(const OutputFormat *format)
+{
+	return format && (!format->rows || client_profile()->outputs);
+}
+
 static void *make_list(G_GNUC_UNUSED void *unused)
 {
 	GPtrArray *list = g_ptr_array_new();
@@ -26,7 +31,8 @@ static void *make_list(G_GNUC_UNUSED void *unused)
 		if (!output_format_named(REAL(sr_output_id_get)(*stock)))
 			g_ptr_array_add(list, (void *)*stock);
 	for (const OutputFormat *const *format = module_outputs; *format; format++)
-		g_ptr_array_add(list, (void *)*format);
+		if (is_offered(*format))
+			g_ptr_array_add(list, (void *)*format);
 	g_ptr_array_add(list, NULL);
 	return g_ptr_array_free(list, FALSE);
 }
@@ -43,8 +49,8 @@ SR_API const struct sr_output_module *sr_output_find(char *id)
 	const ClientProfile *client = client_profile();
 	const char *meant = client->output_id_for ? client->output_id_for(id) : id;
 
-	return output_format_named(meant) ? (const void *)output_format_named(meant)
-	                                  : REAL(sr_output_find)((char *)meant);
+	return is_offered(output_format_named(meant)) ? (const void *)output_format_named(meant)
+	                                              : REAL(sr_output_find)((char *)meant);
 }
 
 SR_API const char *sr_output_id_get(const struct sr_output_module *omod)
@@ -86,11 +92,14 @@ SR_API const struct sr_output *sr_output_new(const struct sr_output_module *omod
                                              const char *filename)
 {
 	const OutputFormat *format = format_of(omod);
+	const OutputHooks *hooks = client_profile()->outputs;
+	bool is_table = format && format->rows;
 	const struct sr_output *real =
 		format ? NULL : REAL(sr_output_new)(omod, params, sdi, filename);
-	Output *output = format ? output_new(format, params, sdi, filename)
-	                 : real ? output_new_stock(omod, real, sdi, filename)
-	                        : NULL;
+	Output *output = is_table ? hooks->new_table(format, params, sdi, filename)
+	                 : format ? output_new(format, params, sdi, NULL, filename)
+	                 : real   ? output_new_stock(omod, real, sdi, filename)
+	                          : NULL;
 
 	if (!output)
 		return NULL;
@@ -98,8 +107,8 @@ SR_API const struct sr_output *sr_output_new(const struct sr_output_module *omod
 	const struct sr_output *handle = real ? real : (const void *)output;
 
 	registry_add(&outputs, handle, output);
-	if (filename && client_profile()->does_one_job)
-		output_tap_offer(output);
+	if (hooks)
+		hooks->after_new(output, filename || is_table);
 	return handle;
 }
 
@@ -110,7 +119,6 @@ SR_API int sr_output_send(const struct sr_output *o, const struct sr_datafeed_pa
 
 	if (!output)
 		return stock_status(REAL(sr_output_send)(o, packet, out));
-	output_tap_withdraw(output);
 	return output_send(output, packet, out);
 }
 
@@ -120,6 +128,7 @@ SR_API int sr_output_free(const struct sr_output *o)
 
 	if (!output)
 		return stock_status(REAL(sr_output_free)(o));
-	output_tap_withdraw(output);
+	if (client_profile()->outputs)
+		client_profile()->outputs->before_free(output);
 	return output_free(output);
 }

@@ -8,6 +8,7 @@
 #include "overlay/clients/sigrok-cli/decoding-outcome.h"
 #include "overlay/clients/sigrok-cli/frame-decoding.h"
 #include "overlay/clients/sigrok-cli/shown-classes.h"
+#include "overlay/clients/sigrok-cli/table-job.h"
 #include "overlay/library/failure.h"
 
 /* No samples have come when decoders are set up, so there is no output to close before an exit. */
@@ -42,7 +43,21 @@ static void after_session_new(struct srd_session *session)
 
 static struct srd_pd_callback wrap_callback(struct srd_pd_callback callback)
 {
-	return frame_decoding_wrap_callback(annotation_printer_wrap(callback));
+	if (cli_job()->table.id && callback.output_type == SRD_OUTPUT_ANN)
+		callback.cb = table_job_take_annotation;
+	else
+		callback = annotation_printer_wrap(callback);
+	return frame_decoding_wrap_callback(callback);
+}
+
+static bool drops_samples(void)
+{
+	return table_job_needs_no_decoders() || frame_decoding_is_feeding();
+}
+
+static uint64_t shown_classes(const struct srd_decoder *decoder, int output_type)
+{
+	return table_job_ignores(decoder) ? 0 : cli_shown_classes(decoder, output_type);
 }
 
 static int after_send(int status)
@@ -57,10 +72,10 @@ const struct DecodingHooks cli_decoding_hooks = {
 	.before_channels_get = decoder_channels_note_device,
 	.connect = connect_instance,
 	.wrap_callback = wrap_callback,
-	.drops_samples = frame_decoding_is_feeding,
+	.drops_samples = drops_samples,
 	.before_send = annotation_buffer_begin,
 	.after_send = after_send,
-	.shown_classes = cli_shown_classes,
+	.shown_classes = shown_classes,
 	.note_exception = decoding_outcome_note_exception,
 	.before_exit = decoding_outcome_report,
 };

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "overlay/clients/sigrok-cli/job.h"
+#include "overlay/clients/sigrok-cli/table-job.h"
 #include "overlay/decoding/decode-library.h"
 #include "overlay/decoding/decoding.h"
 #include "overlay/library/failure.h"
@@ -83,6 +84,8 @@ void frame_decoding_receive(const struct sr_dev_inst *handle,
 {
 	const Device *device = cli.session ? device_find(handle) : NULL;
 
+	if (table_job_needs_no_decoders())
+		return;
 	if (packet->type == SR_DF_END)
 		finish_decoders();
 	if (!device)

@@ -3,6 +3,8 @@
 
 #include <string.h>
 
+#include "output/tables/table.h"
+#include "overlay/modules.h"
 #include "overlay/outputs/format-choice.h"
 
 /* As file names, the values keep their bytes in any locale. */
@@ -70,13 +72,26 @@ static CliStack read_stack(const char *argument)
 	return stack;
 }
 
-static const char *output_argument(const CliJob *job, const char *given)
+static void read_output(CliJob *job, const char *given)
 {
-	if (job->shows || (job->stack_count && !job->output_file))
-		return NULL;
-	if (given)
-		return given;
-	return job->output_file ? output_id_for_file(job->output_file) : "bits";
+	const char *argument = given              ? given
+	                       : job->output_file ? output_id_for_file(job->output_file)
+	                                          : "bits";
+	g_autofree char *id = g_strndup(argument, strcspn(argument, ":"));
+	bool is_table = !job->shows && output_format_named(id) && output_format_named(id)->rows;
+
+	job->output_goes_by_name = !given && job->output_file;
+	job->table = read_module(is_table ? argument : NULL);
+
+	GVariant *samples = g_hash_table_lookup(job->table.options, TABLE_SAMPLES_ID);
+
+	if (samples && *g_variant_get_string(samples, NULL)) {
+		job->samples_file = g_variant_get_string(samples, NULL);
+		argument = output_id_for_file(job->samples_file);
+	} else if (is_table || job->shows || (job->stack_count && !job->output_file)) {
+		argument = NULL;
+	}
+	job->output = read_module(argument);
 }
 
 static void *read_job(void *data)
@@ -119,8 +134,7 @@ static void *read_job(void *data)
 		job->stacks[i] = read_stack(stacks[i]);
 	job->input = read_module(input);
 	job->transform = read_module(transform);
-	job->output_goes_by_name = !output && job->output_file;
-	job->output = read_module(output_argument(job, output));
+	read_output(job, output);
 	return job;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /*
- * Saves while decoding. With -P, sigrok-cli creates the output for -o but sends it no packet. The
- * tap is a datafeed callback that feeds such an output.
+ * Saves while decoding. With -P, sigrok-cli creates the output for -o or -O but sends it no packet.
+ * The tap is a datafeed callback that feeds such outputs.
  */
 #pragma once
 
@@ -11,8 +11,8 @@
 void output_tap_receive(const struct sr_dev_inst *device, const struct sr_datafeed_packet *packet,
                         void *unused);
 
-/* sigrok-cli has just created this output for a file, on receiving the header. */
-void output_tap_offer(Output *output);
+/* The output has just been created, on receiving the header. */
+void output_tap_add(Output *output);
 
-/* The client feeds this output itself, or frees it. */
-void output_tap_withdraw(const Output *output);
+/* Before any output is freed. It gets the end packet only now, after the decoders' last words. */
+void output_tap_remove(Output *output);

@@ -5,12 +5,14 @@
 #include "base/output-file.h"
 #include "input/srzip/srzip-input.h"
 #include "output/srzip/srzip-output.h"
+#include "overlay/clients/output-hooks.h"
 #include "overlay/clients/sigrok-cli/decoder-hooks.h"
 #include "overlay/clients/sigrok-cli/frame-decoding.h"
 #include "overlay/clients/sigrok-cli/input-takeover.h"
 #include "overlay/clients/sigrok-cli/job.h"
 #include "overlay/clients/sigrok-cli/output-tap.h"
 #include "overlay/clients/sigrok-cli/source-switches.h"
+#include "overlay/clients/sigrok-cli/table-job.h"
 #include "overlay/decoding/decoding.h"
 #include "overlay/library/failure.h"
 #include "overlay/modules.h"
@@ -89,10 +91,22 @@ static bool imports_session_files(void)
 static const char *output_id_for(const char *id)
 {
 	const CliJob *job = cli_job();
+	const char *by_name = job->table.id ? job->table.id : job->output.id;
 
-	return job->output_goes_by_name && job->output.id && !g_strcmp0(id, srzip_output.id)
-	               ? job->output.id
-	               : id;
+	return job->output_goes_by_name && by_name && !g_strcmp0(id, srzip_output.id) ? by_name
+	                                                                              : id;
+}
+
+static void after_output_new(Output *output, bool is_written_by_us)
+{
+	if (is_written_by_us && cli_job()->stack_count)
+		output_tap_add(output);
+}
+
+static void before_output_free(Output *output)
+{
+	output_tap_remove(output);
+	table_job_end(output);
 }
 
 const ClientProfile cli_profile = {
@@ -108,6 +122,7 @@ const ClientProfile cli_profile = {
 	.imports_session_files = imports_session_files,
 	.output_id_for = output_id_for,
 	.decoding = &cli_decoding_hooks,
+	.outputs = &(const OutputHooks){ table_job_begin, after_output_new, before_output_free },
 	.first_callbacks =
 		(const sr_datafeed_callback[]){ output_tap_receive, frame_decoding_receive, NULL },
 };

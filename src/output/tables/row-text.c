@@ -1,0 +1,111 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "output/tables/row-text.h"
+
+#include <time.h>
+
+#include "output/number-text.h"
+#include "output/sample-clock.h"
+#include "output/tables/row-time.h"
+
+/* All names and numbers of a row; the worst that a byte of text or data becomes. */
+enum { FIXED_BYTES = 1024, ESCAPED_BYTES = 6, HEX_BYTES = 3, TIME_OF_DAY_BYTES = 48 };
+
+static const char hex_digits[] = "0123456789ABCDEF";
+
+char *row_text_reserve(const TableContext *table, size_t decoder, const Transaction *row)
+{
+	size_t texts =
+		strlen(table->plan->decoders[decoder].name) + strlen(row->type) + row->text_size;
+
+	return text_out_reserve(table->recording->text,
+	                        FIXED_BYTES + ESCAPED_BYTES * texts +
+	                                (size_t)HEX_BYTES * WORDS_FIELDS * row->size);
+}
+
+/* The digits follow a leading 1, which makes room for the point. */
+static char *put_fraction(char *out, uint64_t units, uint64_t units_in_one)
+{
+	char *end = put_unsigned(out, units_in_one + units);
+
+	*out = '.';
+	return end;
+}
+
+char *put_seconds(char *out, const TableContext *table, uint64_t sample)
+{
+	SampleClock clock =
+		sample_clock(power_of_ten(table->decimals), table->recording->samplerate);
+
+	out = put_unsigned(out, sample / clock.samplerate);
+	return put_fraction(out, sample_clock_time(&clock, sample % clock.samplerate),
+	                    clock.units_per_second);
+}
+
+char *put_time_of_day(char *out, const TableContext *table, uint64_t sample)
+{
+	Int128 ns = row_time_ns(table->recording, sample);
+	int64_t fraction = (int64_t)(ns % NS_PER_SECOND + NS_PER_SECOND) % NS_PER_SECOND;
+	time_t seconds = (time_t)((ns - fraction) / NS_PER_SECOND);
+	struct tm parts = { 0 };
+
+	gmtime_r(&seconds, &parts);
+	out += strftime(out, TIME_OF_DAY_BYTES, "%Y-%m-%dT%H:%M:%S", &parts);
+	return stpcpy(put_fraction(out, (uint64_t)fraction, NS_PER_SECOND), "Z");
+}
+
+char *put_number_field(char *out, const Transaction *row, NumberField field)
+{
+	if (field < FIRST_FLAG_FIELD)
+		return put_unsigned(out, row->numbers[field]);
+	return stpcpy(out, row->numbers[field] ? "true" : "false");
+}
+
+char *put_words(char *out, const Transaction *row, WordsField field)
+{
+	size_t size = word_bytes(row->word_bits);
+	bool has_odd_digits = word_digits(row->word_bits) % 2;
+
+	for (const uint8_t *word = row->words[field], *end = word + row->size; word < end;
+	     word += size) {
+		for (size_t i = 0; i < size; i++) {
+			if (i || !has_odd_digits)
+				*out++ = hex_digits[word[i] >> 4];
+			*out++ = hex_digits[word[i] & 15];
+		}
+		*out++ = ' ';
+	}
+	return out - (row->size > 0);
+}
+
+static char *put_control(char *out, uint8_t code)
+{
+	const char *short_form = code == '\n'   ? "\\n"
+	                         : code == '\r' ? "\\r"
+	                         : code == '\t' ? "\\t"
+	                                        : NULL;
+
+	if (short_form)
+		return stpcpy(out, short_form);
+	out = stpcpy(out, "\\u00");
+	*out++ = hex_digits[code >> 4];
+	*out++ = hex_digits[code & 15];
+	return out;
+}
+
+char *put_escaped(char *out, const char *text, size_t size, const char *quote)
+{
+	for (const uint8_t *at = (const uint8_t *)text, *end = at + size; at < end; at++) {
+		if (*at == '"')
+			out = stpcpy(out, quote);
+		else if (*at == '\\')
+			out = stpcpy(out, "\\\\");
+		else if (g_ascii_iscntrl(*at))
+			out = put_control(out, *at);
+		/* U+0080 to U+009F are controls too. */
+		else if (*at == 0xc2 && at + 1 < end && at[1] < 0xa0)
+			out = put_control(out, *++at);
+		else
+			*out++ = (char)*at;
+	}
+	return out;
+}
