@@ -106,6 +106,7 @@ nobase_dist_doc_DATA = \
 	docs/pulseview.png \
 	docs/scanaplus.md \
 	docs/simulations.md \
+	docs/triggers.md \
 	docs/troubleshooting.md \
 	examples/count-edges.c
 

@@ -93,7 +93,7 @@ class Sources(CsvCase):
         ours, stock = (re.findall(r"^  (\w+): ", run("-I", "csv", "--show").text, re.M)
                        for run in (self.cli, self.stock))
         self.assertEqual(ours, stock + ["decimal_mark", "time_unit", "date_order", "threshold", "hysteresis",
-                                        "signals", "downsample", "skip", "stop"])
+                                        "signals", "deglitch", "downsample", "skip", "stop"])
 
 
 @needs("sigrok-cli")

@@ -148,7 +148,7 @@ class Time(VcdCase):
     def test_options_are_listed(self):
         self.assertEqual(re.findall(r"^  (\w+): ", self.cli("-I", "vcd", "--show").text, re.M),
                          ["numchannels", "compress", "samplerate_overwrite", "names", "integers", "z_level",
-                          "threshold", "hysteresis", "signals", "downsample", "skip", "stop"])
+                          "threshold", "hysteresis", "signals", "deglitch", "downsample", "skip", "stop"])
 
     def test_window_in_ticks_or_with_a_unit(self):
         for options in ("skip=3:stop=8", "skip=3us:stop=0.008ms"):
