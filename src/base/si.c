@@ -27,6 +27,13 @@ SiText si(double value, const char *unit)
 	return spell(value / pow(1000, step), "%.6g", prefixes[NO_PREFIX + step], unit);
 }
 
+SiText si_rounded(double value, int digits, const char *unit)
+{
+	double step = isnormal(value) ? pow(10, floor(log10(fabs(value))) + 1 - digits) : 1;
+
+	return si(round(value / step) * step, unit);
+}
+
 SiText si_bytes(double bytes)
 {
 	static const char *const prefixes[] = { "", "Ki", "Mi", "Gi", "Ti", "Pi", "Ei" };

@@ -8,5 +8,8 @@ typedef struct {
 
 SiText si(double value, const char *unit);
 
+/* With no more than that many significant digits, from 1 to 6. */
+SiText si_rounded(double value, int digits, const char *unit);
+
 /* With binary prefixes: "256 MiB". */
 SiText si_bytes(double bytes);

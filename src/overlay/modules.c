@@ -9,6 +9,7 @@
 #include "input/srzip/srzip-input.h"
 #include "input/vcd/vcd-input.h"
 #include "output/csv/csv-output.h"
+#include "output/inspect/inspect-output.h"
 #include "output/srzip/srzip-output.h"
 #include "output/tables/jsonl-output.h"
 #include "output/tables/pcapng-output.h"
@@ -20,7 +21,7 @@ const InputFormat *const module_inputs[] = { &srzip_input, &sal_input, &dsl_inpu
 	                                     &vcd_input,   &csv_input, NULL };
 const OutputFormat *const module_outputs[] = { &srzip_output, &vcd_output,   &csv_output,
 	                                       &jsonl_output, &table_output, &pcapng_output,
-	                                       NULL };
+	                                       &inspect_output, NULL };
 
 const InputFormat *input_format_named(const char *id)
 {

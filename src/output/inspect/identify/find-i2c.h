@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#pragma once
+
+#include "output/inspect/identify/finding.h"
+
+/* Adds a finding for each pair of free lines on which most of the clock pulses make whole messages.
+ */
+void find_i2c(Search *search);

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The first words on a data line, to show what it carries. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum { GLIMPSE_WORDS = 64 };
+
+/* Starts as all zeros. */
+typedef struct {
+	uint32_t words[GLIMPSE_WORDS];
+	size_t count;
+	bool has_more;
+} Glimpse;
+
+void glimpse_add(Glimpse *glimpse, uint32_t word);
+
+/* Whether nearly all of its words, under the mask, are characters of plain text. */
+bool glimpse_is_text(const Glimpse *glimpse, uint32_t mask);
+
+/* Text in quotes, or else words in hex. It is ASCII, and fits on a line. */
+char *glimpse_describe(const Glimpse *glimpse, unsigned word_bits);

@@ -1,0 +1,161 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "output/inspect/identify/identify.h"
+
+#include "output/inspect/identify/clocking.h"
+#include "output/inspect/identify/find-can.h"
+#include "output/inspect/identify/find-i2c.h"
+#include "output/inspect/identify/line-views.h"
+#include "output/inspect/identify/spi/find-spi.h"
+#include "output/inspect/identify/uart/find-uart.h"
+
+enum { MOST_LINES = 1024 };
+
+/* Those that demand most of a signal come first, and a line is on one bus only. */
+static void (*const finders[])(Search *search) = { find_i2c, find_spi, find_can, find_uart };
+
+static guint hash_track(const void *key)
+{
+	return (guint)(((const Track *)key)->meter->fingerprint >> 32);
+}
+
+static gboolean are_twins(const void *first, const void *second)
+{
+	const Track *one = first, *other = second;
+
+	return one->first_level == other->first_level && one->meter->edges == other->meter->edges &&
+	       one->meter->fingerprint == other->meter->fingerprint &&
+	       one->meter->time_at[1] == other->meter->time_at[1];
+}
+
+static size_t *find_originals(const Survey *survey)
+{
+	size_t count = survey->recording->logic->len, *originals = g_new(size_t, count);
+	g_autoptr(GHashTable) seen = g_hash_table_new(hash_track, are_twins);
+
+	for (size_t i = 0; i < count; i++) {
+		Track *track = &survey->tracks[i];
+		const Track *original = track->meter ? g_hash_table_lookup(seen, track) : track;
+
+		if (!original)
+			g_hash_table_add(seen, track);
+		originals[i] = original ? (size_t)(original - survey->tracks) : i;
+	}
+	return originals;
+}
+
+static GArray *lines_to_search(const Survey *survey, const GArray *frames, Identification *result)
+{
+	GArray *lines = g_array_new(FALSE, FALSE, sizeof(Line));
+
+	for (size_t i = 0; i < survey->recording->logic->len; i++) {
+		const Track *track = &survey->tracks[i];
+		Line line = { .channel = i,
+			      .name = output_channel(survey->recording->logic, i)->name,
+			      .meter = track->meter,
+			      .edges = track->log.edges,
+			      .count = track->log.count,
+			      .first_level = track->first_level,
+			      .gaps = track->log.gaps,
+			      .frames = frames };
+
+		if (!track->meter || !track->meter->edges || result->originals[i] != i)
+			continue;
+		if (track->log.is_abandoned || lines->len == MOST_LINES) {
+			result->unsearched++;
+			continue;
+		}
+		line_find_beat(&line);
+		g_array_append_val(lines, line);
+	}
+	return lines;
+}
+
+static bool shares_channel(const Finding *one, const Finding *other)
+{
+	for (size_t i = 0; i < MOST_PINS; i++)
+		if (one->pins[i].id && finding_pin_on(other, one->pins[i].channel))
+			return true;
+	return false;
+}
+
+static bool has_rival(const Finding *finding, const GPtrArray *others)
+{
+	for (guint i = 0; i < others->len; i++)
+		if (shares_channel(finding, g_ptr_array_index(others, i)))
+			return true;
+	return false;
+}
+
+/* Whether it has a line more than each of its rivals, or fewer flaws on as many lines. */
+static bool beats_rivals(const Finding *finding, const GPtrArray *others)
+{
+	for (guint i = 0; i < others->len; i++) {
+		const Finding *other = g_ptr_array_index(others, i);
+		size_t pins = finding_pin_count(finding), other_pins = finding_pin_count(other);
+
+		if (shares_channel(finding, other) &&
+		    (pins == other_pins ? finding->flaws >= other->flaws : pins < other_pins))
+			return false;
+	}
+	return true;
+}
+
+/* Moves the better findings of a later view over, in place of those on the same channels. */
+static void merge(GPtrArray *findings, GPtrArray *later, bool may_replace)
+{
+	for (guint i = later->len; i--;) {
+		const Finding *finding = g_ptr_array_index(later, i);
+
+		if (may_replace ? !beats_rivals(finding, findings) : has_rival(finding, findings))
+			g_ptr_array_remove_index(later, i);
+	}
+	for (guint i = findings->len; i--;)
+		if (has_rival(g_ptr_array_index(findings, i), later))
+			g_ptr_array_remove_index(findings, i);
+	while (later->len)
+		g_ptr_array_add(findings, g_ptr_array_steal_index(later, 0));
+}
+
+static GPtrArray *findings_new(void)
+{
+	return g_ptr_array_new_with_free_func((GDestroyNotify)finding_free);
+}
+
+static void search_view(GPtrArray *findings, const GArray *lines, ViewKind kind,
+                        uint64_t samplerate)
+{
+	g_autoptr(LineView) view = line_view_new(lines, kind, findings, samplerate);
+	g_autoptr(GPtrArray) found = findings_new();
+
+	for (size_t i = 0; view && i < G_N_ELEMENTS(finders); i++)
+		finders[i](&(Search){ view->lines, found, samplerate });
+	merge(findings, found, kind != VIEW_OF_END);
+}
+
+static int compare_findings(const void *first, const void *second)
+{
+	size_t one = finding_first_pin(*(Finding *const *)first)->channel;
+	size_t other = finding_first_pin(*(Finding *const *)second)->channel;
+
+	return (one > other) - (one < other);
+}
+
+Identification identify(const Survey *survey, uint64_t tail)
+{
+	Identification result = { .findings = findings_new(), .originals = find_originals(survey) };
+	g_autoptr(GArray) frames = g_array_copy(survey->frames);
+	g_autoptr(GArray) lines = lines_to_search(survey, frames, &result);
+
+	if (frames->len && frames->len == survey->frame_count)
+		g_array_index(frames, Span, frames->len - 1).to += tail;
+	for (ViewKind kind = 0; kind < VIEW_KINDS; kind++)
+		search_view(result.findings, lines, kind, survey->recording->samplerate);
+	g_ptr_array_sort(result.findings, compare_findings);
+	return result;
+}
+
+void identification_clear(Identification *identification)
+{
+	g_clear_pointer(&identification->findings, g_ptr_array_unref);
+	g_clear_pointer(&identification->originals, g_free);
+}

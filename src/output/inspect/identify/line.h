@@ -1,0 +1,79 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* The kept edges of a channel, and the stretches in which those of several channels are all known.
+ */
+#pragma once
+
+#include "output/inspect/measure/edge-log.h"
+#include "output/inspect/measure/pulse-meter.h"
+#include "runs/run.h"
+
+/* The usual timing of a line's pulses, in samples. */
+typedef struct {
+	double period, widths[2];
+	bool is_clock_like; /* most pulses of one of its levels are equally long */
+} Beat;
+
+static inline double beat_shorter_width(const Beat *beat)
+{
+	return MIN(beat->widths[0], beat->widths[1]);
+}
+
+/* It only points at memory that others own. */
+typedef struct {
+	size_t channel; /* its place among the recording's logic channels */
+	const char *name;
+	const PulseMeter *meter;
+
+	const uint64_t *edges;
+	size_t count;
+	bool first_level;
+	const GArray *gaps, *frames; /* Span; see EdgeLog and Survey */
+	uint64_t start;              /* what comes before is passed over */
+	uint64_t deglitched;         /* if not 0, pulses shorter than this have been taken out */
+	Beat beat;
+} Line;
+
+/* A line within a scene. */
+typedef struct {
+	const uint64_t *edges;
+	size_t count;
+	bool first_level;
+} Wave;
+
+static inline bool wave_level_after(const Wave *wave, size_t edges)
+{
+	return wave->first_level ^ (edges & 1);
+}
+
+/* The length of the pulse that begins with this edge, which is not the last. */
+static inline uint64_t wave_width(const Wave *wave, size_t edge)
+{
+	return wave->edges[edge + 1] - wave->edges[edge];
+}
+
+/* How many of its edges come at that time or before. */
+size_t wave_edges_until(const Wave *wave, uint64_t time);
+
+enum { MOST_SCENE_LINES = 4 };
+
+/*
+ * A stretch without gaps in which the first of some lines changes. To go through them all:
+ *
+ *	for (Scene scene = { .lines = { clock, data } }; scene_next(&scene);)
+ */
+typedef struct {
+	const Line *lines[MOST_SCENE_LINES]; /* all but the first may be NULL */
+	size_t most_edges; /* of the first line in all scenes together; 0: no limit */
+
+	Span span;
+	Wave waves[MOST_SCENE_LINES];
+	size_t used_edges;
+} Scene;
+
+bool scene_next(Scene *scene);
+
+/* The scene as NarrowRun, with the level of its n-th line in bit n. */
+GArray *scene_runs(const Scene *scene);
+
+/* Whether some of the edges that were measured are in none of its scenes. */
+bool line_is_excerpt(const Line *line);

@@ -1,0 +1,154 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "output/inspect/identify/spi/clock-groups.h"
+
+enum { LEAST_WORD_BITS = 7, MOST_WORD_BITS = 32, SCREENED_EDGES = 64, TIGHT_PERIODS = 64 };
+/* A clock that takes its resting level, as at power-up, is no transfer. */
+enum { MOST_STRAY_EDGES = 2 };
+
+static ClockGroups groups_new(void)
+{
+	return (ClockGroups){ .spans = g_array_new(FALSE, FALSE, sizeof(Span)),
+		              .sizes = g_array_new(FALSE, FALSE, sizeof(size_t)) };
+}
+
+void clock_groups_clear(ClockGroups *groups)
+{
+	g_clear_pointer(&groups->spans, g_array_unref);
+	g_clear_pointer(&groups->sizes, g_array_unref);
+}
+
+static bool add_group(ClockGroups *groups, const Wave *clock, size_t first, size_t end,
+                      bool is_whole)
+{
+	size_t size = end - first;
+
+	if (size <= MOST_STRAY_EDGES)
+		return false;
+
+	Span span = { clock->edges[first], clock->edges[end - 1] };
+
+	g_array_append_val(groups->spans, span);
+	groups->grouped_edges += size;
+	if (is_whole) {
+		g_array_append_val(groups->sizes, size);
+		groups->rests[wave_level_after(clock, end)]++;
+	}
+	return is_whole;
+}
+
+ClockGroups clock_groups_by_select(const Line *clock, const Line *select, bool active_level)
+{
+	ClockGroups groups = groups_new();
+
+	for (Scene scene = { .lines = { clock, select } }; scene_next(&scene);) {
+		const Wave *pulses = &scene.waves[0], *choice = &scene.waves[1];
+
+		groups.all_edges += pulses->count;
+		for (size_t i = choice->first_level != active_level; i <= choice->count; i += 2) {
+			uint64_t from = i ? choice->edges[i - 1] : scene.span.from + 1;
+			uint64_t to = i < choice->count ? choice->edges[i] : scene.span.to;
+			size_t first = wave_edges_until(pulses, from - 1),
+			       end = wave_edges_until(pulses, to - 1);
+
+			if (add_group(&groups, pulses, first, end, i && i < choice->count))
+				groups.tight += (double)(to - from) <=
+				                2 * (double)(pulses->edges[end - 1] -
+				                             pulses->edges[first]) +
+				                        TIGHT_PERIODS * clock->beat.period;
+		}
+	}
+	return groups;
+}
+
+ClockGroups clock_groups_by_pauses(const Line *clock, double pause)
+{
+	ClockGroups groups = groups_new();
+	/* A pause lengthens one pulse, and the other in its period keeps about its usual width. */
+	double longest[2] = { pause - clock->beat.widths[1], pause - clock->beat.widths[0] };
+
+	for (Scene scene = { .lines = { clock } }; scene_next(&scene);) {
+		const Wave *wave = &scene.waves[0];
+		bool has_begun =
+			(double)(wave->edges[0] - scene.span.from) > longest[wave->first_level];
+
+		groups.all_edges += wave->count;
+		for (size_t first = 0, end = 1; end <= wave->count; end++) {
+			uint64_t width = (end < wave->count ? wave->edges[end] : scene.span.to) -
+			                 wave->edges[end - 1];
+
+			if ((double)width <= longest[wave_level_after(wave, end)])
+				continue;
+			add_group(&groups, wave, first, end, has_begun);
+			first = end;
+			has_begun = true;
+		}
+	}
+	return groups;
+}
+
+/* A group may lack its last edge, which came with the select line's, or have a stray one. */
+static double share_of_whole_words(const ClockGroups *groups, size_t word_bits)
+{
+	size_t whole = 0;
+
+	for (guint i = 0; i < groups->sizes->len; i++)
+		whole += (g_array_index(groups->sizes, size_t, i) + 1) % (2 * word_bits) <= 2;
+	return (double)whole / MAX(1, groups->sizes->len);
+}
+
+unsigned clock_groups_word_bits(const ClockGroups *groups, size_t least_for_odd)
+{
+	if (share_of_whole_words(groups, 8) >= 0.8)
+		return 8;
+	for (unsigned bits = MOST_WORD_BITS;
+	     least_for_odd && groups->sizes->len >= least_for_odd && bits >= LEAST_WORD_BITS;
+	     bits--)
+		if (share_of_whole_words(groups, bits) >= 0.9)
+			return bits;
+	return 0;
+}
+
+bool clock_groups_rest_high(const ClockGroups *groups)
+{
+	return groups->rests[1] > groups->rests[0];
+}
+
+bool clock_groups_overlap(const ClockGroups *one, const ClockGroups *other)
+{
+	size_t shared = 0;
+
+	for (guint i = 0, j = 0; i < one->spans->len && j < other->spans->len;) {
+		Span a = g_array_index(one->spans, Span, i),
+		     b = g_array_index(other->spans, Span, j);
+
+		shared += a.from <= b.to && b.from <= a.to;
+		*(a.to < b.to ? &i : &j) += 1;
+	}
+	return shared > MIN(one->spans->len, other->spans->len) / 8;
+}
+
+bool changes_in_pauses(const Line *line, const Line *clock)
+{
+	size_t count = 0, within_bursts = 0;
+
+	for (Scene scene = { .lines = { line, clock }, .most_edges = SCREENED_EDGES };
+	     scene_next(&scene);) {
+		const Wave *pulses = &scene.waves[1];
+
+		for (size_t i = 0; i < scene.waves[0].count; i++, count++) {
+			uint64_t time = scene.waves[0].edges[i];
+			size_t before = wave_edges_until(pulses, time);
+
+			within_bursts +=
+				before && before < pulses->count &&
+				pulses->edges[before - 1] < time &&
+				(double)wave_width(pulses, before - 1) < 0.95 * clock->beat.period;
+			within_bursts +=
+				before > 1 && before < pulses->count &&
+				pulses->edges[before - 1] == time &&
+				(double)(pulses->edges[before] - pulses->edges[before - 2]) <
+					1.25 * clock->beat.period;
+		}
+	}
+	return within_bursts <= count / 5;
+}

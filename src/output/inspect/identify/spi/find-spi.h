@@ -1,0 +1,8 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#pragma once
+
+#include "output/inspect/identify/finding.h"
+
+/* Adds a finding for each chip on a free clock line that has whole words, and data to go with them.
+ */
+void find_spi(Search *search);

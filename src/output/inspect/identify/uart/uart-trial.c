@@ -1,0 +1,150 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "output/inspect/identify/uart/uart-trial.h"
+
+#include <math.h>
+
+/* Longer than any frame's low or high stretch. */
+#define REST_BITS (UART_MOST_BITS + 1.5)
+
+/*
+ * How far an edge may lie from its place, in bits and besides the sample that it is known to.
+ * Rising edges are measured against a falling one, and so also show any difference between the two.
+ */
+#define FALL_TOLERANCE 0.15
+#define RISE_TOLERANCE 0.3
+
+typedef struct {
+	UartTrial trial;
+	bool is_seen[1 << UART_MOST_BITS];
+	Wave wave;
+	uint64_t origin;
+	size_t settled_edge, next_edge;
+} Reader;
+
+typedef struct {
+	const uint64_t *edges; /* from that of the start bit to the middle of the stop bit */
+	size_t count;
+	unsigned places[UART_MOST_BITS + 3]; /* of those edges, in bits */
+} Frame;
+
+static bool place_edges(Frame *frame, double bit_time)
+{
+	if (frame->count > G_N_ELEMENTS(frame->places))
+		return false;
+	for (size_t i = 1; i < frame->count; i++) {
+		double place = (double)(frame->edges[i] - frame->edges[0]) / bit_time;
+
+		frame->places[i] = (unsigned)(place + 0.5);
+		if (frame->places[i] == frame->places[i - 1] ||
+		    frame->places[i] > UART_MOST_BITS + 1 ||
+		    fabs(place - frame->places[i]) >
+		            (i % 2 ? RISE_TOLERANCE : FALL_TOLERANCE) + 1 / bit_time)
+			return false;
+	}
+	return true;
+}
+
+static void count_good(Reader *reader, const Frame *frame, uint64_t word)
+{
+	UartTrial *trial = &reader->trial;
+	size_t last_fall = (frame->count - 1) & ~(size_t)1;
+
+	trial->good++;
+	trial->good_edges += frame->count;
+	trial->distinct_words += !reader->is_seen[word];
+	reader->is_seen[word] = true;
+	trial->odd_words += (size_t)__builtin_parityll(word);
+	trial->top_bit_words += word >> (trial->format.data_bits - 1);
+	trial->patterned += last_fall > 0;
+	for (size_t i = 1; i < frame->count; i++) {
+		trial->pulses[(i - 1) % 2][frame->places[i] - frame->places[i - 1]]++;
+		if (i % 2 == 0)
+			trial->periods[frame->places[i] - frame->places[i - 2]]++;
+	}
+	bit_count_add(&trial->bits, (double)(frame->edges[last_fall] - frame->edges[0]),
+	              trial->format.bit_time);
+	glimpse_add(&trial->glimpse, (uint32_t)word);
+}
+
+static bool is_rest(const Reader *reader, uint64_t samples)
+{
+	return (double)samples >= REST_BITS * reader->trial.format.bit_time;
+}
+
+static size_t skip_edges_before(Reader *reader, uint64_t time)
+{
+	while (reader->next_edge < reader->wave.count &&
+	       reader->wave.edges[reader->next_edge] < time)
+		reader->next_edge++;
+	return reader->next_edge;
+}
+
+static void take_frame(void *data, const UartEvent *event)
+{
+	Reader *reader = data;
+	UartTrial *trial = &reader->trial;
+	size_t first = skip_edges_before(reader, reader->origin + event->start);
+	Frame frame = { .edges = reader->wave.edges + first,
+		        .count =
+		                skip_edges_before(reader, reader->origin + event->at + 1) - first };
+	bool has_error = event->kind == UART_FALSE_START || event->errors;
+
+	if (frame.count == 1 && (first + 1 == reader->wave.count ||
+	                         is_rest(reader, wave_width(&reader->wave, first)))) {
+		trial->breaks++;
+		trial->flawed_edges += 2;
+		return;
+	}
+	trial->frames++;
+	trial->errors += has_error;
+	if (!has_error && frame.count && place_edges(&frame, trial->format.bit_time)) {
+		count_good(reader, &frame, event->word);
+	} else if (first >= reader->settled_edge) {
+		trial->flaws++;
+		trial->flawed_edges += frame.count;
+	}
+}
+
+/* The first edge after a rest, if that comes soon enough to leave most edges to be judged. */
+static size_t first_settled_edge(const Reader *reader)
+{
+	const Wave *wave = &reader->wave;
+
+	for (size_t i = wave->first_level == reader->trial.format.is_inverted;
+	     i <= wave->count / 2 && i < wave->count; i += 2)
+		if (is_rest(reader, i ? wave_width(wave, i - 1) : wave->edges[0] - reader->origin))
+			return i;
+	return 0;
+}
+
+UartTrial uart_try(const Line *line, UartFormat format, size_t most_edges)
+{
+	UartSettings settings = { .lines = { 1 },
+		                  .is_inverted = { format.is_inverted },
+		                  .samples_per_bit = format.bit_time,
+		                  .data_bits = format.data_bits,
+		                  .parity = format.parity,
+		                  .stop_bits = 1 };
+	Reader reader = { .trial.format = format };
+
+	for (Scene scene = { .lines = { line }, .most_edges = most_edges };
+	     uart_settings_are_valid(&settings) && scene_next(&scene);) {
+		g_autoptr(Uart) uart =
+			uart_new(&settings, UART_FALSE_START | UART_FRAME, take_frame, &reader);
+		g_autoptr(GArray) runs = scene_runs(&scene);
+
+		reader.wave = scene.waves[0];
+		reader.origin = scene.span.from;
+		reader.next_edge = 0;
+		reader.settled_edge = first_settled_edge(&reader);
+		uart_feed(uart, (const void *)runs->data, runs->len);
+	}
+	return reader.trial;
+}
+
+double uart_trial_fit(const UartTrial *trial)
+{
+	return trial->good ? (double)trial->good_edges /
+	                             (double)(trial->good_edges + trial->flawed_edges)
+	                   : 0;
+}

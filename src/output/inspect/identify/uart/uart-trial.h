@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Decodes a line as a UART with one setting, and counts what speaks for and against that. */
+#pragma once
+
+#include "output/inspect/identify/glimpse.h"
+#include "output/inspect/identify/pulses.h"
+#include "protocols/uart/uart.h"
+
+/* Between the start and the stop bit: nine data bits and a parity bit. */
+enum { UART_MOST_BITS = 10 };
+
+typedef struct {
+	double bit_time;
+	bool is_inverted;
+	unsigned data_bits;
+	UartParity parity;
+} UartFormat;
+
+typedef struct {
+	UartFormat format;
+	size_t frames, errors; /* as the decoder counts them, without breaks */
+	size_t breaks;
+	/*
+	 * A good frame has no error, and each edge in it lies between two bits. A capture may begin
+	 * within a frame, so one that is not good is a flaw only after the line's first rest.
+	 */
+	size_t good, flaws;
+	size_t good_edges, flawed_edges; /* those of breaks count as flawed */
+
+	/* The rest is about the good frames. */
+	size_t distinct_words;
+	size_t odd_words, top_bit_words; /* with an odd number of ones; with the highest bit set */
+	size_t patterned;                /* with more than one low pulse */
+	/* By level, where 0 is that of the start bit, and by length in bits. */
+	size_t pulses[2][UART_MOST_BITS + 2];
+	size_t periods[UART_MOST_BITS + 2]; /* from one falling edge to the next */
+	BitCount bits;
+	Glimpse glimpse;
+} UartTrial;
+
+/* `most_edges` may be 0, for all. */
+UartTrial uart_try(const Line *line, UartFormat format, size_t most_edges);
+
+/* The share of the edges that are in good frames. */
+double uart_trial_fit(const UartTrial *trial);
