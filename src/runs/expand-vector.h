@@ -2,9 +2,16 @@
 /* The loop that the vector expanders share. Each brings its own way to store a block. */
 #pragma once
 
+#include "base/cpu.h"
 #include "base/words.h"
-#include "runs/expand.h"
+#include "runs/expansion.h"
 #include "runs/run.h"
+
+/* These take samples of 1, 2, 4 or 8 bytes. */
+Expander expand_128;
+#ifdef HAVE_AVX2_CODE
+Expander expand_avx2;
+#endif
 
 /*
  * Every run gets a whole block, however short it is, and the next run overwrites the excess.

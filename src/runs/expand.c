@@ -2,7 +2,7 @@
 #include "runs/expand.h"
 
 #include "base/words.h"
-#include "runs/run.h"
+#include "runs/expand-vector.h"
 
 /* Up to here a loop of word stores beats calls to memcpy. */
 enum { SHORT_RUN = 32 };

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "input/numbers/decimal-fast.h"
+#include "input/numbers/decimal.h"
 #include "output/number-text.h"
 
 #include <glib.h>

@@ -3,7 +3,8 @@
 #include <stdlib.h>
 
 #include "input/csv/rows/form.h"
-#include "input/variables/bit-scan.h"
+#include "input/variables/bit-scan-avx2.h"
+#include "runs/expand-vector.h"
 #include "runs/expand.h"
 #include "runs/run.h"
 

@@ -6,7 +6,6 @@
 #include <stdlib.h>
 
 #include "input/numbers/cursor.h"
-#include "input/numbers/decimal-fast.h"
 
 #define MINUS_SIGN "\xe2\x88\x92"
 #define INFINITY_SIGN "\xe2\x88\x9e"

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "input/stages/selection.h"
+#include "input/stages/signal-list.h"
 
 /* Appends to `picks`. Says which patterns match nothing, and fails if that is all of them. */
 bool signal_filter_pick(const SignalList *list, const char *option, GArray *picks, GError **error);

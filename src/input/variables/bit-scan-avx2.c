@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/variables/bit-scan.h"
+#include "input/variables/bit-scan-avx2.h"
 
 #ifdef HAVE_AVX2_CODE
 #include <immintrin.h>

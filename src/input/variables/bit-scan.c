@@ -13,12 +13,3 @@ ScannedBits bit_scan_portable(const char *text)
 	}
 	return bits;
 }
-
-BitScanner *bit_scanner(void)
-{
-#ifdef HAVE_AVX2_CODE
-	if (cpu_has_avx2())
-		return bit_scan_avx2;
-#endif
-	return bit_scan_portable;
-}

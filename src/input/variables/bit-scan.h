@@ -2,7 +2,6 @@
 /* Reads a string of '0' and '1' as a number. */
 #pragma once
 
-#include "base/cpu.h"
 #include "base/words.h"
 
 /* A scanner stops after this many digits, and may read this many bytes in any case. */
@@ -15,13 +14,7 @@ typedef struct {
 
 typedef ScannedBits BitScanner(const char *text);
 
-/* The fastest that this CPU has. */
-BitScanner *bit_scanner(void);
-
 BitScanner bit_scan_portable;
-#ifdef HAVE_AVX2_CODE
-BitScanner bit_scan_avx2;
-#endif
 
 /* How many of a word's first bytes are '0' or '1'. */
 static inline unsigned leading_bits(uint64_t word)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/vcd/vcd-fast.h"
 
-#include "input/variables/bit-scan.h"
+#include "input/variables/bit-scan-avx2.h"
 #include "input/vcd/time-shape.h"
 #include "runs/state-bits.h"
 

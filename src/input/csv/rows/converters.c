@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/csv/rows/block.h"
-#include "input/numbers/decimal-fast.h"
+#include "input/csv/rows/converters.h"
+
+#include "input/csv/rows/form-learning.h"
+#include "input/numbers/decimal.h"
 
 enum { PREFETCH_BYTES = 16 << 10, RAGGED_SHARE = 8 };
 

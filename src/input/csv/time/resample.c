@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/csv/time/timing.h"
+#include "input/csv/time/resample.h"
 
 #include <math.h>
 
@@ -192,7 +192,7 @@ static bool merge_tracks(CsvTiming *timing, Track *tracks, GError **error)
 			is_told |= track->after_time != row[ROW_TIME];
 			sample_track(track, &axis->shape, row);
 		}
-	} while (row[ROW_TIME] != NO_TIME && spacing_add_rows(timing, row, 1, error));
+	} while (row[ROW_TIME] != NO_TIME && timed_rows_add(timing, row, 1, error));
 	return row[ROW_TIME] == NO_TIME;
 }
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/csv/time/timing.h"
+#include "input/csv/time/spacing.h"
 
 #include <math.h>
 
@@ -22,35 +22,6 @@ typedef struct {
 	double step_deviation; /* of any one step */
 	double digit;          /* the last of the most coarsely printed time */
 } Fit;
-
-bool spacing_add_rows(CsvTiming *timing, const uint64_t *added, size_t count, GError **error)
-{
-	size_t words = timing->rows->run_words;
-	RowFigures figures = timing->figures;
-	const uint64_t *before = figures.count ? timing->last_row : added,
-		       *end = added + count * words;
-
-	if (!backlog_add(timing->rows, added, count, error))
-		return false;
-	figures.are_samples |= timing->axis->shape.analog_channels > 0;
-	for (const uint64_t *row = figures.count ? added : added + words; row < end;
-	     before = row, row += words) {
-		uint64_t step = row[ROW_TIME] - before[ROW_TIME], differences = 0;
-
-		figures.greatest_step = MAX(figures.greatest_step, step);
-		figures.least_step = MIN(figures.least_step - 1, step - 1) + 1;
-		figures.empty_steps += !step;
-		figures.are_samples |= figures.last_repeats;
-		for (size_t i = RUN_STATE; i < words && !figures.are_samples; i++)
-			differences |= row[i] ^ before[i];
-		figures.last_repeats = !differences;
-	}
-	memmove(timing->last_row, before, words * sizeof(*before));
-	figures.count += count;
-	figures.span = before[ROW_TIME];
-	timing->figures = figures;
-	return true;
-}
 
 /*
  * A terminal gives all lines that arrive together one time. Returns how far that can put a row from

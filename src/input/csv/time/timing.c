@@ -5,6 +5,8 @@
 
 #include "base/log.h"
 #include "base/si.h"
+#include "input/csv/time/resample.h"
+#include "input/csv/time/spacing.h"
 #include "input/csv/time/tail.h"
 #include "runs/run-batch.h"
 
@@ -73,7 +75,7 @@ static bool keep_rows(void *data, uint64_t *rows, size_t count, GError **error)
 		count = watch_stop(timing, rows, count);
 	if (timing->is_past_stop)
 		pipeline_end_reading(timing->pipeline);
-	return !count || spacing_add_rows(timing, rows, count, error);
+	return !count || timed_rows_add(timing, rows, count, error);
 }
 
 bool csv_timing_begin(CsvTiming *timing, RunSink *sink, GError **error)

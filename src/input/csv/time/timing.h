@@ -5,21 +5,7 @@
  */
 #pragma once
 
-#include "input/csv/time/time-axis.h"
-#include "input/stages/pipeline.h"
-#include "runs/backlog.h"
-
-typedef struct {
-	const TimeAxis *axis;
-	uint64_t samplerate; /* the option */
-	Pipeline *pipeline;
-	double second; /* in ticks */
-	Backlog *rows; /* NULL if there is no time column, and rows stream through */
-	RowFigures figures;
-	uint64_t *last_row;
-	bool is_past_stop;
-	bool is_whole; /* the file has been read to its end, with no damage */
-} CsvTiming;
+#include "input/csv/time/timed-rows.h"
 
 /*
  * The first three fields must be set, and the caller frees `rows` and `last_row` in the end. The
@@ -27,15 +13,3 @@ typedef struct {
  */
 bool csv_timing_begin(CsvTiming *timing, RunSink *sink, GError **error);
 bool csv_timing_finish(CsvTiming *timing, GError **error);
-
-/* Keeps the rows, and brings the figures up to date. */
-bool spacing_add_rows(CsvTiming *timing, const uint64_t *added, size_t count, GError **error);
-
-/* The rows per second, or 0 if the rows are uneven. These and the next must span some time. */
-double spacing_even_rate(const CsvTiming *timing);
-
-/* Hands on uneven rows as even samples. Analog values are interpolated, and levels hold. */
-bool resample_evenly(const CsvTiming *timing, GError **error);
-
-/* Replaces rows that have several time columns with a row for each time that any of them has. */
-bool resample_on_one_axis(CsvTiming *timing, GError **error);

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/csv/rows/block.h"
+#include "input/csv/rows/form-learning.h"
 
 #include <math.h>
 

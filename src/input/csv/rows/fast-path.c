@@ -1,5 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/csv/rows/block.h"
+#include "input/csv/rows/fast-path.h"
+
+#include "input/csv/rows/piece-converter.h"
 
 /* A piece and its rows stay in the second-level cache. */
 enum { PIECE_BYTES = 128 << 10, PIECE_ROW_WORDS = 1 << 17, RING_PIECES = 6 };
@@ -13,17 +15,16 @@ struct FastPath {
 	size_t oldest, newest; /* counts of pieces */
 };
 
-static void convert_piece(void *fast, Job *piece, unsigned thread)
+static void do_job(void *fast, Job *piece, unsigned thread)
 {
-	block_convert_piece(((FastPath *)fast)->blocks[thread], (Piece *)piece);
+	convert_piece(((FastPath *)fast)->blocks[thread], (Piece *)piece);
 }
 
 FastPath *fast_path_new(Schema *schema)
 {
 	FastPath *fast = g_new(FastPath, 1);
 
-	*fast = (FastPath){ schema, workers_new(convert_piece, fast),
-		            .blocks[0] = block_new(schema) };
+	*fast = (FastPath){ schema, workers_new(do_job, fast), .blocks[0] = block_new(schema) };
 	return fast;
 }
 
@@ -113,7 +114,7 @@ const Piece *fast_path_convert(FastPath *fast, const char *at, unsigned told_rem
 	}
 	if (piece && !fits) {
 		reset_piece(axis, piece, at, told_remarks);
-		block_convert_piece(fast->blocks[0], piece);
+		convert_piece(fast->blocks[0], piece);
 	}
 	if (!piece || !piece->count)
 		return NULL;
