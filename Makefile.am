@@ -1,6 +1,6 @@
 # Other projects' headers are system headers here, so that our warnings do not apply to them.
 library_flags = $(GLIB_CFLAGS) $(SIGROK_CFLAGS) $(FTDI_CFLAGS) $(ISAL_CFLAGS) $(ZLIB_CFLAGS) \
-	$(ZIP_CFLAGS) $(JSON_CFLAGS) $(LZ4_CFLAGS) $(DECODE_CFLAGS)
+	$(ZIP_CFLAGS) $(JSON_CFLAGS) $(LZ4_CFLAGS) $(GIO_CFLAGS) $(DECODE_CFLAGS)
 AM_CPPFLAGS = -D_GNU_SOURCE -I$(srcdir)/src $(patsubst -I%,-isystem %,$(sort $(library_flags)))
 ARFLAGS = cr
 AM_CFLAGS = -std=c11 -fPIC -fvisibility=hidden -pthread -Wall -Wextra -Wshadow -Wformat=2 \
@@ -160,6 +160,7 @@ client_tests = \
 	tests/test_pulseview_captures.py \
 	tests/test_pulseview_drawing.py \
 	tests/test_pulseview_hunting.py \
+	tests/test_pulseview_notifications.py \
 	tests/test_pulseview_settings.py \
 	tests/test_readme.py \
 	tests/test_saving.py \
@@ -196,6 +197,9 @@ tests_clients_decoding_LDADD = $(DECODE_LIBS) $(GLIB_LIBS)
 tests_clients_later_libsigrokdecode_so_SOURCES = tests/clients/later-libsigrokdecode.c
 tests_clients_later_libsigrokdecode_so_LDFLAGS = -shared
 tests_clients_later_libsigrokdecode_so_LDADD =
+
+check_PROGRAMS += tests/fake-notifications
+tests_fake_notifications_LDADD = $(GIO_LIBS)
 
 if HAVE_SIGROKCXX
 check_PROGRAMS += tests/clients/cxx-client

@@ -29,7 +29,8 @@ NEED_LIBRARY([FTDI], [libftdi1 >= 1.5 libusb-1.0], [for the ScanaPLUS], [libftdi
 NEED_LIBRARY([ISAL], [libisal], [for writing .sr files], [libisal-dev])
 NEED_LIBRARY([ZLIB], [zlib], [for gzip input], [zlib1g-dev])
 NEED_LIBRARY([ZIP], [libzip], [for .sr, .sal and .dsl input], [libzip-dev])
-# Only the headers of these two are used here: base/late-library.c loads them when a file needs them.
+# Only the headers of these three are used here: base/late-library.c loads them when they are needed.
+NEED_LIBRARY([GIO], [gio-2.0], [for desktop notifications], [libglib2.0-dev])
 NEED_LIBRARY([JSON], [json-c], [for .sal input], [libjson-c-dev])
 NEED_LIBRARY([LZ4], [liblz4], [for FST input], [liblz4-dev])
 NEED_LIBRARY([DECODE], [libsigrokdecode python3], [for decoding], [libsigrokdecode-dev python3-dev])

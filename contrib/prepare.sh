@@ -7,7 +7,7 @@ build_packages="gcc libc6-dev make autoconf automake pkg-config libglib2.0-dev l
 	libsigrokdecode-dev python3-dev sigrok-cli"
 # shellcheck disable=SC2034
 test_packages="$build_packages g++ libsigrokcxx-dev libglibmm-2.4-dev libumockdev-dev umockdev python3 gtkwave iverilog
-	pulseview xvfb xauth xdotool libqt5svg5 fonts-dejavu-core
+	pulseview dbus-daemon xvfb xauth xdotool libqt5svg5 fonts-dejavu-core
 	binutils desktop-file-utils libglib2.0-bin shared-mime-info strace time"
 
 is_installed() {

@@ -43,7 +43,8 @@ class PulseView:
     Those of one test share their settings, but only one that `restores` opens the saved tabs.
     """
 
-    def __init__(self, case, *arguments, wrapper=(), stock=False, restores=False, program="pulseview"):
+    def __init__(self, case, *arguments, wrapper=(), stock=False, restores=False, program="pulseview",
+                 bus="disabled:"):
         self.folder = case.folder
         self._log = self.folder / "pulseview.log"
         home = self.folder / "home"
@@ -52,7 +53,7 @@ class PulseView:
         self._environment = {name: value for name, value in os.environ.items()
                              if not name.startswith(("QT_", "XDG_", "WAYLAND_", "DBUS_"))}
         self._environment.update(HOME=str(home), XDG_RUNTIME_DIR=str(home), LC_ALL="C.UTF-8",
-                                 DISPLAY=start_display(case, self._screen))
+                                 DBUS_SESSION_BUS_ADDRESS=bus, DISPLAY=start_display(case, self._screen))
         self._root_window = self.xdotool("search", "--maxdepth", 0, "--name", "").split()
         command = [*wrapper, *([] if stock else CLI[:-1]), program, *([] if restores else ["-c"]),
                    "-D", "-l", "3", *arguments]
@@ -201,14 +202,18 @@ class PulseView:
         return self._store(name)
 
     def error(self):
-        """The cause that the error dialog is given.
-
-        PulseView 0.4.2 opens that dialog on its sampling thread, and now and then dies of it.
-        So this does not wait for the window.
-        """
+        """The cause that the error dialog is given, when a file cannot be opened at all."""
         lead = "Notifying user of session error:"
         self.wait_for("error", lambda: lead in self.said)
+        self.window(UNTITLED_WINDOW)
         return self.said.partition(lead)[2].splitlines()[0]
+
+    def failure(self):
+        """The log of a run that fails once it has begun. That must not lead to the dialog."""
+        self.wait_for_runs(1)
+        if "session error" in self.said:
+            raise AssertionError(self.said)
+        return self.said
 
 
 def start_display(case, screen_folder):

@@ -147,7 +147,7 @@ class Import(Case):
         self.assertEqual((session.levels("a"), session.levels("b")), ("11000", "00011"))
 
     def test_damaged_body(self):
-        error = self.start("in.vcd", VCD_HEADER + "#0 1! 0%\n#2 0!\n#oops\n#5\n").error()
+        error = self.start("in.vcd", VCD_HEADER + "#0 1! 0%\n#2 0!\n#oops\n#5\n").failure()
         self.assertRegex(error, "in.vcd: line 7: '#oops' is not a timestamp")
 
     def test_damaged_header(self):

@@ -72,7 +72,7 @@ class Captures(Case):
 
     def test_damaged_session(self):
         view = PulseView(self, self.write("in.sr", SMALL_FILES["sr"][:-30]))
-        self.assertIn("in.sr: the file is cut short", view.error())
+        self.assertIn("in.sr: the file is cut short", view.failure())
 
     def test_file_that_cannot_be_opened(self):
         view = PulseView(self, self.write("in.ghw", b"GHDLwave\n" + bytes(99)))

@@ -59,4 +59,4 @@ class Hunting(Case):
     def test_a_refusal_is_shown(self):
         view = PulseView(self, "-d", f"{SIM}:triggerpattern=clock high < 1us")
         view.press_run()
-        self.assertIn("no channel 'clock'", view.error())
+        self.assertIn("no channel 'clock'", view.failure())

@@ -3,10 +3,8 @@
 import gzip
 import os
 import re
-import subprocess
-from contextlib import suppress
 
-from pulseview import UNTITLED_WINDOW, PulseView
+from pulseview import PulseView
 from support import Case, needs
 
 VCD = ("$timescale 1 us $end\n$var wire 1 ! a $end\n$var wire 1 % b $end\n$enddefinitions $end\n"
@@ -95,18 +93,9 @@ class SavedTabs(Case):
         self.cli("-i", "in.vcd", "-o", "in.sr")
         whole = (self.folder / "in.sr").read_bytes()
         self.write("in.sr", whole[:whole.index(b"PK\1\2")])
-        # PulseView opens its error dialog on the wrong thread, and may die while it draws it.
-        for _ in range(10):
-            view = PulseView(self, "in.sr")
-            self.assertIn("cut short", view.error())
-            with suppress(AssertionError, subprocess.CalledProcessError):
-                view.focus(UNTITLED_WINDOW)
-                view.press("Return")
-                view.wait_until_closed(UNTITLED_WINDOW)
-                if view.quit() == 0:
-                    break
-        else:
-            self.fail(view.said)
+        view = PulseView(self, "in.sr")
+        self.assertIn("cut short", view.failure())
+        self.assertEqual(view.quit(), 0, view.said)
         self.assert_stock_starts()
 
     def test_stock_starts_after_a_session_file_that_is_too_wide_for_it(self):

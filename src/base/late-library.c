@@ -12,7 +12,7 @@ LateFunction *late_function(const char *soname, const char *name, GError **error
 	LateFunction *function;
 
 	if (!symbol)
-		fail(error, ERROR_IO, "this file needs the library %s; please install it (%s)",
+		fail(error, ERROR_IO, "the library %s is needed for this; please install it (%s)",
 		     soname, dlerror());
 	memcpy(&function, &symbol, sizeof(function));
 	return function;

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Libraries that only some files need. They are loaded on first use, so no client starts slower. */
+/* Libraries that only some jobs need. They are loaded on first use, so no client starts slower. */
 #pragma once
 
 #include <glib.h>

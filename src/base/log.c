@@ -5,6 +5,8 @@
 
 #include "base/progress.h"
 
+static LogListener *_Atomic listener;
+
 G_GNUC_PRINTF(2, 3) static void call_client(int level, const char *format, ...)
 {
 	sr_log_callback callback;
@@ -18,12 +20,14 @@ G_GNUC_PRINTF(2, 3) static void call_client(int level, const char *format, ...)
 	va_end(args);
 }
 
-G_GNUC_PRINTF(2, 0) static void say(int level, const char *format, va_list args)
+G_GNUC_PRINTF(3, 0) static void say(int level, LogListener *also, const char *format, va_list args)
 {
-	if (level > sr_log_loglevel_get())
-		return;
 	g_autofree char *message = g_strdup_vprintf(format, args);
 
+	if (also)
+		also(level == SR_LOG_ERR, message);
+	if (level > sr_log_loglevel_get())
+		return;
 	progress_clear();
 	call_client(level, "edgewise: %s", message);
 }
@@ -33,7 +37,7 @@ void log_error(const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	say(SR_LOG_ERR, format, args);
+	say(SR_LOG_ERR, listener, format, args);
 	va_end(args);
 }
 
@@ -42,7 +46,16 @@ void log_notice(const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	say(SR_LOG_WARN, format, args);
+	say(SR_LOG_WARN, listener, format, args);
+	va_end(args);
+}
+
+void log_result(const char *format, ...)
+{
+	va_list args;
+
+	va_start(args, format);
+	say(SR_LOG_WARN, NULL, format, args);
 	va_end(args);
 }
 
@@ -51,7 +64,7 @@ void log_info(const char *format, ...)
 	va_list args;
 
 	va_start(args, format);
-	say(SR_LOG_INFO, format, args);
+	say(SR_LOG_INFO, NULL, format, args);
 	va_end(args);
 }
 
@@ -71,4 +84,9 @@ void log_once_at(bool *said, guint64 line, const char *format, ...)
 bool log_shows_notices(void)
 {
 	return sr_log_loglevel_get() >= SR_LOG_WARN;
+}
+
+void log_set_listener(LogListener *new_listener)
+{
+	listener = new_listener;
 }

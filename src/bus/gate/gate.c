@@ -172,7 +172,7 @@ static void report_next_frame(const Gate *gate, bool has_trigger, uint64_t trigg
 	g_autofree char *start = time_text(gate, frames_next_start(frames) * gate->downsample);
 	g_autofree char *trigger = time_text(gate, trigger_source_sample);
 
-	log_notice("frame %" PRIu64 " of %" PRIu64 " begins at %s%s%s (sample %" PRIu64
+	log_result("frame %" PRIu64 " of %" PRIu64 " begins at %s%s%s (sample %" PRIu64
 	           " of the capture)",
 	           frames->begun + 1, gate->wanted_frames, start,
 	           has_trigger ? ", trigger at " : "", has_trigger ? trigger : "",

@@ -50,3 +50,8 @@ void client_before_samples(struct sr_dev_inst *device)
 	if (client_profile()->before_samples)
 		client_profile()->before_samples(device);
 }
+
+int client_status_for(int status)
+{
+	return client_profile()->status_for ? client_profile()->status_for(status) : status;
+}

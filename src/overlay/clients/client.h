@@ -8,3 +8,6 @@ const ClientProfile *client_profile(void);
 
 PacketStyle client_packet_style(void);
 void client_before_samples(struct sr_dev_inst *device);
+
+/* What the client is to get when one of our sources has started or run with this result. */
+int client_status_for(int status);

@@ -27,8 +27,12 @@ typedef struct {
 	bool needs_menus;
 	/* It wants the channels after the first piece of a file, so we read ahead in that file. */
 	bool wants_channels_early;
+	/* The default main context is that of its windows, and sessions run on other threads. */
+	bool has_gui_loop;
 
 	/* Any of these may be NULL. */
+	/* The code that it is to get for ours, from a call that starts or runs a source. */
+	int (*status_for)(int status);
 	void (*after_init)(void);
 	void (*after_exit)(void);
 	/* Whether it is to open a session file as an input, with options. */

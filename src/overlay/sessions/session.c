@@ -25,6 +25,7 @@ struct Session {
 	GMainContext *context;
 	atomic_int running_parts; /* each acquisition, and all stock devices together */
 	GError *error;
+	bool has_failed_to_start; /* with `error` */
 };
 
 static Registry sessions;
@@ -217,12 +218,12 @@ static void on_stock_devices_stopped(void *data)
 	end_part(session);
 }
 
-/* As in libsigrok: this thread's default context, unless another thread runs that. */
+/* As in libsigrok: this thread's default context, unless another thread runs that or will. */
 static GMainContext *choose_context(void)
 {
 	g_autoptr(GMainContext) context = g_main_context_ref_thread_default();
 
-	if (!g_main_context_acquire(context))
+	if (client_profile()->has_gui_loop || !g_main_context_acquire(context))
 		return g_main_context_new();
 	g_main_context_release(context);
 	return g_steal_pointer(&context);
@@ -302,6 +303,8 @@ int session_start(Session *session)
 
 	for (GSList *each = session->devices; each && status != SR_OK; each = each->next)
 		session->running_parts -= release_acquisition(each->data);
+	session->has_failed_to_start = error;
+	session->error = g_steal_pointer(&error);
 	return status;
 }
 
@@ -329,6 +332,11 @@ void session_stop(Session *session)
 bool session_is_running(const Session *session)
 {
 	return session->running_parts;
+}
+
+bool session_has_failed_to_start(const Session *session)
+{
+	return session->has_failed_to_start && session->devices;
 }
 
 static gboolean stop_if_still_there(void *handle)

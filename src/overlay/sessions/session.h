@@ -33,6 +33,7 @@ int session_start(Session *session);
 int session_run(Session *session);
 void session_stop(Session *session);
 bool session_is_running(const Session *session);
+bool session_has_failed_to_start(const Session *session);
 
 /* Asks every session, ours or stock, to stop. */
 void session_stop_all(void);

@@ -115,7 +115,7 @@ static int send_chunk(const struct sr_input *in, GString *buf)
 	if (failure_is_pending())
 		return SR_ERR;
 	if (input)
-		return buf ? input_send(input, buf) : SR_OK;
+		return buf ? client_status_for(input_send(input, buf)) : SR_OK;
 	if (buf)
 		stock_input_note_chunk(in, buf);
 	client_before_samples(NULL);
@@ -150,7 +150,7 @@ static int end_input(const struct sr_input *in)
 	if (!input)
 		return end_stock_input(in);
 	/* The input was broken off, and would only add that it is cut short. */
-	return failure_is_pending() ? SR_ERR : input_end(input);
+	return failure_is_pending() ? SR_ERR : client_status_for(input_end(input));
 }
 
 SR_API int sr_input_end(const struct sr_input *in)

@@ -134,7 +134,7 @@ SR_API int sr_session_start(struct sr_session *session)
 
 	tell_client_profile(session);
 	stop_on_interrupt();
-	return ours && session_devices(ours) ? session_start(ours)
+	return ours && session_devices(ours) ? client_status_for(session_start(ours))
 	                                     : stock_status(REAL(sr_session_start)(session));
 }
 
@@ -142,8 +142,10 @@ SR_API int sr_session_run(struct sr_session *session)
 {
 	Session *ours = session_find(session);
 
-	return ours && session_is_running(ours) ? session_run(ours)
-	                                        : stock_status(REAL(sr_session_run)(session));
+	/* A client that was not told of a failed start comes here too. */
+	if (ours && (session_is_running(ours) || session_has_failed_to_start(ours)))
+		return client_status_for(session_run(ours));
+	return stock_status(REAL(sr_session_run)(session));
 }
 
 SR_API int sr_session_stop(struct sr_session *session)

@@ -1,13 +1,32 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "overlay/clients/pulseview/profile.h"
 
+#include <unistd.h>
+
 #include "overlay/clients/pulseview/limits.h"
+#include "overlay/clients/pulseview/notifications.h"
 #include "overlay/clients/pulseview/saved-tabs.h"
 
 /* Its decoders read the samples that it has stored, so the tail has to be among those. */
 static PacketStyle packet_style(void)
 {
 	return (PacketStyle){ .takes_tail = true };
+}
+
+/*
+ * Version 0.4.2 opens its error dialog on the thread that got the error, and only the main thread
+ * can draw one without a crash. The cause reaches the screen as a notification in any case.
+ */
+static int status_for(int status)
+{
+	return gettid() == getpid() ? status : SR_OK;
+}
+
+static void prepare(void)
+{
+	/* Exit handlers run in reverse, and the tabs' handler may still have a notice. */
+	notifications_prepare();
+	saved_tabs_prepare();
 }
 
 const ClientProfile pulseview_profile = {
@@ -18,7 +37,9 @@ const ClientProfile pulseview_profile = {
 	.shows_only_load_errors = true,
 	.needs_menus = true,
 	.wants_channels_early = true,
-	.after_init = saved_tabs_prepare,
+	.has_gui_loop = true,
+	.status_for = status_for,
+	.after_init = prepare,
 	.after_session_load = saved_tabs_note_session_file,
 	/* On closing, it removes its devices right after it has saved its tabs. */
 	.before_devices_are_removed = saved_tabs_hide,
