@@ -261,6 +261,7 @@ EXTRA_DIST = $(client_tests) \
 	bench/report.py \
 	bench/run.py \
 	bench/session_file.py \
+	bench/sources.py \
 	bench/speed.py \
 	bench/tables.py \
 	bench/waiting.py \

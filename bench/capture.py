@@ -41,7 +41,7 @@ def soak(rate: int, harness: Harness) -> list[str]:
     pid_file = harness.folder / "pid"
     tell_pid: Command = ["sh", "-c", 'echo $$ > "$0" && exec "$@"', pid_file]
     resident = []
-    with subprocess.Popen(device.command(tell_pid, ["--continuous"]), stdin=subprocess.PIPE,
+    with subprocess.Popen(device.command(tell_pid, ["--continuous", "-l", "3"]), stdin=subprocess.PIPE,
                           stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as emulator:
         time.sleep(START_UP_SECONDS)
         for share in (SOAK_EARLY_SHARE, 1 - SOAK_EARLY_SHARE):
@@ -54,7 +54,8 @@ def soak(rate: int, harness: Harness) -> list[str]:
     dropped = check_dropped(said)
     saved_seconds = device.check_saved() / SAMPLE_RATE
     require(saved_seconds >= seconds, f"{saved_seconds:.1f} s saved of {seconds:.1f} s")
-    return [f"{saved_seconds:.1f}", *(f"{mib:.1f}" for mib in resident), str(dropped)]
+    fullest = re.findall(r"high-water mark ([^,]*)", said.decode(errors="replace"))
+    return [f"{saved_seconds:.1f}", *(f"{mib:.1f}" for mib in resident), fullest[-1], str(dropped)]
 
 
 SECTION = Section(
@@ -67,5 +68,5 @@ SECTION = Section(
 
 SOAK_SECTION = Section(
     "Continuous capture to .sr",
-    ["stream", "s saved", "early MiB", "late MiB", "bytes dropped"],
-    {"10 MB/s": partial(soak, 10 * MB)})
+    ["stream", "s saved", "early MiB", "late MiB", "buffer at most", "bytes dropped"],
+    {"35 MB/s": partial(soak, 35 * MB)})

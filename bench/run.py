@@ -16,6 +16,7 @@ import decoding
 import growth
 import launcher
 import reopening
+import sources
 import speed
 import tables
 import waiting
@@ -31,6 +32,7 @@ SECTIONS = {
     "live-decoding": decoding.LIVE_SECTION,
     "growth": growth.SECTION,
     "capture": capture.SECTION,
+    "sources": sources.SECTION,
     "waiting": waiting.SECTION,
     "launcher": launcher.SECTION,
     "soak": capture.SOAK_SECTION,

@@ -52,18 +52,22 @@ class SwitchCase(Case):
         levels = [[(samples[at] >> bit & 1, name) for bit, name in enumerate(NAMES)] for at in changes[:-1]]
         with zipfile.ZipFile(self.folder / "in.sr", "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr("version", "2")
-            archive.writestr("metadata", "[device 1]\ncapturefile=logic-1\ntotal probes=3\nsamplerate=100 MHz\n"
+            archive.writestr("metadata",
+                             "[device 1]\ncapturefile=logic-1\ntotal probes=3\nsamplerate=100 MHz\n"
                              "probe1=a\nprobe2=b\nprobe3=c\nunitsize=1\n")
             for number, at in enumerate(range(0, len(samples), 777), 1):
                 archive.writestr(f"logic-1-{number}", bytes(samples[at:at + 777]))
-        self.write("in.vcd", "$timescale 10ns $end\n" + "".join(f"$var wire 1 {name} {name} $end\n" for name in NAMES)
+        self.write("in.vcd", "$timescale 10ns $end\n"
+                   + "".join(f"$var wire 1 {name} {name} $end\n" for name in NAMES)
                    + "$enddefinitions $end\n"
                    + "".join(f"#{at}\n" + "".join(f"{level}{name}\n" for level, name in row)
                              for at, row in zip(changes, levels)) + f"#{len(samples)}\n")
         self.write("in.csv", "Time [ns],a,b,c\n" + "".join(
-            f"{10 * at}," + ",".join(str(level) for level, _ in row) + "\n" for at, row in zip(changes, levels)))
+            f"{10 * at}," + ",".join(str(level) for level, _ in row) + "\n" for at,
+            row in zip(changes, levels)))
         self.write("raw", bytes(WARM_UP) + encode([(sample, 1) for sample in samples]))
-        return {"sr": ["-i", "in.sr"], "vcd": ["-i", "in.vcd"], "csv": ["-I", "csv:samplerate=100M", "-i", "in.csv"],
+        return {"sr": ["-i", "in.sr"], "vcd": ["-i", "in.vcd"],
+                "csv": ["-I", "csv:samplerate=100M", "-i", "in.csv"],
                 "device": ["--driver", "scanaplus:conn=file/raw", "-C", "1=a,2=b,3=c"]}
 
     def saved(self, *arguments, **options):
@@ -78,12 +82,14 @@ class AgainstTheReference(SwitchCase):
             rng = random.Random(seed)
             samples, width, channels = random_samples(rng), rng.randrange(1, 12), rng.sample(NAMES, rng.randrange(1, 4))
             length, ratio, count = rng.randrange(1, 80), rng.choice((0, 25, 100)), rng.randrange(1, 5)
-            frames = frames_at_rises(deglitched(samples, width, channels), length, length * ratio // 100, count)
+            frames = frames_at_rises(deglitched(samples, width, channels), length, length * ratio // 100,
+                                     count)
             is_whole = sum(map(len, frames)) == count * length
             messages = set()
             for name, source in self.sources(samples).items():
                 with self.subTest(seed=seed, source=name):
-                    got = self.saved(*source, "-T", f"deglitch:width={width}0ns:channels={','.join(channels)}",
+                    got = self.saved(*source, "-T",
+                                     f"deglitch:width={width}0ns:channels={','.join(channels)}",
                                      "-t", "a=r", "--config", f"captureratio={ratio}", "--samples", length,
                                      "--frames", count, status=0 if is_whole else 1)
                     self.assertEqual(got, sum(frames, []))
@@ -93,7 +99,8 @@ class AgainstTheReference(SwitchCase):
     def test_the_option_of_an_import(self):
         samples = random_samples(random.Random(1))
         self.sources(samples)
-        for words in (["-I", "srzip:deglitch=50ns", "-i", "in.sr"], ["-I", "vcd:deglitch=0.05 us", "-i", "in.vcd"]):
+        for words in (["-I", "srzip:deglitch=50ns", "-i", "in.sr"],
+                      ["-I", "vcd:deglitch=0.05 us", "-i", "in.vcd"]):
             self.assertEqual(self.saved(*words), deglitched(samples, 5, NAMES))
         self.assertEqual(self.saved("-I", "srzip:deglitch=50ns:downsample=4", "-i", "in.sr"),
                          deglitched(samples, 5, NAMES)[3::4])
@@ -106,7 +113,8 @@ class AgainstTheReference(SwitchCase):
                     (["--time", "1.5us"], samples[:150]),
                     (["--samples", "1k", "--time", "1s"], samples[:1000]),
                     (["--samples", 50, "-T", "invert"], [sample ^ 7 for sample in samples[:50]]),
-                    (["--samples", 500, "-T", "invert:channels=c, A"], [sample ^ 5 for sample in samples[:500]]),
+                    (["--samples", 500, "-T", "invert:channels=c, A"],
+                     [sample ^ 5 for sample in samples[:500]]),
                     (["--samples", 50, "--config", "samplerate=25M"], samples[3:200:4]),
                     (["--samples", 9, "--config", "triggerpattern=b low > 500ns"], samples[stuck:stuck + 9]),
                     (["--samples", 70, "--config", "triggerpattern=stop"], samples[-70:])]:
@@ -116,32 +124,40 @@ class AgainstTheReference(SwitchCase):
     def test_switches_come_after_the_options(self):
         samples = random_samples(random.Random(3))
         self.sources(samples)
-        self.assertEqual(self.saved("-I", "srzip:skip=1us:downsample=2", "-i", "in.sr", "--samples", 30), samples[101:160:2])
+        self.assertEqual(self.saved("-I", "srzip:skip=1us:downsample=2", "-i", "in.sr", "--samples", 30),
+                         samples[101:160:2])
 
 
 class OtherFiles(SwitchCase):
     def test_times_as_people_write_them(self):
         self.write("in.vcd", "$timescale 1ms $end\n$var wire 1 ! a $end\n$enddefinitions $end\n#0\n0!\n#1\n1!\n#99000000\n")
-        for time, count in [("250", 250), ("1.5s", 1500), ("1,5 s", 1500), ("2min", 120000), ("8H", 28800000)]:
+        for time, count in [("250", 250), ("1.5s", 1500), ("1,5 s", 1500), ("2min", 120000),
+                            ("8H", 28800000)]:
             self.assertIn(f"count: {count}\n", self.cli("-i", "in.vcd", "--time", time, "--show").text)
 
     def test_analog_channels_come_along(self):
-        self.write("in.csv", "Time [s],on,I [A]\n" + "".join(f"{row / 1000},{int(row >= 20)},{row}.5\n" for row in range(40)))
+        self.write("in.csv", "Time [s],on,I [A]\n"
+                   + "".join(f"{row / 1000},{int(row >= 20)},{row}.5\n" for row in range(40)))
         self.cli("-i", "in.csv", "-t", "on=r", "--config", "captureratio=50", "--samples", 4, "-o", "out.sr")
-        self.assertEqual((self.session().levels("on"), self.session().values("I")), ("0011", [18.5, 19.5, 20.5, 21.5]))
+        self.assertEqual((self.session().levels("on"), self.session().values("I")),
+                         ("0011", [18.5, 19.5, 20.5, 21.5]))
 
     def test_a_moment_in_a_long_and_wide_simulation(self):
         self.write("in.vcd", "$timescale 1ns $end\n$var wire 100 ! bus $end\n$var wire 1 # irq $end\n$enddefinitions $end\n"
                    "#0\nb0 !\n0#\n#1\nb1 !\n#3600000000000\n1#\n#3600000000003\n0#\n#7200000000000\n")
-        self.cli("-i", "in.vcd", "--config", "triggerpattern=irq high < 5ns:captureratio=50", "--samples", 8, "-o", "out.sr")
-        self.assertEqual((self.session().levels("irq"), self.session().levels("bus[0]")), ("01110000", "1" * 8))
+        self.cli("-i", "in.vcd", "--config", "triggerpattern=irq high < 5ns:captureratio=50", "--samples", 8,
+                 "-o", "out.sr")
+        self.assertEqual((self.session().levels("irq"), self.session().levels("bus[0]")),
+                         ("01110000", "1" * 8))
 
     def test_no_trigger_reaches_across_a_gap(self):
         """Each frame begins with a rise of channel 9 and ends while that is high."""
-        self.cli(*SIM, "-t", "9=r", "--config", "captureratio=50", "--samples", 4, "--frames", 3, "-o", "in.sr")
+        self.cli(*SIM, "-t", "9=r", "--config", "captureratio=50", "--samples", 4, "--frames", 3, "-o",
+                 "in.sr")
         self.assertIn("before the trigger", self.cli("-i", "in.sr", "-t", "9=f", "-O", "null", status=1).said)
         live = self.cli(*SIM, "-t", "9=r", "--samples", 2, "--frames", 3, "-O", "null").said
-        self.assertEqual(self.cli("-i", "in.sr", "-t", "9=r", "--samples", 2, "--frames", 3, "-O", "null").said, live)
+        self.assertEqual(self.cli("-i", "in.sr", "-t", "9=r", "--samples", 2, "--frames", 3, "-O",
+                                  "null").said, live)
 
     def test_a_file_that_ends_too_soon_keeps_its_samples(self):
         samples = random_samples(random.Random(4))
@@ -156,12 +172,18 @@ class OtherFiles(SwitchCase):
 class Refusals(SwitchCase):
     def test_on_our_formats(self):
         self.sources(random_samples(random.Random(5)))
-        for switches, cause in [(["-T", "nosuch"], "no transform 'nosuch'"), (["-T", "deglitch"], "needs a width"),
-                                (["-T", "deglitch:width=50"], "not a time"), (["-T", "invert:chanels=a"], "chanels"),
-                                (["-T", "invert:channels=a,x"], "no channel 'x'"), (["-t", "x=r"], "no channel 'x'"),
-                                (["-t", "a=up"], "one of 0, 1, r, f and e"), (["-C", "b", "-t", "a=r"], "not among"),
-                                (["--time", "soon"], "such as 100ms"), (["--samples", "-5"], "needs a number"),
-                                (["--frames", "2"], "frames need a length"), (["-g", "1-4"], "-g does not work"),
+        for switches, cause in [(["-T", "nosuch"], "no transform 'nosuch'"),
+                                (["-T", "deglitch"], "needs a width"),
+                                (["-T", "deglitch:width=50"], "not a time"),
+                                (["-T", "invert:chanels=a"], "chanels"),
+                                (["-T", "invert:channels=a,x"], "no channel 'x'"),
+                                (["-t", "x=r"], "no channel 'x'"),
+                                (["-t", "a=up"], "one of 0, 1, r, f and e"),
+                                (["-C", "b", "-t", "a=r"], "not among"),
+                                (["--time", "soon"], "such as 100ms"),
+                                (["--samples", "-5"], "needs a number"),
+                                (["--frames", "2"], "frames need a length"),
+                                (["-g", "1-4"], "-g does not work"),
                                 (["--config", "samplerate=3M"], "2.5 MHz and 3.125 MHz"),
                                 (["--config", "voltage_threshold=0.9-0.9"], "no setting 'voltage_threshold'"),
                                 (["--config", "triggerpattern=a low > 1s"], "ends before the trigger")]:
@@ -172,7 +194,8 @@ class Refusals(SwitchCase):
 
     def test_without_a_rate(self):
         self.write("in.csv", "a,b\n0,1\n1,0\n")
-        for switches in (["--time", "1s"], ["-T", "deglitch:width=1us"], ["--config", "triggerpattern=a low > 1s"],
+        for switches in (["--time", "1s"], ["-T", "deglitch:width=1us"],
+                         ["--config", "triggerpattern=a low > 1s"],
                          ["-I", "csv:deglitch=1us"]):
             self.assertIn("needs a sample rate", self.cli("-i", "in.csv", *switches, status=1).said)
 
@@ -182,7 +205,9 @@ class Refusals(SwitchCase):
             done = self.cli("-I", "binary", "-i", "in.bin", *switches, status=1)
             self.assertEqual((done.text, "save it as a .sr" in done.said), ("", True))
         for switches in (["-T", "deglitch:width=1us"], ["-T", "invert:channels=D0"], ["--time", "0.5ms"]):
-            self.assertIn("stock driver", self.cli("--driver", "demo", "--samples", 5, *switches, status=1).said)
+            self.assertIn("stock driver",
+                          self.cli("--driver", "demo", "--samples", 5, *switches, status=1).said)
 
     def test_stock_inverts_as_before(self):
-        self.assert_as_stock("--driver", "demo:analog_channels=0", "--samples", 64, "-T", "invert", "-O", "binary")
+        self.assert_as_stock("--driver", "demo:analog_channels=0", "--samples", 64, "-T", "invert", "-O",
+                             "binary")

@@ -67,7 +67,8 @@ class Pulses(HuntingCase):
         for pattern, more, cause in [("3 high", [], "is not a channel, high or low"),
                                      ("3 high < 10ns", [], "can never fire"),
                                      ("3 high < 20ns", ["-t", "3=1"], "can never fire"),
-                                     ("sda low > 1ms", [], "no channel 'sda'; the logic channels are '1', '2'")]:
+                                     ("sda low > 1ms", [],
+                                      "no channel 'sda'; the logic channels are '1', '2'")]:
             with self.subTest(pattern):
                 done = self.replay("--config", f"triggerpattern={pattern}", *more, "--samples", 9, status=1)
                 self.assertRegex(done.said, f'{cause}.*as in "3 high < 20ns"')

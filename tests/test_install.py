@@ -45,6 +45,28 @@ class Installed(Case):
                              'COMP_CWORD=1; _edgewise; echo "${COMPREPLY[@]}"')
         self.assertEqual(sorted(offered.split()), options)
 
+    def offered_after(self, words):
+        return self.shell(f". '{self.find('completions/edgewise')}'; COMP_LINE='edgewise sigrok-cli {words}'\n"
+                          'COMP_POINT=${#COMP_LINE}; COMP_WORDS=(edgewise sigrok-cli ""); COMP_CWORD=2\n'
+                          '_edgewise; echo "${COMPREPLY[@]}"').split()
+
+    @needs("sigrok-cli")
+    def test_completion_of_the_client(self):
+        for words, wanted in [("-T de", ["deglitch"]), ("-T deglitch:", ["width=", "channels="]), ("-i ", []),
+                              ("--input-format vcd:skip=1:de", ["deglitch="]),
+                              ("-P uart:rx=1:bau", ["baudrate="]),
+                              ("--config tr", ["triggerpattern="]), ("--fra", ["--frames"])]:
+            self.assertEqual(self.offered_after(words), wanted)
+
+    @needs("sigrok-cli")
+    def test_man_page_and_completion_know_every_module_of_ours(self):
+        stock = self.stock("-L").text
+        for switch in ("-I ", "-O ", "-T "):
+            ours = [name for name in self.offered_after(switch) if f"  {name} " not in stock]
+            self.assertTrue(ours)
+            for name in ours:
+                self.assertRegex(self.find("edgewise.1").read_text(), rf"\b{name}\b")
+
     @needs("desktop-file-validate")
     def test_desktop_entry_is_valid(self):
         self.assertEqual(self.run_command("desktop-file-validate", self.find("*.desktop")).text, "")
