@@ -80,7 +80,8 @@ class AgainstTheReference(SwitchCase):
     def test_deglitching_and_frames(self):
         for seed in range(6):
             rng = random.Random(seed)
-            samples, width, channels = random_samples(rng), rng.randrange(1, 12), rng.sample(NAMES, rng.randrange(1, 4))
+            samples, width = random_samples(rng), rng.randrange(1, 12)
+            channels = rng.sample(NAMES, rng.randrange(1, 4))
             length, ratio, count = rng.randrange(1, 80), rng.choice((0, 25, 100)), rng.randrange(1, 5)
             frames = frames_at_rises(deglitched(samples, width, channels), length, length * ratio // 100,
                                      count)
@@ -130,7 +131,8 @@ class AgainstTheReference(SwitchCase):
 
 class OtherFiles(SwitchCase):
     def test_times_as_people_write_them(self):
-        self.write("in.vcd", "$timescale 1ms $end\n$var wire 1 ! a $end\n$enddefinitions $end\n#0\n0!\n#1\n1!\n#99000000\n")
+        self.write("in.vcd", "$timescale 1ms $end\n$var wire 1 ! a $end\n$enddefinitions $end\n"
+                   "#0\n0!\n#1\n1!\n#99000000\n")
         for time, count in [("250", 250), ("1.5s", 1500), ("1,5 s", 1500), ("2min", 120000),
                             ("8H", 28800000)]:
             self.assertIn(f"count: {count}\n", self.cli("-i", "in.vcd", "--time", time, "--show").text)
@@ -143,8 +145,9 @@ class OtherFiles(SwitchCase):
                          ("0011", [18.5, 19.5, 20.5, 21.5]))
 
     def test_a_moment_in_a_long_and_wide_simulation(self):
-        self.write("in.vcd", "$timescale 1ns $end\n$var wire 100 ! bus $end\n$var wire 1 # irq $end\n$enddefinitions $end\n"
-                   "#0\nb0 !\n0#\n#1\nb1 !\n#3600000000000\n1#\n#3600000000003\n0#\n#7200000000000\n")
+        self.write("in.vcd", "$timescale 1ns $end\n$var wire 100 ! bus $end\n$var wire 1 # irq $end\n"
+                   "$enddefinitions $end\n#0\nb0 !\n0#\n#1\nb1 !\n"
+                   "#3600000000000\n1#\n#3600000000003\n0#\n#7200000000000\n")
         self.cli("-i", "in.vcd", "--config", "triggerpattern=irq high < 5ns:captureratio=50", "--samples", 8,
                  "-o", "out.sr")
         self.assertEqual((self.session().levels("irq"), self.session().levels("bus[0]")),
@@ -158,6 +161,16 @@ class OtherFiles(SwitchCase):
         live = self.cli(*SIM, "-t", "9=r", "--samples", 2, "--frames", 3, "-O", "null").said
         self.assertEqual(self.cli("-i", "in.sr", "-t", "9=r", "--samples", 2, "--frames", 3, "-O",
                                   "null").said, live)
+
+    def test_a_trigger_on_content_reads_what_the_decoders_read(self):
+        """The line is inverted, and the file ends at the last edge of its one byte, 0xF0."""
+        self.write("in.csv", "Time [us],tx\n0,0\n100,1\n600,0\n")
+        words = ["-i", "in.csv", "--samples", 1, "-O", "null", "--config",
+                 "triggerpattern=uart rx=tx baudrate=10000 when data=F0"]
+        self.cli(*words, "-T", "invert")
+        self.cli(*words, "-T", "invert:channels=tx")
+        self.assertIn("before the trigger", self.cli(*words, status=1).said)
+        self.cli(*words[:-1], "triggerpattern=tx low > 200us", status=1)
 
     def test_a_file_that_ends_too_soon_keeps_its_samples(self):
         samples = random_samples(random.Random(4))

@@ -46,7 +46,8 @@ class Installed(Case):
         self.assertEqual(sorted(offered.split()), options)
 
     def offered_after(self, words):
-        return self.shell(f". '{self.find('completions/edgewise')}'; COMP_LINE='edgewise sigrok-cli {words}'\n"
+        return self.shell(f". '{self.find('completions/edgewise')}'\n"
+                          f"COMP_LINE='edgewise sigrok-cli {words}'\n"
                           'COMP_POINT=${#COMP_LINE}; COMP_WORDS=(edgewise sigrok-cli ""); COMP_CWORD=2\n'
                           '_edgewise; echo "${COMPREPLY[@]}"').split()
 

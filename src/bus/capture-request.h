@@ -12,4 +12,8 @@ typedef struct CaptureRequest {
 
 	double glitch_seconds;         /* shorter pulses are removed; 0: none */
 	const GArray *glitch_channels; /* size_t; NULL for all */
+
+	/* As in TriggerSource. */
+	bool inverts;
+	const GArray *inverted_channels;
 } CaptureRequest;

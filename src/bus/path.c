@@ -24,6 +24,7 @@ struct Path {
 	uint64_t true_position; /* of the next sample; kept only for a source that has frames */
 	bool has_frames;
 	uint64_t tail;
+	uint64_t *last_run; /* kept only for a trigger that reads the tail */
 
 	Deglitcher *deglitcher; /* or NULL */
 	uint64_t glitch_samples;
@@ -52,6 +53,8 @@ Path *path_new(const SampleShape *shape, uint64_t samplerate, const BusOutlet *o
 	*path = (Path){ .shape = *shape, .outlet = *outlet, .source_rate = samplerate };
 	if (!request)
 		return path;
+	if (request->settings.pattern.kind && request->settings.pattern.kind->reads_as_decoder)
+		path->last_run = g_new0(uint64_t, shape_run_words(shape));
 	path->gate = gate_new(shape, samplerate, request, error);
 	if (path->gate && (request->glitch_seconds <= 0 || set_up_deglitcher(path, request, error)))
 		return path;
@@ -68,6 +71,7 @@ void path_free(Path *path)
 	deglitcher_free(path->deglitcher);
 	g_queue_clear_full(&path->waiting_marks, g_free);
 	g_clear_error(&path->error);
+	g_free(path->last_run);
 	g_free(path);
 }
 
@@ -83,8 +87,13 @@ void path_open(Path *path)
 
 static void pass_to_gate(Path *path, const uint64_t *runs, size_t count)
 {
-	if (count && path_wants_more(path))
-		gate_pass(path->gate, runs, count, &path->error);
+	size_t words = shape_run_words(&path->shape);
+
+	if (!count || !path_wants_more(path))
+		return;
+	gate_pass(path->gate, runs, count, &path->error);
+	if (path->last_run)
+		memmove(path->last_run, runs + (count - 1) * words, words * sizeof(*runs));
 }
 
 static void pass_deglitched(Path *path, RunList settled)
@@ -240,14 +249,25 @@ static void end_gate(Path *path, SourceEnd end, GError **error)
 	g_prefix_error(error, "capture ended after %" PRIu64 " samples: ", figures.samples_sent);
 }
 
+/* The tail goes on from the source's last sample, so a capture that ends sooner has none. */
+static void send_tail(Path *path)
+{
+	/* A trigger that fires on the last word does so in the tail, which then belongs to the
+	 * capture. */
+	if (path->last_run && gate_figures(path->gate).state == GATE_AWAITS_TRIGGER) {
+		path->last_run[RUN_LENGTH] = path->tail;
+		pass_to_gate(path, path->last_run, 1);
+	} else if (!path->gate || gate_figures(path->gate).state == GATE_PASSES) {
+		bus_set_tail(path->bus, path->tail);
+	}
+}
+
 void path_end(Path *path, SourceEnd end, GError **error)
 {
 	if (path->deglitcher)
 		pass_deglitched(path, deglitcher_drain(path->deglitcher));
-	/* The tail goes on from the source's last sample, so a capture that ends sooner has none.
-	 */
-	if (path->tail && (!path->gate || gate_figures(path->gate).state == GATE_PASSES))
-		bus_set_tail(path->bus, path->tail);
+	if (path->tail)
+		send_tail(path);
 	if (path->gate)
 		end_gate(path, end, error);
 	bus_close(g_steal_pointer(&path->bus));

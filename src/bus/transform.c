@@ -132,6 +132,10 @@ void transform_free(Transform *transform)
 
 bool transform_add_to_request(const Transform *transform, CaptureRequest *request)
 {
+	if (transform->inverts) {
+		request->inverts = true;
+		request->inverted_channels = transform->channels;
+	}
 	if (transform->glitch_seconds <= 0)
 		return false;
 	request->glitch_seconds = transform->glitch_seconds;

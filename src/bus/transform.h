@@ -32,7 +32,7 @@ Transform *transform_new(const char *id, GHashTable *options, const GSList *chan
 void transform_free(Transform *transform);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transform, transform_free)
 
-/* Deglitching comes before the trigger, so the path does it. Returns whether that is asked for. */
+/* Tells the path of it. Returns whether the path has work to do, as it has for deglitching. */
 bool transform_add_to_request(const Transform *transform, CaptureRequest *request);
 
 /* The others change a packet's payload in place. */

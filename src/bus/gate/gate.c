@@ -54,7 +54,9 @@ static bool set_up_trigger(Gate *gate, const CaptureRequest *request, GError **e
 	const TriggerPattern *pattern = &request->settings.pattern;
 	TriggerSource source = { .channels = request->channels,
 		                 .samplerate = gate->source_rate,
-		                 .decoders = request->decoders };
+		                 .decoders = request->decoders,
+		                 .inverts = request->inverts,
+		                 .inverted_channels = request->inverted_channels };
 
 	if (pattern->is_stop)
 		return set_up_stop(gate, request, error);

@@ -115,4 +115,5 @@ const TriggerKind content_trigger = { .claims = content_pattern_claims,
 	                              .check = check,
 	                              .open = open_watcher,
 	                              .close = close_watcher,
-	                              .watch = watch };
+	                              .watch = watch,
+	                              .reads_as_decoder = true };

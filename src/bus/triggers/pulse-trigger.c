@@ -192,4 +192,6 @@ static void watch(void *data, const NarrowRun *runs, size_t count, GArray *fired
 	*(Watcher *)data = watcher;
 }
 
-const TriggerKind pulse_trigger = { claims, check, open_watcher, g_free, watch };
+const TriggerKind pulse_trigger = {
+	.claims = claims, .check = check, .open = open_watcher, .close = g_free, .watch = watch
+};

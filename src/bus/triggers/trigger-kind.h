@@ -13,6 +13,8 @@ typedef struct {
 	uint64_t samplerate;         /* of the runs that the trigger sees; not 0 */
 	const StageTrigger *stages;  /* that must match as well; there may be none */
 	const char *const *decoders; /* each -P's lowest, as "uart:rx=1"; NULL or ends with NULL */
+	bool inverts;                /* -T invert does so to the packets, after the gate */
+	const GArray *inverted_channels; /* size_t; NULL for all */
 } TriggerSource;
 
 typedef struct {
@@ -34,4 +36,8 @@ typedef struct {
 	 * fires, in order. Samples count from the first run. After a gap, a new watcher takes over.
 	 */
 	void (*watch)(void *watcher, const NarrowRun *runs, size_t count, GArray *fired);
+
+	/* It gets what a decoder gets: levels after -T invert, and the tail of a file of changes.
+	 */
+	bool reads_as_decoder;
 } TriggerKind;

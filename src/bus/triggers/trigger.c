@@ -23,9 +23,20 @@ struct Trigger {
 	TriggerSource source;
 	void *watcher;
 	ChannelPick watched;
+	uint64_t inverted;  /* among the watched channels */
 	GArray *candidates; /* the samples that the pattern gives in the runs that were fed */
 	size_t next_candidate;
 };
+
+static uint64_t inverted_among(const ChannelPick *pick, const GArray *channels)
+{
+	uint64_t mask = channels ? 0 : pick->mask;
+
+	for (guint i = 0; channels && i < channels->len; i++)
+		if (channel_pick_has(pick, g_array_index(channels, size_t, i)))
+			mask |= channel_pick_mask(pick, g_array_index(channels, size_t, i));
+	return mask;
+}
 
 static bool open_watcher(Trigger *trigger, GError **error)
 {
@@ -35,6 +46,9 @@ static bool open_watcher(Trigger *trigger, GError **error)
 		            "a trigger pattern needs a sample rate, and the file gives none");
 	trigger->watcher =
 		trigger->kind->open(trigger->text, &trigger->source, &trigger->watched, error);
+	if (trigger->kind->reads_as_decoder && trigger->source.inverts)
+		trigger->inverted =
+			inverted_among(&trigger->watched, trigger->source.inverted_channels);
 	return trigger->watcher;
 }
 
@@ -91,14 +105,27 @@ static const NarrowRun *narrow(Trigger *trigger, const ChannelPick *pick, const 
 	return channel_pick_runs(pick, &trigger->shape, runs, count, trigger->narrow_runs);
 }
 
+static void watch_pattern(Trigger *trigger, const uint64_t *runs, size_t count)
+{
+	const NarrowRun *seen = narrow(trigger, &trigger->watched, runs, count);
+
+	if (trigger->inverted) {
+		NarrowRun *copy =
+			(void *)g_array_set_size(trigger->narrow_runs, (guint)count)->data;
+
+		for (size_t i = 0; i < count; i++)
+			copy[i] = (NarrowRun){ seen[i].length, seen[i].levels ^ trigger->inverted };
+		seen = copy;
+	}
+	trigger->kind->watch(trigger->watcher, seen, count, trigger->candidates);
+}
+
 void trigger_feed(Trigger *trigger, const uint64_t *runs, size_t count)
 {
 	g_array_set_size(trigger->candidates, 0);
 	trigger->next_candidate = 0;
 	if (count && trigger->kind)
-		trigger->kind->watch(trigger->watcher,
-		                     narrow(trigger, &trigger->watched, runs, count), count,
-		                     trigger->candidates);
+		watch_pattern(trigger, runs, count);
 	trigger->walk.runs = trigger->walk.runs_end = NULL;
 	if (count && trigger->stages.stage_count) {
 		trigger->walk.runs = narrow(trigger, &trigger->stages.pick, runs, count);

@@ -66,6 +66,7 @@ bool device_update_request(Device *device)
 
 	device->request.channels = sr_dev_inst_channels_get(device->handle);
 	device->request.glitch_seconds = 0;
+	device->request.inverts = false;
 	for (GSList *each = device->transforms; each; each = each->next)
 		asks |= transform_add_to_request(each->data, &device->request);
 	return asks;
