@@ -5,8 +5,6 @@
 #include <stdint.h>
 #include <string.h>
 
-static const char hex_digits[] = "0123456789ABCDEF";
-
 static char *put_control(char *out, uint8_t code)
 {
 	const char *short_form = code == '\n'   ? "\\n"
@@ -16,10 +14,7 @@ static char *put_control(char *out, uint8_t code)
 
 	if (short_form)
 		return stpcpy(out, short_form);
-	out = stpcpy(out, "\\u00");
-	*out++ = hex_digits[code >> 4];
-	*out++ = hex_digits[code & 15];
-	return out;
+	return out + g_snprintf(out, ESCAPED_BYTES + 1, "\\u%04X", code);
 }
 
 char *put_escaped(char *out, const char *text, size_t size, const char *quote)

@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "output/tables/jsonl-output.h"
 
+#include "output/escaped-text.h"
 #include "output/number-text.h"
 #include "output/tables/row-text.h"
 #include "output/tables/table.h"

@@ -3,12 +3,13 @@
 
 #include <time.h>
 
+#include "output/escaped-text.h"
 #include "output/number-text.h"
 #include "output/sample-clock.h"
 #include "output/tables/row-time.h"
 
 /* All names and numbers of a row; the worst that a byte of text or data becomes. */
-enum { FIXED_BYTES = 1024, ESCAPED_BYTES = 6, HEX_BYTES = 3, TIME_OF_DAY_BYTES = 48 };
+enum { FIXED_BYTES = 1024, HEX_BYTES = 3, TIME_OF_DAY_BYTES = 48 };
 
 static const char hex_digits[] = "0123456789ABCDEF";
 
@@ -75,37 +76,4 @@ char *put_words(char *out, const Transaction *row, WordsField field)
 		*out++ = ' ';
 	}
 	return out - (row->size > 0);
-}
-
-static char *put_control(char *out, uint8_t code)
-{
-	const char *short_form = code == '\n'   ? "\\n"
-	                         : code == '\r' ? "\\r"
-	                         : code == '\t' ? "\\t"
-	                                        : NULL;
-
-	if (short_form)
-		return stpcpy(out, short_form);
-	out = stpcpy(out, "\\u00");
-	*out++ = hex_digits[code >> 4];
-	*out++ = hex_digits[code & 15];
-	return out;
-}
-
-char *put_escaped(char *out, const char *text, size_t size, const char *quote)
-{
-	for (const uint8_t *at = (const uint8_t *)text, *end = at + size; at < end; at++) {
-		if (*at == '"')
-			out = stpcpy(out, quote);
-		else if (*at == '\\')
-			out = stpcpy(out, "\\\\");
-		else if (g_ascii_iscntrl(*at))
-			out = put_control(out, *at);
-		/* U+0080 to U+009F are controls too. */
-		else if (*at == 0xc2 && at + 1 < end && at[1] < 0xa0)
-			out = put_control(out, *++at);
-		else
-			*out++ = (char)*at;
-	}
-	return out;
 }

@@ -18,9 +18,3 @@ char *put_number_field(char *out, const Transaction *row, NumberField field);
 
 /* Such as DE AD. */
 char *put_words(char *out, const Transaction *row, WordsField field);
-
-/*
- * UTF-8, with backslashes and control characters escaped as in JSON, so that it stays on one line
- * and cannot steer a terminal. `quote` stands for a quotation mark.
- */
-char *put_escaped(char *out, const char *text, size_t size, const char *quote);

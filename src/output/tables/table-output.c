@@ -2,6 +2,7 @@
 #include "output/tables/table-output.h"
 
 #include "base/name-escape.h"
+#include "output/escaped-text.h"
 #include "output/number-text.h"
 #include "output/tables/row-text.h"
 #include "output/tables/table.h"
