@@ -12,7 +12,10 @@ enum {
 	HEAD_BYTES = 256 << 10,
 	HEAD_LINES = 16,
 	MAX_HEAD_BYTES = 2 * CSV_MAX_ROW_BYTES,
-	/* If the head leaves a column open, the text up to here is held back and looked through. */
+	/*
+	 * If the head does not show what a column holds, the text up to here is held back and
+	 * searched.
+	 */
 	LOOK_AHEAD_BYTES = 16 << 20,
 	/* To be taken for CSV without being told, text needs this much of a table. */
 	RECOGNISED_CELLS = 4,
@@ -142,7 +145,10 @@ static FileHead head_of(CsvReader *reader, bool is_whole_file)
 		           is_whole_file, late_size };
 }
 
-/* When begin_rows() begins. With the first two it may succeed, and wait for more text. */
+/*
+ * The condition on which begin_rows() settles the layout. With the first two, it may succeed
+ * without doing so, and wait for more text.
+ */
 typedef enum { IF_NO_COLUMN_IS_OPEN, IF_THERE_IS_DATA, NOW, AT_THE_END } Urgency;
 
 static bool begin_rows(CsvReader *reader, Urgency urgency, GError **error)
@@ -220,7 +226,10 @@ static bool declare_early(void *data, GError **error)
 	return reader->schema || begin_rows(reader, IF_THERE_IS_DATA, error);
 }
 
-/* Rows with times give no sample until their end, so a column that has shown little can wait. */
+/*
+ * Rows with times give no sample until the file ends, so nothing is lost by waiting for a column
+ * that has shown little.
+ */
 static bool gains_by_waiting(void *data)
 {
 	CsvReader *reader = data;

@@ -1,7 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/fst/fst-ending.h"
 
-/* One sample at the end is worth this much unpacking, and no more. */
+/*
+ * This search only decides whether there is one more sample at the end, so it may unpack no more
+ * than this.
+ */
 enum { MOST_UNPACKED_BYTES = 256 << 10 };
 
 static bool chain_reaches_end(FstValues *block, FstHandle handle, uint32_t code)

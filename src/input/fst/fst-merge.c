@@ -52,7 +52,10 @@ static bool unpack_chains(Merger *merger, FstValues *block, GError **error)
 	return true;
 }
 
-/* The frame's size is the one check that the widths among the names are those of the values. */
+/*
+ * Only the frame's size shows whether the widths that were declared with the names match the
+ * values.
+ */
 static bool put_frame(Merger *merger, FstValues *block, GError **error)
 {
 	g_autofree uint8_t *frame = fst_values_unpack_frame(block, error);
@@ -182,7 +185,10 @@ static bool merge_block(Merger *merger, guint number, bool is_first, GError **er
 	return true;
 }
 
-/* A frame lets earlier blocks be passed over. It cannot tell how often an event has fired. */
+/*
+ * Each block starts with a frame of all values, so blocks before skip= can be passed over. That
+ * does not hold for events, as a frame cannot tell how often one has fired.
+ */
 static guint first_needed_block(const Merger *merger)
 {
 	const Dump *dump = merger->dump;

@@ -31,7 +31,10 @@ static inline void flip_bits(uint64_t *row, size_t position, uint64_t bits)
 	row[position / 64 + 1] ^= bits >> 1 >> (63 - position % 64);
 }
 
-/* Done before and after a change, this leaves just the bits that differ. */
+/*
+ * Flips the targets' present bits in the row. Called before and after a change, it leaves just the
+ * bits that differ.
+ */
 static void flip_present_value(uint64_t *row, WideValue state, const Target *target, size_t count)
 {
 	for (; count; count--, target++) {

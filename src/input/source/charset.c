@@ -112,7 +112,7 @@ char *text_to_utf8(const char *text, size_t size)
 	if (g_utf8_validate_len(text, size, NULL))
 		return g_strndup(text, size);
 
-	/* Windows' superset of Latin-1, which leaves five bytes undefined. */
+	/* This fails on the five bytes that Windows-1252 leaves undefined. */
 	char *converted = g_convert(text, (gssize)size, "UTF-8", "WINDOWS-1252", NULL, NULL, NULL);
 
 	return converted ? converted : g_utf8_make_valid(text, (gssize)size);

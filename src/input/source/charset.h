@@ -12,5 +12,5 @@ void charset_free(Charset *charset);
 bool charset_take(Charset *charset, const char *bytes, size_t size, GError **error);
 bool charset_end(Charset *charset, GError **error);
 
-/* A copy of a name or unit in UTF-8. What is not UTF-8 already is taken for Latin-1. */
+/* A copy of a name or unit in UTF-8. Text that is not UTF-8 is taken for Windows-1252. */
 char *text_to_utf8(const char *text, size_t size);

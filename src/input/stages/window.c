@@ -14,7 +14,7 @@ bool window_init(Window *window, const SharedOptions *options, long double per_s
 		.start = skip->is_given ? given_time_ticks(skip, per_second) : position,
 		.stop = stop->is_given ? given_time_ticks(stop, per_second) : UINT64_MAX,
 		.position = position,
-		.cuts = skip->is_given || stop->is_given,
+		.is_limited = skip->is_given || stop->is_given,
 		.unit = unit,
 	};
 	if (per_second <= 0 && (given_time_has_unit(skip) || given_time_has_unit(stop)))
@@ -34,12 +34,12 @@ uint64_t window_advance(Window *window, uint64_t length, uint64_t *before)
 	uint64_t first = MAX(from, window->start), end = MIN(to, window->stop);
 
 	*before = 0;
-	if (!window->cuts)
+	if (!window->is_limited)
 		return length;
 	window->position = to;
 	if (first >= end)
 		return 0;
-	window->has_passed_any = true;
+	window->has_begun = true;
 	*before = first - from;
 	return end - first;
 }
@@ -49,11 +49,11 @@ size_t window_cut_runs(Window *window, uint64_t **runs, size_t count, size_t run
 	size_t inside = 0;
 	uint64_t before;
 
-	if (!window->cuts)
+	if (!window->is_limited)
 		return count;
 	for (uint64_t *run = *runs; count && !window_is_past(window); count--, run += run_words) {
 		run[RUN_LENGTH] = window_advance(window, run[RUN_LENGTH], &before);
-		if (window->has_passed_any)
+		if (window->has_begun)
 			inside++;
 		else
 			*runs = run + run_words;
@@ -63,7 +63,7 @@ size_t window_cut_runs(Window *window, uint64_t **runs, size_t count, size_t run
 
 bool window_check_end(const Window *window, GError **error)
 {
-	return window->has_passed_any || !window->cuts ||
+	return window->has_begun || !window->is_limited ||
 	       fail(error, ERROR_ARGUMENT,
 	            "skip=%" PRIu64 " is after the file's end at %s %" PRIu64, window->start,
 	            window->unit, window->position);

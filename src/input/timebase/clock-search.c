@@ -15,7 +15,10 @@ enum {
 	MAX_MULTIPLE = 100000,
 };
 
-/* Candidates meet a few witnesses first. One that then fails on the whole log adds a witness. */
+/*
+ * A candidate clock is first tried on a few times, the witnesses, and only then on the whole log. A
+ * time that fails there becomes a further witness.
+ */
 typedef struct {
 	const ClockSearch *search;
 	ChangeLog *log;
@@ -24,7 +27,10 @@ typedef struct {
 	size_t witness_count, full_checks;
 } Trial;
 
-/* How far times stray from a grid, in ticks times the grid's numerator. */
+/*
+ * The least and greatest distance of the times from a grid, in ticks multiplied by the grid's
+ * numerator.
+ */
 typedef struct {
 	Ratio steps_per_tick;
 	Int128 width, low, high;
@@ -175,7 +181,10 @@ uint64_t clock_find(const ClockSearch *search, ChangeLog *log)
 		found = try_multiples(&trial, crystals[i], 1, MAX_MULTIPLE);
 	found = slowest_divisor(&trial, found ? found : try_round_numbers(&trial, 5));
 
-	/* Such a clock needs no rounding, so the times that miss it mean what they say. */
+	/*
+	 * If the clock's period is a whole number of ticks, no time was rounded from it. Times that
+	 * miss it are then true, and must not be moved.
+	 */
 	bool is_whole = found && search->resolution &&
 	                fmod(ticks_per_second / (double)found, (double)search->resolution) == 0;
 

@@ -22,7 +22,10 @@ typedef struct {
 	uint64_t widened_pulses; /* that are shorter than the one sample which they get */
 } Crowding;
 
-/* Notes which channels have just changed. Returns whether one did so before in the same crowd. */
+/*
+ * Notes which channels have just changed. Returns whether one of them has changed before, within
+ * the same series of changes that are too close for a sample each.
+ */
 static bool note_flips(const uint64_t *state, uint64_t *before, uint64_t *moved, size_t words,
                        bool is_crowded)
 {

@@ -122,7 +122,7 @@ static void add_channels(Namer *namer, const Naming *naming)
 			                                     (uint64_t)naming->variable->code *
 			                                                     MAX_VARIABLE_WIDTH +
 			                                             bit });
-			/* They differ only for a name that was not UTF-8. */
+			/* The plan's copy differs from the name only if that was not UTF-8. */
 			g_hash_table_add(namer->channels,
 			                 g_str_equal(kept, name)
 			                         ? (char *)kept

@@ -63,7 +63,7 @@ void member_cache_offer(MemberCache *cache, const Member *member, const FoldedBy
 
 	if (!entry.packed)
 		return;
-	/* The members that matter come again and again, so they are soon back. */
+	/* A full cache is simply emptied: members that are worth keeping come again soon. */
 	if (cache->bytes > MOST_BYTES) {
 		g_hash_table_remove_all(cache->entries);
 		cache->bytes = 0;

@@ -16,7 +16,7 @@ typedef struct {
 #define LIKELY_TIME_NAMES                                                                          \
 	"ch ?\\d+[ _]time|(?:time|x_value)[ _.]?(?:ch ?)?\\d+|"                                    \
 	"x-axis|tempo|tid|ts|t|elapsed|epoch|uptime|date|x_value"
-/* Without the look back, a long run of blanks is tried from each of them. */
+/* The look-behind keeps the search from starting again at each blank of a long gap. */
 #define NAME "(.*?)(?<!\\s)\\s*+"
 #define PATTERN(name, text) static Pattern name = { "^(?|" text ")$", NULL }
 

@@ -74,7 +74,10 @@ static ChannelPlan *plan_channels(Schema *schema)
 {
 	ChannelPlan *plan = channel_plan_new();
 	const Pick *pick = (const void *)schema->picks->data, *end = pick + schema->picks->len;
-	/* A time places the channels after it, but not in rows such as "a,time,b,time". */
+	/*
+	 * A time column belongs to the channels on its right, except in rows such as
+	 * "a,time,b,time".
+	 */
 	bool places_left =
 		schema->columns->kind >= COLUMN_LOGIC && schema->end[-1].kind == COLUMN_TIME;
 
@@ -93,7 +96,10 @@ static ChannelPlan *plan_channels(Schema *schema)
 	for (Column *column = schema->columns; column < schema->end; column++) {
 		if (column->kind == COLUMN_ANALOG)
 			column->position = shape_analog_offset(&plan->shape, column->position);
-		/* Its level waits in the word that will count the marks. */
+		/*
+		 * While a row is read, the trigger's level is kept in the word that will count the
+		 * marks.
+		 */
 		if (column->kind == COLUMN_MARK)
 			column->position = 64 * (shape_state_words(&plan->shape) - 1);
 	}

@@ -62,7 +62,10 @@ static void describe(const Outline *outline, const Row *name_setting, Column *co
 
 	if (!index && outline->first_name)
 		name = row_cell(outline->first_name, 0);
-	/* A lone row of units has the names too, and those such as A, fs and ma are no units. */
+	/*
+	 * If the only heading looks like units, it holds the names as well. Words such as A, fs and
+	 * ma are then names only.
+	 */
 	if (!name.size && !outline->names && !cell_is(unit, "logic")) {
 		name = unit;
 		if (unit.size < 2 || cell_has_hint(unit, HINT_TIME_UNIT) ||
@@ -81,7 +84,10 @@ static void describe(const Outline *outline, const Row *name_setting, Column *co
 	}
 }
 
-/* Among nothing but wires, one that toggles under a name like "Phase (V)" is a wire too. */
+/*
+ * If all other columns are wires, a column of 0 and 1 that toggles is a wire too, even under a name
+ * like "Phase (V)".
+ */
 static void doubt_units_among_wires(Column *columns, size_t width)
 {
 	bool has_wire = false;
@@ -103,7 +109,10 @@ static bool is_open(const Column *column)
 {
 	const Heading *heading = &column->heading;
 	const Profile *profile = &column->profile;
-	/* Unpadded digits that move by ten or more would have shown a letter. */
+	/*
+	 * If these were hex, values that spread over ten or more would have shown a letter by now,
+	 * unless they are padded.
+	 */
 	bool is_even = profile->shortest == profile->longest && profile->longest > 1 &&
 	               (profile->is_padded || profile->greatest - profile->least < 10);
 	bool is_like_hex = heading->width ? profile->longest != heading->width : is_even;

@@ -50,7 +50,7 @@ static bool is_logic(const Column *column)
 	if (profile->levels + profile->unknowns + profile->text < profile->filled ||
 	    (profile->longest > 1 && !profile->levels))
 		return false;
-	/* Words and X can be nothing else. */
+	/* Words such as "high", and X, can only be levels. */
 	if (profile->numbers + profile->text < profile->filled)
 		return true;
 	if (heading->hint == HINT_ANALOG || !profile->filled ||
@@ -66,7 +66,10 @@ static bool shows_hex(const Profile *profile)
 {
 	if (!are_all(profile, profile->hex_strings + profile->unknowns))
 		return false;
-	/* Programs write no floats such as 12E3 or 7E8, but people do write 1e3. */
+	/*
+	 * A program would not print a float as 12E3 or 7E8, so cells of one length like these are
+	 * hex. A person may well type 1e3.
+	 */
 	if (common_length(profile))
 		return profile->hex_only ||
 		       (profile->hex_floats &&
@@ -102,7 +105,10 @@ static unsigned radix_without_range(const Column *column, const Evidence *eviden
 		return 0;
 	if (are_bits && profile->is_padded && length > 4 && changes > 1)
 		return 2;
-	/* Hex that changes often shows a letter, and two digits are likelier a temperature. */
+	/*
+	 * Digits beside a hex column of the same length are hex too. But hex that changes often
+	 * would have shown a letter, and two digits are more likely a temperature.
+	 */
 	if (is_as_long_as_hex(profile, evidence) &&
 	    (profile->is_padded ||
 	     (changes < CHANGES_THAT_SHOW_HEX &&
@@ -219,7 +225,7 @@ static void tell_analog_doubts(const Column *column, const Evidence *evidence)
 {
 	const Profile *profile = &column->profile;
 	const Unit *unit = &column->heading.unit;
-	/* One cell may be the width above bit strings. */
+	/* One cell may be no bit string, since a row of bus widths can stand above the data. */
 	bool are_bits = profile->bit_strings + 1 >= MAX(3, profile->filled);
 	bool is_like_hex = profile->is_padded || profile->hex_floats || evidence->hex_lengths;
 

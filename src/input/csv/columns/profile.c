@@ -65,7 +65,7 @@ static void add_cell(Profile *profile, Cell cell, unsigned traits, NumberStyle s
 	profile->shortest = MIN(profile->shortest, cell.size);
 	profile->widest = cell.size > profile->longest ? cell : profile->widest;
 	profile->longest = profile->widest.size;
-	/* But 0e0 is how a float is written. */
+	/* A leading zero is padding, except in 0e0, which is a float. */
 	profile->is_padded |=
 		traits & TRAIT_HEX && cell.size > 1 && *cell.text == '0' && !cell_is(cell, "0e0");
 }

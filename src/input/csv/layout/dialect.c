@@ -5,7 +5,7 @@
 #include "input/csv/cells/time-of-day.h"
 #include "input/numbers/units.h"
 
-/* The head's last lines are surely data, where its first may be anything. */
+/* The last lines of the head are surely data, whereas its first lines may be anything. */
 enum { LAST_LINES = 24, AMPLE_EVIDENCE = 256, STAMP_COLUMNS = 32, MATCHED_BYTES = 1024 };
 
 #define POINT_STYLE ((NumberStyle){ '.', ',' })

@@ -128,7 +128,10 @@ static bool numbers_channels(const Row *row)
 	return row->cell_count > 1 && stands_out;
 }
 
-/* Where rows start with text, one whose text is not in the later half may be a setting. */
+/*
+ * Where rows start with a label, the first row may be a setting if its label does not come again in
+ * the second half of the table.
+ */
 static bool has_lone_label(const RowJudge *judge, const Row *row)
 {
 	const Row *end = row->table->end, *other = end - (end - row) / 2;

@@ -9,7 +9,10 @@
 
 enum { MAX_NUMBER_ROWS = 3, MAX_KEY_ROWS = 64 };
 
-/* Whether the table starts below it: it has the names or a setting, and is no failed reading. */
+/*
+ * Whether the data starts below this row, because the row holds names or a setting, and is not just
+ * a failed reading.
+ */
 static bool starts_table(const RowJudge *judge, const Row *row)
 {
 	const char *text = row->table->head.text;
@@ -44,7 +47,10 @@ static const Row *find_sure_data(const RowJudge *judge, const Table *table)
 	return data ? data : table->end;
 }
 
-/* Sparse and damaged rows must give their values or an error, and not pass for titles. */
+/*
+ * Extends the data upwards over sparse and damaged rows. These must give their values or an error,
+ * and must not be skipped as titles.
+ */
 static void add_earlier_data(Outline *outline, const RowJudge *judge)
 {
 	const Row *first = outline->table->first, *top = outline->data;
@@ -97,7 +103,10 @@ static bool is_rising(const Row *row, size_t column)
 	return true;
 }
 
-/* R counts from 1, and pandas from 0. So may the first named column, if it is an axis. */
+/*
+ * Whether each row starts with its number, which has no name above it. R counts from 1, and pandas
+ * from 0, but a named first column may count like that too.
+ */
 static bool start_with_row_numbers(const Row *names, const Row *data)
 {
 	Cell first = row_cell(data, 0), second = row_cell(data + 1, 0), name = row_cell(names, 0);

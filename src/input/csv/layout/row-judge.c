@@ -3,7 +3,10 @@
 
 #include "input/csv/layout/settings.h"
 
-/* The model is the fullest among the last few rows, of which some may be damaged. */
+/*
+ * Rows are compared with a model row: the fullest of the last few, since some of those may be
+ * damaged.
+ */
 enum { MODEL_CANDIDATES = 8, MAX_CHANNEL_NUMBER_DIGITS = 3 };
 
 /* A line of these underlines the names of a printed table. */
@@ -34,7 +37,7 @@ static bool suits_column(const RowJudge *judge, const Row *row, size_t column)
 		return true;
 	if (sort == UNKNOWN && (usual & LETTERS || (cell.size == 1 && model_traits & TRAIT_LEVEL)))
 		return true;
-	/* As 1F above 10, and FF or XX above 00. */
+	/* The cell is hex like the model row's, as 1F is above 10, and FF or XX above 00. */
 	return sort & (LETTERS | UNKNOWN) && model_traits & TRAIT_HEX && cell.size > 1 &&
 	       cell.size == model.size && (g_ascii_isdigit(*cell.text) || *model.text == '0');
 }
@@ -60,7 +63,10 @@ RowFit row_fit(const RowJudge *judge, const Row *row)
 	return fit;
 }
 
-/* Of its first cell that is not empty. "Gain=2" counts as text, unless the last row is alike. */
+/*
+ * The traits of the row's first cell that is not empty. "Gain=2" counts as text, unless the last
+ * row has such a cell too.
+ */
 static unsigned leading_traits(const Row *row)
 {
 	size_t column = 0;
@@ -102,7 +108,10 @@ static void find_model(RowJudge *judge, const Table *table)
 			unsigned sort = sort_of(row_traits(row, column));
 			Cell above = row_cell(row > table->first ? row - 1 : NULL, column);
 
-			/* Earlier cells may be headings, except for hex below a range. */
+			/*
+			 * The first half of the rows may be headings, and so do not count, except
+			 * for hex letters below a name with a range.
+			 */
 			if (i >= rows->len / 2 ||
 			    (sort == LETTERS && above.size && cell_end(above)[-1] == ']'))
 				judge->sorts[column] |= (uint8_t)sort;
@@ -301,7 +310,10 @@ bool row_may_be_data(const RowJudge *judge, const Row *row)
 	if (!fit.leads_with_misfit)
 		return fit.plain || (!fit.misfits && !(first.size && names_an_axis(first)) &&
 		                     (fit.values || row->extent.width >= judge->width));
-	/* Its first cell is damaged, as in all rows between it and the names. */
+	/*
+	 * The row may be data with a damaged first cell, if all rows up to the names have that same
+	 * cell.
+	 */
 	while (top > judge->after_keys && cells_are_equal(row_cell(top - 1, 0), first))
 		top--;
 	return top > judge->after_keys && !row->table->is_side_column && fit.plain &&

@@ -177,7 +177,10 @@ INLINE size_t convert(Gather *gather, ColumnReader *first)
 	size_t done = has_run ? convert_by_kind(gather, first, &first->run, 0) : 0,
 	       columns = MAX(1, first->run_columns);
 
-	/* If the first row has another form, the next block learns the run afresh. */
+	/*
+	 * If the block's first row does not fit the shared form, the next block learns that form
+	 * afresh.
+	 */
 	first->run_columns = done ? first->run_columns : 0;
 	for (ColumnReader *reader = first; reader < first + columns; reader++) {
 		FormTable *table = &reader->table;

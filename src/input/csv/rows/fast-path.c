@@ -102,7 +102,10 @@ const Piece *fast_path_convert(FastPath *fast, const char *at, unsigned told_rem
 {
 	TimeAxis *axis = &fast->schema->axis;
 	Piece *piece = wait_for_piece(fast, at, told_remarks);
-	/* It was converted early, on the guess that it starts a row and that its times follow. */
+	/*
+	 * The piece was converted ahead of time, on the guess that it starts at a row and that its
+	 * times follow on from those before it.
+	 */
 	bool fits = piece && piece->start == at && piece->count;
 
 	for (size_t i = 0; fits && i < axis->clock_count; i++) {

@@ -47,5 +47,8 @@ static inline uint64_t csv_clock_ticks_per_second(const CsvClock *clock)
 /* The ticks in the last digit of the most finely printed time. */
 uint64_t csv_clock_finest_digit(const CsvClock *clock);
 
-/* The same for the largest time, which is coarser when the times have a fixed number of digits. */
+/*
+ * The ticks in the last digit of the largest time. That digit is coarser if all times have the same
+ * number of significant digits.
+ */
 uint64_t csv_clock_coarsest_digit(const CsvClock *clock);

@@ -6,7 +6,7 @@
 #include "base/log.h"
 #include "base/si.h"
 
-/* As shares of a step. */
+/* The first three are fractions of the step between two rows, and the last of the rate. */
 #define SAMPLING_JITTER 0.1
 #define NOTEWORTHY_JITTER 0.02
 #define SLIGHT_ROUNDING 0.05
@@ -15,17 +15,17 @@
 /* With fewer rows, coarse rounding cannot be told from a missing row. */
 enum { ROWS_THAT_SHOW_ROUNDING = 32 };
 
-/* An even spacing, and how far the rows stray from it. All in ticks. */
+/* A grid of even steps, and how far the rows' times are from that grid. All are in ticks. */
 typedef struct {
 	double step;
 	double deviation;      /* of any row's time */
 	double step_deviation; /* of any one step */
-	double digit;          /* the last of the most coarsely printed time */
+	double digit;          /* the value of the last digit in the most coarsely printed time */
 } Fit;
 
 /*
- * A terminal gives all lines that arrive together one time. Returns how far that can put a row from
- * its true time; 0 if the rows do not come in such bursts.
+ * A serial terminal stamps all lines that arrive together with one time. Returns by how many ticks
+ * such a stamp can be wrong; 0 if the rows do not come in bursts.
  */
 static double burst_error(const CsvTiming *timing)
 {
@@ -37,7 +37,10 @@ static double burst_error(const CsvTiming *timing)
 	return 2 * (double)figures->span / (double)(figures->count - figures->empty_steps);
 }
 
-/* With `in_pairs`, each two rows share a time, and `step` is that from pair to pair. */
+/*
+ * Compares the rows with a grid of `step` ticks. With `in_pairs`, two rows share each point of the
+ * grid.
+ */
 static Fit measure(const CsvTiming *timing, double step, bool in_pairs)
 {
 	const RowFigures *figures = &timing->figures;
@@ -49,14 +52,17 @@ static Fit measure(const CsvTiming *timing, double step, bool in_pairs)
 	g_auto(RunCursor) cursor = { .backlog = timing->rows };
 	int64_t index = 0;
 
-	/* With equal steps the last row strays the most, and with wild ones no fit is of use. */
+	/*
+	 * Two cases need no pass over the rows. If all steps are equal, the last row is the
+	 * furthest from the grid. If one step is far off, the rows are uneven in any case.
+	 */
 	if ((least == figures->greatest_step && !in_pairs) ||
 	    fit.step_deviation > step + fit.digit + 2 * burst_error(timing)) {
 		fit.deviation = fmax(fit.deviation, fit.step_deviation / 2);
 		return fit;
 	}
 	for (const uint64_t *row; (row = run_cursor_next(&cursor)); index++) {
-		/* The first row may be the second of its pair. */
+		/* A file may start with the second row of a pair. */
 		index += in_pairs && index == 1 && row[ROW_TIME];
 
 		double deviation =
@@ -78,7 +84,10 @@ static double round_within(double value, double uncertainty)
 	return value;
 }
 
-/* The roundest rate that the times cannot tell from the fit's. Slow rows have a round period. */
+/*
+ * The rate with the fewest digits that still agrees with the times. Below 1 Hz, it is the period in
+ * milliseconds that is rounded.
+ */
 static double roundest_rate(const CsvTiming *timing, const Fit *fit)
 {
 	enum { MILLISECONDS = 1000 };
@@ -91,11 +100,15 @@ static double roundest_rate(const CsvTiming *timing, const Fit *fit)
 
 static bool is_rounding(const Fit *fit, double digit)
 {
-	/* The margin is for the error of the arithmetic here. */
+	/* The extra 0.1% allows for floating-point error. */
 	return fmax(fit->deviation, fit->step_deviation) <= digit * 1.001;
 }
 
-/* Where a step is about one digit, times that skip a digit have lost a row, and are not rounded. */
+/*
+ * The rows fit if they only jitter a little, or if their times are only rounded to the printed
+ * digits. If a step is about one last digit, a time that is a digit off means a missing row, so
+ * rounding is no excuse.
+ */
 static bool fits(const Fit *fit, bool may_be_rounded)
 {
 	return fit->deviation <= fit->step * SAMPLING_JITTER ||
@@ -108,13 +121,17 @@ static bool is_even(const CsvTiming *timing, const Fit *fit, double rate)
 	const RowFigures *figures = &timing->figures;
 	double digit = (double)csv_clock_finest_digit(timing->axis->clocks);
 
+	/* A clock, or the byte 0x55, gives changes that are evenly spaced. */
 	if (timing->axis->lists_changes && !figures->are_samples)
 		return false;
 	if (burst_error(timing) > fit->deviation)
 		return true;
 	if (figures->are_samples)
 		return fits(fit, figures->count >= ROWS_THAT_SHOW_ROUNDING);
-	/* A list of changes is right as a row a sample only if nothing at all is lost that way. */
+	/*
+	 * Rows that all change may be a list of changes. They are taken for samples only if that
+	 * moves no edge: the rate is whole, and the times are exact or barely rounded.
+	 */
 	return figures->count > 2 && fabs(round(rate) - rate) <= rate * WHOLE_RATE_TOLERANCE &&
 	       (fit->deviation <= 1 ||
 	        (is_rounding(fit, digit) && digit <= fit->step * SLIGHT_ROUNDING));

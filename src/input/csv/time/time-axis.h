@@ -15,8 +15,10 @@ typedef struct {
 	uint64_t count, span;
 	uint64_t least_step, greatest_step; /* the least is that of those that are not 0 */
 	uint64_t empty_steps;
-	/* The rows cannot be a list of changes: they are analog, or one that is not the last
-	 * repeats. */
+	/*
+	 * The rows are no list of changes: they are analog, or a row before the last one repeats
+	 * the levels of the row above.
+	 */
 	bool are_samples;
 	bool last_repeats; /* known only while `are_samples` is false */
 } RowFigures;

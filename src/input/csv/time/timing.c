@@ -12,7 +12,7 @@
 
 #define NOTEWORTHY_RATE_DIFFERENCE 1e-3
 
-/* So many rows show the spacing well. They are kept even if stop= comes before their end. */
+/* This many rows show the spacing well, so they are kept even if stop= comes sooner. */
 enum { ROWS_THAT_SHOW_SPACING = 4096 };
 
 static bool begin_samples(CsvTiming *timing, double rate, GError **error)
@@ -29,7 +29,10 @@ static bool begin_samples(CsvTiming *timing, double rate, GError **error)
 	return pipeline_begin_samples(timing->pipeline, given > 0 ? given : rate, 0, error);
 }
 
-/* The time by which stop= is surely past, if there are also more rows than `*rows`. */
+/*
+ * Returns a time and sets a number of rows, such that a row beyond both is surely past stop=. The
+ * rate is not yet known, so a stop= in samples may count either.
+ */
 static uint64_t find_stop(const CsvTiming *timing, uint64_t *rows)
 {
 	const GivenTime *stop = &pipeline_options(timing->pipeline)->stop;
