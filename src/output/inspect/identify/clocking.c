@@ -7,32 +7,40 @@ enum { LEAST_CLOCK_PULSES = 7, MOST_DATA_EDGES = 4096 };
 
 /* Half of the pulses of random data last one bit. A clock in bursts has a level that never pauses.
  */
-#define LEAST_EVEN_SHARE 0.7
+#define LEAST_EVEN_SHARE 0.65
 /* Clock edges that are more periods apart than this have a pause between them. */
 #define LONGEST_PULSE 1.5
 /* A master may set its first bit, and a slave let go of its last, this many periods from an edge.
  */
 #define NEAR_PERIODS 2
 
+/* The commonest of the short values. The very shortest may be glitches. */
+static Cluster usual_cluster(const GArray *sorted, uint64_t grain)
+{
+	Cluster low = cluster_from(sorted, quantile(sorted, 0.1), grain);
+	Cluster middle = cluster_from(sorted, quantile(sorted, 0.25), grain);
+
+	return sorted->len < LEAST_CLOCK_PULSES ? (Cluster){ 0, low.mean }
+	       : middle.share > low.share       ? middle
+	                                        : low;
+}
+
 void line_find_beat(Line *line)
 {
 	g_auto(Pulses) pulses = pulses_of(line);
-	Beat beat = { .period = cluster_from(pulses.periods, quantile(pulses.periods, 0.25)).mean };
-	double even_share = 0;
+	Cluster periods = usual_cluster(pulses.periods, line->grain);
+	Cluster low = usual_cluster(pulses.widths[0], line->grain),
+		high = usual_cluster(pulses.widths[1], line->grain);
+	/* A narrower range leaves out the short pauses between words. */
+	double median = quantile(pulses.periods, 0.4), slack = median / 8 + (double)line->grain;
 
-	for (int level = 0; level < 2; level++) {
-		const GArray *widths = pulses.widths[level];
-		Cluster usual = cluster_from(widths, quantile(widths, 0.1)),
-			middle = cluster_from(widths, quantile(widths, 0.25));
-
-		if (middle.share > usual.share)
-			usual = middle;
-		beat.widths[level] = usual.mean;
-		if (widths->len >= LEAST_CLOCK_PULSES)
-			even_share = MAX(even_share, usual.share);
-	}
-	beat.is_clock_like = even_share >= LEAST_EVEN_SHARE;
-	line->beat = beat;
+	line->beat = (Beat){
+		.period = cluster_between(pulses.periods, median - slack, median + slack).mean,
+		.widths = { low.mean, high.mean },
+		.is_clock_like =
+			MAX(periods.share, MAX(low.share, high.share)) >= LEAST_EVEN_SHARE &&
+			pulses.periods->len >= 2 * LEAST_CLOCK_PULSES - 1
+	};
 }
 
 /* The samples from the edge before to a time, and from there to the next edge. */
@@ -86,7 +94,7 @@ Clocking clocking_of(const Line *data, const Line *clock, const Line *select, bo
 			                  !is_near(on_select, period);
 			if (select && !is_selected)
 				continue;
-			clocking.prompt += on_clock.since <= MAX(1, period / 4);
+			clocking.prompt += on_clock.since <= MAX((double)clock->grain, period / 4);
 			if (on_clock.since + on_clock.until <= LONGEST_PULSE * period)
 				count_clocked(&clocking, &scene.waves[0], i, on_clock, period);
 		}
@@ -94,17 +102,44 @@ Clocking clocking_of(const Line *data, const Line *clock, const Line *select, bo
 }
 
 /* A line that has nothing to do with the clock changes in each of its samples equally often. */
-static bool avoids_level(const Clocking *clocking, const Beat *beat, bool level)
+static bool is_far_below_chance(size_t count, const Clocking *clocking, double by_chance)
 {
-	double by_chance = MIN(1, (beat->widths[level] - 1) / beat->period);
+	return (double)count <= (0.3 * CLAMP(by_chance, 0, 1) + 0.02) * (double)clocking->clocked;
+}
 
-	return (double)(clocking->early[level] + clocking->late[level]) <=
-	       (0.3 * by_chance + 0.02) * (double)clocking->clocked;
+/* Data avoids the pulses of one level or, if it changes right at an edge, the half around the
+ * other. */
+static bool avoids_half(const Clocking *edges, const Line *clock, bool level)
+{
+	double inside = clock->beat.widths[level] - (double)clock->grain;
+
+	return is_far_below_chance(edges->early[level] + edges->late[level], edges,
+	                           inside / clock->beat.period) ||
+	       is_far_below_chance(edges->late[!level] + edges->at[level] + edges->early[level],
+	                           edges, 0.4);
 }
 
 bool clocking_is_synchronous(const Clocking *clocking, const Line *clock)
 {
 	return clocking->doubled <= clocking->clocked / 6 && clocking->stray <= clocking->clocked &&
-	       (avoids_level(clocking, &clock->beat, false) ||
-	        avoids_level(clocking, &clock->beat, true));
+	       (avoids_half(clocking, clock, false) || avoids_half(clocking, clock, true));
+}
+
+bool follows_any_clock(const Line *line, const GPtrArray *lines, double least_period,
+                       double longest_period)
+{
+	for (guint i = 0; i < lines->len; i++) {
+		const Line *clock = g_ptr_array_index(lines, i);
+
+		if (clock == line || !clock->beat.is_clock_like ||
+		    clock->beat.period < least_period || clock->beat.period > longest_period ||
+		    clock->meter->edges < 2 * line->meter->edges)
+			continue;
+
+		Clocking clocking = clocking_of(line, clock, NULL, false);
+
+		if (clocking.clocked > clocking.stray && clocking_is_synchronous(&clocking, clock))
+			return true;
+	}
+	return false;
 }

@@ -25,3 +25,7 @@ Clocking clocking_of(const Line *data, const Line *clock, const Line *select, bo
 
 /* Whether the line changes as data on this clock does: once a period at most, in one half of it. */
 bool clocking_is_synchronous(const Clocking *clocking, const Line *clock);
+
+/* Whether one of the lines, an array of Line, is a clock that this one follows. */
+bool follows_any_clock(const Line *line, const GPtrArray *lines, double least_period,
+                       double longest_period);

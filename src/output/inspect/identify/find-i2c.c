@@ -19,12 +19,14 @@ typedef struct {
 
 typedef struct {
 	Message message;
-	uint64_t first_start; /* in the present scene */
+	const Scene *scene;
+	uint64_t first_start; /* in that scene */
+	bool has_start_from_rest;
 	size_t whole, broken, empty;
 	size_t bytes, unheeded_nacks; /* of the messages that are not broken */
 	size_t addressed; /* of those: with both levels in the address, as a slow line seldom gives
 	                   */
-	size_t clock_edges; /* from each scene's first start on */
+	size_t clock_edges, late_clock_edges; /* all, and those from each scene's first start on */
 	bool answers[ADDRESSES];
 	Glimpse data;
 } Trial;
@@ -39,11 +41,21 @@ static void count_bytes(Trial *trial)
 	trial->answers[message->address] |= message->is_answered;
 }
 
+/*
+ * A stop or a repeated start has one clock pulse of its own. Some masters stop within the last
+ * acknowledge, but so does SPI with words of nine bits seem to do.
+ */
+static bool is_broken(const Message *message, const I2cEvent *end)
+{
+	if (end->clock_count || !message->bytes)
+		return end->clock_count > 1;
+	return end->kind != I2C_STOP || message->bytes < 2 || message->unheeded_nacks;
+}
 static void end_message(Trial *trial, const I2cEvent *event)
 {
 	if (!trial->message.is_open)
 		return;
-	if (event->clock_count > 1) {
+	if (is_broken(&trial->message, event)) {
 		trial->broken++;
 	} else if (trial->message.bytes) {
 		trial->whole++;
@@ -51,6 +63,18 @@ static void end_message(Trial *trial, const I2cEvent *event)
 	} else {
 		trial->empty++;
 	}
+}
+
+static void note_start(Trial *trial, uint64_t at)
+{
+	const Wave *clock = &trial->scene->waves[SCL_PIN];
+	uint64_t time = trial->scene->span.from + at;
+	size_t before = wave_edges_until(clock, time);
+
+	trial->first_start = MIN(trial->first_start, at);
+	trial->has_start_from_rest |=
+		!before || (double)(time - clock->edges[before - 1]) >
+				   0.75 * trial->scene->lines[SCL_PIN]->beat.period;
 }
 
 static void take_event(void *data, const I2cEvent *event)
@@ -62,7 +86,7 @@ static void take_event(void *data, const I2cEvent *event)
 		end_message(trial, event);
 		*message = (Message){ .is_open = event->kind != I2C_STOP };
 		if (message->is_open)
-			trial->first_start = MIN(trial->first_start, event->at);
+			note_start(trial, event->at);
 	} else if (event->kind == I2C_DATA) {
 		glimpse_add(&trial->data, event->byte);
 	} else {
@@ -87,10 +111,13 @@ static Trial try_pair(const Line *scl, const Line *sda, size_t most_edges)
 		const Wave *clock = &scene.waves[SCL_PIN];
 
 		trial.message = (Message){ 0 };
+		trial.scene = &scene;
 		trial.first_start = scene.span.to - scene.span.from;
 		i2c_feed(i2c, (const void *)runs->data, runs->len);
+		trial.scene = NULL;
 		count_bytes(&trial);
-		trial.clock_edges +=
+		trial.clock_edges += clock->count;
+		trial.late_clock_edges +=
 			clock->count - wave_edges_until(clock, scene.span.from + trial.first_start);
 	}
 	return trial;
@@ -101,14 +128,17 @@ static bool is_hopeless(const Trial *trial)
 	return trial->broken + trial->empty > 2 * trial->whole + 8;
 }
 
-static bool is_convincing(const Trial *trial)
+static bool is_convincing(const Trial *trial, size_t line_count)
 {
 	if (!trial->addressed || 2 * trial->addressed < trial->whole ||
-	    trial->broken > trial->whole || 2 * trial->bytes * EDGES_OF_BYTE < trial->clock_edges)
+	    trial->broken > trial->whole ||
+	    2 * trial->bytes * EDGES_OF_BYTE < trial->late_clock_edges)
 		return false;
 	if (trial->whole >= CONVINCING_MESSAGES + trial->broken)
 		return true;
-	return !trial->unheeded_nacks &&
+	return trial->has_start_from_rest && !trial->unheeded_nacks &&
+	       trial->bytes >= least_words_among(line_count) &&
+	       8 * trial->bytes * EDGES_OF_BYTE >= trial->clock_edges &&
 	       trial->bytes >= (trial->whole && !trial->broken ? 2 : CONVINCING_BYTES);
 }
 
@@ -173,7 +203,7 @@ static Finding *find_for_clock(const Line *scl, const GPtrArray *lines, uint64_t
 		if (is_hopeless(&trial))
 			continue;
 		trial = try_pair(scl, sda, 0);
-		if (is_convincing(&trial) && is_better(&trial, &best_trial) &&
+		if (is_convincing(&trial, lines->len) && is_better(&trial, &best_trial) &&
 		    follows_clock(sda, scl)) {
 			best = sda;
 			best_trial = trial;

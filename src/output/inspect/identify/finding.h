@@ -62,7 +62,7 @@ void append_clock_rate(GString *text, double period, uint64_t samplerate);
 
 /* What is to be searched, and what has been found there. */
 typedef struct {
-	GPtrArray *lines;    /* Line */
+	GPtrArray *lines;    /* Line, the busiest first: a data line may look like a clock */
 	GPtrArray *findings; /* Finding */
 	uint64_t samplerate; /* or 0 */
 } Search;
@@ -77,6 +77,12 @@ GPtrArray *search_free_lines(const Search *search);
 
 /* The other free lines, if this one is free and may be a clock. Otherwise NULL. */
 GPtrArray *search_partners(const Search *search, const Line *clock);
+
+/* The more lines there are, the likelier it is that some fit together for a few words by chance. */
+static inline size_t least_words_among(size_t line_count)
+{
+	return CLAMP(line_count / 4, 1, 8);
+}
 
 /* Whether a name has that word in it, in any letter case. */
 bool name_suggests(const char *name, const char *word);

@@ -18,13 +18,13 @@ static bool is_text_character(uint32_t word)
 	return (word >= ' ' && word <= '~') || word == '\r' || word == '\n' || word == '\t';
 }
 
-bool glimpse_is_text(const Glimpse *glimpse, uint32_t mask)
+double glimpse_text_share(const Glimpse *glimpse, uint32_t mask)
 {
-	size_t others = 0;
+	size_t characters = 0;
 
 	for (size_t i = 0; i < glimpse->count; i++)
-		others += !is_text_character(glimpse->words[i] & mask);
-	return glimpse->count >= LEAST_TEXT_WORDS && others <= glimpse->count / 10;
+		characters += is_text_character(glimpse->words[i] & mask);
+	return glimpse->count >= LEAST_TEXT_WORDS ? (double)characters / (double)glimpse->count : 0;
 }
 
 static void append_character(GString *text, uint32_t word)
@@ -40,7 +40,8 @@ static void append_character(GString *text, uint32_t word)
 
 char *glimpse_describe(const Glimpse *glimpse, unsigned word_bits)
 {
-	bool is_text = (word_bits == 7 || word_bits == 8) && glimpse_is_text(glimpse, UINT32_MAX);
+	bool is_text = (word_bits == 7 || word_bits == 8) &&
+	               glimpse_text_share(glimpse, UINT32_MAX) >= 0.9;
 	GString *text = g_string_new(is_text ? "\"" : "");
 	size_t shown = 0;
 

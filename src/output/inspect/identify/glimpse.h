@@ -17,8 +17,8 @@ typedef struct {
 
 void glimpse_add(Glimpse *glimpse, uint32_t word);
 
-/* Whether nearly all of its words, under the mask, are characters of plain text. */
-bool glimpse_is_text(const Glimpse *glimpse, uint32_t mask);
+/* The share of its words that are, under the mask, characters of plain text. */
+double glimpse_text_share(const Glimpse *glimpse, uint32_t mask);
 
 /* Text in quotes, or else words in hex. It is ASCII, and fits on a line. */
 char *glimpse_describe(const Glimpse *glimpse, unsigned word_bits);

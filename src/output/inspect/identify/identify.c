@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "output/inspect/identify/identify.h"
 
+#include "base/words.h"
 #include "output/inspect/identify/clocking.h"
 #include "output/inspect/identify/find-can.h"
 #include "output/inspect/identify/find-i2c.h"
@@ -8,7 +9,7 @@
 #include "output/inspect/identify/spi/find-spi.h"
 #include "output/inspect/identify/uart/find-uart.h"
 
-enum { MOST_LINES = 1024 };
+enum { MOST_LINES = 1024, LEAST_COUNT_AT_END = 12 };
 
 /* Those that demand most of a signal come first, and a line is on one bus only. */
 static void (*const finders[])(Search *search) = { find_i2c, find_spi, find_can, find_uart };
@@ -43,9 +44,26 @@ static size_t *find_originals(const Survey *survey)
 	return originals;
 }
 
+static uint64_t find_grain(const Survey *survey)
+{
+	uint64_t grain = 0, origin = 0;
+
+	for (size_t i = 0; i < survey->recording->logic->len; i++) {
+		const EdgeLog *log = &survey->tracks[i].log;
+
+		for (size_t j = 0; j < log->count && grain != 1; j++) {
+			origin = origin ? origin : log->edges[j];
+			grain = common_divisor(
+				MAX(origin, log->edges[j]) - MIN(origin, log->edges[j]), grain);
+		}
+	}
+	return MAX(1, grain);
+}
+
 static GArray *lines_to_search(const Survey *survey, const GArray *frames, Identification *result)
 {
 	GArray *lines = g_array_new(FALSE, FALSE, sizeof(Line));
+	uint64_t grain = find_grain(survey);
 
 	for (size_t i = 0; i < survey->recording->logic->len; i++) {
 		const Track *track = &survey->tracks[i];
@@ -56,7 +74,8 @@ static GArray *lines_to_search(const Survey *survey, const GArray *frames, Ident
 			      .count = track->log.count,
 			      .first_level = track->first_level,
 			      .gaps = track->log.gaps,
-			      .frames = frames };
+			      .frames = frames,
+			      .grain = grain };
 
 		if (!track->meter || !track->meter->edges || result->originals[i] != i)
 			continue;
@@ -100,15 +119,30 @@ static bool beats_rivals(const Finding *finding, const GPtrArray *others)
 	return true;
 }
 
-/* Moves the better findings of a later view over, in place of those on the same channels. */
-static void merge(GPtrArray *findings, GPtrArray *later, bool may_replace)
+/* Otherwise the spikes that were taken out may have been bits. */
+static bool keeps_its_bits(const Finding *finding)
 {
-	for (guint i = later->len; i--;) {
-		const Finding *finding = g_ptr_array_index(later, i);
+	for (size_t i = 0; i < MOST_PINS; i++)
+		if ((double)finding->pins[i].deglitched > finding->bit_time / 2)
+			return false;
+	return true;
+}
 
-		if (may_replace ? !beats_rivals(finding, findings) : has_rival(finding, findings))
+/* Each further look at the same edges is a further chance of a mistake, so it must show more. */
+static bool is_welcome(const Finding *finding, const GPtrArray *findings, ViewKind kind)
+{
+	if (kind == VIEW_OF_END)
+		return !finding->flaws && finding->count >= LEAST_COUNT_AT_END &&
+		       !has_rival(finding, findings);
+	return keeps_its_bits(finding) && beats_rivals(finding, findings);
+}
+
+/* Moves the better findings of a view over, in place of those on the same channels. */
+static void merge(GPtrArray *findings, GPtrArray *later, ViewKind kind)
+{
+	for (guint i = later->len; i--;)
+		if (!is_welcome(g_ptr_array_index(later, i), findings, kind))
 			g_ptr_array_remove_index(later, i);
-	}
 	for (guint i = findings->len; i--;)
 		if (has_rival(g_ptr_array_index(findings, i), later))
 			g_ptr_array_remove_index(findings, i);
@@ -129,7 +163,7 @@ static void search_view(GPtrArray *findings, const GArray *lines, ViewKind kind,
 
 	for (size_t i = 0; view && i < G_N_ELEMENTS(finders); i++)
 		finders[i](&(Search){ view->lines, found, samplerate });
-	merge(findings, found, kind != VIEW_OF_END);
+	merge(findings, found, kind);
 }
 
 static int compare_findings(const void *first, const void *second)

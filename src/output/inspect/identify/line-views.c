@@ -5,7 +5,7 @@
 #include "output/inspect/identify/finding.h"
 #include "output/inspect/identify/spikes.h"
 
-enum { MOST_END_EDGES = 2048, LEAST_END_EDGES = 64 };
+enum { MOST_END_EDGES = 2048, LEAST_END_EDGES = 256 };
 
 static bool remove_spikes(LineView *view, Line *line, ViewKind kind, uint64_t samplerate)
 {
@@ -37,6 +37,14 @@ static bool go_to_end(Line *line)
 	return true;
 }
 
+static int compare_by_edges(const void *first, const void *second)
+{
+	uint64_t one = (*(Line *const *)first)->meter->edges,
+		 other = (*(Line *const *)second)->meter->edges;
+
+	return (one < other) - (one > other);
+}
+
 LineView *line_view_new(const GArray *lines, ViewKind kind, const GPtrArray *findings,
                         uint64_t samplerate)
 {
@@ -56,6 +64,7 @@ LineView *line_view_new(const GArray *lines, ViewKind kind, const GPtrArray *fin
 			is_new |= remove_spikes(view, &line, kind, samplerate);
 		g_ptr_array_add(view->lines, g_memdup2(&line, sizeof(line)));
 	}
+	g_ptr_array_sort(view->lines, compare_by_edges);
 	return is_new ? g_steal_pointer(&view) : NULL;
 }
 

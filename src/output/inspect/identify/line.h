@@ -10,7 +10,7 @@
 /* The usual timing of a line's pulses, in samples. */
 typedef struct {
 	double period, widths[2];
-	bool is_clock_like; /* most pulses of one of its levels are equally long */
+	bool is_clock_like; /* most periods, or most pulses of one level, are equally long */
 } Beat;
 
 static inline double beat_shorter_width(const Beat *beat)
@@ -30,6 +30,8 @@ typedef struct {
 	const GArray *gaps, *frames; /* Span; see EdgeLog and Survey */
 	uint64_t start;              /* what comes before is passed over */
 	uint64_t deglitched;         /* if not 0, pulses shorter than this have been taken out */
+	/* All edges of the capture lie on a grid of so many samples: 1, unless it was resampled. */
+	uint64_t grain;
 	Beat beat;
 } Line;
 

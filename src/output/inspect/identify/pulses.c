@@ -60,9 +60,9 @@ double quantile(const GArray *sorted, double share)
 	return sorted->len ? value_at(sorted, (size_t)(share * (sorted->len - 1))) : 0;
 }
 
-Cluster cluster_from(const GArray *sorted, double least)
+Cluster cluster_between(const GArray *sorted, double least, double greatest)
 {
-	double sum = 0, count = 0, greatest = MAX(1.6 * least, least + 1);
+	double sum = 0, count = 0;
 
 	for (size_t i = 0; i < sorted->len && value_at(sorted, i) <= greatest; i++)
 		if (value_at(sorted, i) >= least) {
@@ -70,6 +70,11 @@ Cluster cluster_from(const GArray *sorted, double least)
 			count++;
 		}
 	return count > 0 ? (Cluster){ count / sorted->len, sum / count } : (Cluster){ 0 };
+}
+
+Cluster cluster_from(const GArray *sorted, double least, uint64_t grain)
+{
+	return cluster_between(sorted, least, MAX(1.6 * least, least + (double)grain));
 }
 
 void bit_count_add(BitCount *count, double samples, double bit_time)
@@ -122,10 +127,11 @@ BitTimes pulses_bit_times(const Pulses *pulses)
 	BitTimes found = { 0 };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(shares); i++) {
-		double low = cluster_from(pulses->widths[0], quantile(pulses->widths[0], shares[i]))
-		                     .mean;
+		double low =
+			cluster_from(pulses->widths[0], quantile(pulses->widths[0], shares[i]), 1)
+				.mean;
 		double high =
-			cluster_from(pulses->widths[1], quantile(pulses->widths[1], shares[i]))
+			cluster_from(pulses->widths[1], quantile(pulses->widths[1], shares[i]), 1)
 				.mean;
 
 		if (MAX(low, high) < MOST_LEVEL_RATIO * MIN(low, high))

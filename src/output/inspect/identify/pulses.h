@@ -21,8 +21,10 @@ typedef struct {
 	double share, mean;
 } Cluster;
 
-/* The values from `least` up to those that may be the same length, and not yet twice that. */
-Cluster cluster_from(const GArray *sorted, double least);
+Cluster cluster_between(const GArray *sorted, double least, double greatest);
+
+/* The values from `least` on that may mean the same length, given the grain of the edges. */
+Cluster cluster_from(const GArray *sorted, double least, uint64_t grain);
 
 enum { MOST_BIT_TIMES = 6 };
 

@@ -17,6 +17,15 @@ void clock_groups_clear(ClockGroups *groups)
 	g_clear_pointer(&groups->sizes, g_array_unref);
 }
 
+/* With few samples, a group may begin with the edge that ends the pulses before it. */
+static bool resting_level(const Wave *clock, size_t first, size_t end)
+{
+	bool is_late = first && (end - first) % 2 &&
+	               wave_width(clock, first) > wave_width(clock, first - 1);
+
+	return wave_level_after(clock, first + is_late);
+}
+
 static bool add_group(ClockGroups *groups, const Wave *clock, size_t first, size_t end,
                       bool is_whole)
 {
@@ -31,7 +40,7 @@ static bool add_group(ClockGroups *groups, const Wave *clock, size_t first, size
 	groups->grouped_edges += size;
 	if (is_whole) {
 		g_array_append_val(groups->sizes, size);
-		groups->rests[wave_level_after(clock, end)]++;
+		groups->rests[resting_level(clock, first, end)]++;
 	}
 	return is_whole;
 }

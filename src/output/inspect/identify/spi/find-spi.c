@@ -80,11 +80,12 @@ static Trial try_bus(const Line *clock, const SpiFraming *framing, const SpiWiri
 	return trial;
 }
 
-static bool is_convincing(const Trial *trial)
+static bool is_convincing(const Trial *trial, size_t line_count)
 {
 	bool is_mdio = !trial->settings.select && 12 * trial->preambles > trial->words;
 
-	return trial->words && !is_mdio && trial->cut_selections <= (trial->selections + 1) / 3;
+	return trial->words >= least_words_among(line_count) && !is_mdio &&
+	       trial->cut_selections <= (trial->selections + 1) / 3;
 }
 
 static void describe_settings(Finding *finding, const SpiFraming *framing, const SpiWiring *wiring)
@@ -159,7 +160,7 @@ static void find_for_clock(Search *search, const Line *clock, GPtrArray *others)
 
 		Trial trial = try_bus(clock, framing, &wiring);
 
-		if (is_convincing(&trial))
+		if (is_convincing(&trial, others->len))
 			g_ptr_array_add(search->findings, describe(clock, framing, &wiring, &trial,
 			                                           search->samplerate));
 	}

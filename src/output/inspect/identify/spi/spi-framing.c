@@ -97,8 +97,8 @@ static SpiFraming framing_by_pauses(const Line *clock)
 	SpiFraming framing = { 0 };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(pause_periods) && framing.word_bits != 8; i++) {
-		g_auto(ClockGroups) groups =
-			clock_groups_by_pauses(clock, pause_periods[i] * clock->beat.period + 1);
+		g_auto(ClockGroups) groups = clock_groups_by_pauses(
+			clock, pause_periods[i] * clock->beat.period + (double)clock->grain);
 		unsigned word_bits = groups.sizes->len > 1 ? clock_groups_word_bits(&groups, 4) : 0;
 
 		/* Eleven pulses are a frame of PS/2, and longer odd words are those of other buses.

@@ -108,7 +108,7 @@ bool spi_find_wiring(const Line *clock, const SpiFraming *framing, const GPtrArr
 
 	for (guint i = 0; i < found->len; i++)
 		firm += lines[i].is_firm;
-	if (!firm || firm > (framing->select ? MOST_SELECTED_LINES : MOST_LINES))
+	if (!firm || (framing->select ? firm > MOST_SELECTED_LINES : found->len > MOST_LINES))
 		return false;
 	*wiring = (SpiWiring){ .reads_on_falling_edge = reads_on_falling_edge(lines, taken),
 		               .data_lines = firm };

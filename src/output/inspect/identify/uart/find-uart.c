@@ -20,19 +20,7 @@ typedef struct {
 /* The data of PS/2, and of other buses with a clock, can have start and stop bits too. */
 static bool has_own_clock(const Search *search, const Line *line, double bit_time)
 {
-	for (guint i = 0; i < search->lines->len; i++) {
-		const Line *clock = search_line(search, i);
-
-		if (clock == line || !clock->beat.is_clock_like ||
-		    fabs(clock->beat.period / bit_time - 1) > 0.1)
-			continue;
-
-		Clocking clocking = clocking_of(line, clock, NULL, false);
-
-		if (clocking.clocked && clocking_is_synchronous(&clocking, clock))
-			return true;
-	}
-	return false;
+	return follows_any_clock(line, search->lines, 0.9 * bit_time, 1.1 * bit_time);
 }
 
 static bool is_8n1(const UartFormat *format)

@@ -4,8 +4,11 @@
 #include <math.h>
 
 enum { LEAST_BITS = 5, USUAL_BITS = 8, SCREENED_EDGES = 1024 };
-/* So many different words agree in a bit by chance once in 100, or once in 4000. */
-enum { WORDS_FOR_PARITY = 8, WORDS_FOR_LENGTH = 12, WORDS_OF_TEXT = 4 };
+/*
+ * How many different words it takes to prefer another format to 8N1. Seven bits mostly carry text,
+ * while the sixteen test bytes 0x00, 0x11, 0x22, ... all have even parity.
+ */
+enum { WORDS_FOR_PARITY = 17, WORDS_FOR_LENGTH = 12, WORDS_OF_MIXED_TEXT = 8, WORDS_OF_TEXT = 5 };
 
 #define LEAST_BIT_TIME 2
 /* A divider from a common crystal misses a standard rate by up to this. */
@@ -58,28 +61,30 @@ static bool is_other_code(const UartTrial *trial)
 	       !(low[1] || high[1]);
 }
 
-static bool is_convincing(const UartTrial *trial, bool has_standard_rate)
+/* Random bits have a right stop bit in every other frame, so each flaw outweighs several good ones.
+ */
+static bool is_convincing(const UartTrial *trial, unsigned data_bits, bool has_standard_rate)
 {
 	bool is_varied = share_outside(trial->pulses[0], 2) >= 0.04 &&
 	                 share_outside(trial->pulses[1], 1) >= 0.04;
-	bool is_usual = has_standard_rate && trial->format.data_bits >= USUAL_BITS;
-	double flawed = (double)trial->flaws / (double)(trial->good + trial->flaws);
+	bool has_usual_length = data_bits == USUAL_BITS || trial->format.data_bits == USUAL_BITS;
+	bool is_usual = has_standard_rate && has_usual_length;
 
 	if (!trial->good || is_other_code(trial) || trial->breaks > trial->good / 2 + 1)
 		return false;
-	if (is_varied && trial->distinct_words >= (is_usual ? 6 : 12))
-		return flawed <= (is_usual ? 0.25 : has_standard_rate ? 0.1 : 0.04);
-	if (is_varied && trial->distinct_words >= 6 && !trial->flaws &&
-	    trial->format.data_bits >= USUAL_BITS)
-		return true;
-	return is_usual && flawed <= 0.04 && trial->good_edges >= 8 &&
+	if (is_varied && trial->distinct_words >= (has_usual_length ? 6 : 12))
+		return trial->good >= 6 + (is_usual ? 5 : 25) * trial->flaws;
+	return is_usual && trial->good >= 25 * trial->flaws && trial->good_edges >= 8 &&
 	       trial->breaks <= trial->good / 4;
 }
 
 static bool has_telling_words(const UartTrial *trial, size_t enough)
 {
-	return trial->distinct_words >= enough ||
-	       (trial->distinct_words >= WORDS_OF_TEXT && glimpse_is_text(&trial->glimpse, 0x7f));
+	double text_share = glimpse_text_share(&trial->glimpse, 0x7f);
+
+	return trial->distinct_words >= (text_share >= 0.95  ? WORDS_OF_TEXT
+	                                 : text_share >= 0.8 ? WORDS_OF_MIXED_TEXT
+	                                                     : enough);
 }
 
 /* Where frames have pauses between them, all lengths from the true one up fit. */
@@ -177,12 +182,13 @@ bool uart_read_line(const Line *line, uint64_t samplerate, UartReading *reading)
 	uint64_t standard = nearest_rate(standard_rates, measured, RATE_TOLERANCE);
 	UartFormat format = with_parity(&trial);
 
-	if (!is_convincing(&trial, standard) || format.data_bits == UART_MOST_BITS || measured < 1)
+	if (!is_convincing(&trial, format.data_bits, standard) ||
+	    format.data_bits == UART_MOST_BITS || measured < 1)
 		return false;
-	*reading =
-		(UartReading){ .rate = (uint64_t)llround(measured),
-		               .measured_rate = measured,
-		               .is_length_guessed = !has_telling_words(&trial, WORDS_FOR_PARITY) };
+	*reading = (UartReading){ .rate = (uint64_t)llround(measured),
+		                  .measured_rate = measured,
+		                  .is_length_guessed =
+		                          !has_telling_words(&trial, WORDS_OF_MIXED_TEXT) };
 	reading->trial = try_rate(line, format, samplerate, reading->rate);
 	if (standard) {
 		trial = try_rate(line, format, samplerate, standard);
