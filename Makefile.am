@@ -107,6 +107,7 @@ nobase_dist_doc_DATA = \
 	docs/scanaplus.md \
 	docs/simulations.md \
 	docs/triggers.md \
+	docs/transactions.md \
 	docs/troubleshooting.md \
 	examples/count-edges.c
 
@@ -167,6 +168,7 @@ client_tests = \
 	tests/test_session_writes.py \
 	tests/test_signals.py \
 	tests/test_sim.py \
+	tests/test_tables.py \
 	tests/test_usb.py
 
 check_LIBRARIES = tests/unit/libsupport.a
@@ -297,4 +299,5 @@ EXTRA_DIST = $(client_tests) \
 	tests/glib-for-tsan.c \
 	tests/pulseview.py \
 	tests/run_tap.py \
-	tests/support.py
+	tests/support.py \
+	tests/traffic.py

@@ -8,7 +8,7 @@ build_packages="gcc libc6-dev make autoconf automake pkg-config libglib2.0-dev l
 # shellcheck disable=SC2034
 test_packages="$build_packages g++ libsigrokcxx-dev libglibmm-2.4-dev libumockdev-dev umockdev python3 gtkwave iverilog
 	pulseview dbus-daemon xvfb xauth xdotool libqt5svg5 fonts-dejavu-core
-	binutils desktop-file-utils libglib2.0-bin shared-mime-info strace time"
+	binutils desktop-file-utils libglib2.0-bin shared-mime-info strace time jq tshark"
 
 is_installed() {
 	dpkg-query --show --showformat '${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed

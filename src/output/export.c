@@ -17,6 +17,7 @@ struct Export {
 	GHashTable *analog_positions; /* struct sr_channel * -> 1 + its place in the recording */
 	GByteArray *repacked;
 	GArray *values, *one_channel;
+	bool starts_at_header;
 	bool has_samples, has_ended, said_rate_change;
 	bool expects_more; /* packets at once, so the text can wait for them */
 };
@@ -68,6 +69,7 @@ Export *export_new(const OutputFormat *format, const Options *options, const Exp
 	g_autoptr(Export) export = g_new0(Export, 1);
 
 	export->format = format;
+	export->starts_at_header = source->starts_at_header;
 	export->filename =
 		target->filename && *target->filename ? g_strdup(target->filename) : NULL;
 	export->recording = (Recording){ .logic = channels_new(),
@@ -126,6 +128,14 @@ static void note_samples(Export *export, size_t unitsize)
 	for (guint i = 0; i < recording->logic->len; i++)
 		if ((size_t)output_channel(recording->logic, i)->index >= 8 * unitsize)
 			recording->unitsize = (recording->logic_slots + 7) / 8;
+}
+
+static void take_start_time(Export *export, const struct sr_datafeed_header *header)
+{
+	export->recording.clock.has_start = true;
+	export->recording.clock.start_ns =
+		((int64_t)header->starttime.tv_sec * G_USEC_PER_SEC + header->starttime.tv_usec) *
+		1000;
 }
 
 static void take_meta(Export *export, const struct sr_datafeed_meta *meta)
@@ -239,6 +249,10 @@ static bool take_packet(Export *export, const struct sr_datafeed_packet *packet,
 		export->recording.has_frame_starts = true;
 	}
 	switch (packet->type) {
+	case SR_DF_HEADER:
+		if (!note && export->starts_at_header)
+			take_start_time(export, packet->payload);
+		return true;
 	case SR_DF_META:
 		take_meta(export, packet->payload);
 		return true;

@@ -12,6 +12,7 @@ typedef struct {
 	const char *name;       /* the driver's long name, or NULL */
 	uint64_t samplerate;    /* or 0; a packet may state another */
 	bool is_live;           /* so it may be killed, and cannot be read again */
+	bool starts_at_header; /* of a stock device: that packet has the time of the first sample */
 } ExportSource;
 
 typedef struct {

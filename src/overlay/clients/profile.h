@@ -35,6 +35,9 @@ typedef struct {
 	int (*status_for)(int status);
 	void (*after_init)(void);
 	void (*after_exit)(void);
+	/* Whether its outputs get the device's own header, and no trigger or frame delays a sample.
+	 */
+	bool (*starts_at_once)(void);
 	/* Whether it is to open a session file as an input, with options. */
 	bool (*imports_session_files)(void);
 	/* The id of the output that it is to get when it asks for this one. */

@@ -170,8 +170,6 @@ static void finish(void *data)
 		if (lane->may_be_break && uart_is_held_low(state->uart, direction) &&
 		    has_passed(lane, state->frame_samples, end))
 			lane->draft.record.faults |= BIT(FAULT_BREAK);
-		else if (uart_next_start(state->uart, direction) < end)
-			lane->draft.record.faults |= BIT(FAULT_PARTIAL);
 		lane->draft.record.end = MIN(lane->draft.record.end, end);
 		draft_close(&lane->draft);
 	}

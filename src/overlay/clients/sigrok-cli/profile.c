@@ -26,10 +26,11 @@ static PacketStyle packet_style(void)
 {
 	const CliJob *job = cli_job();
 	const OutputFormat *format = job->output.id ? output_format_named(job->output.id) : NULL;
+	bool runs_decoders = job->stack_count && !table_job_needs_no_decoders();
 
 	return (PacketStyle){
-		.has_runs = (!job->output.id || format) && (!job->stack_count || decoding_engine()),
-		.wakes_decoders = job->stack_count,
+		.has_runs = (!job->output.id || format) && (!runs_decoders || decoding_engine()),
+		.wakes_decoders = runs_decoders,
 		.takes_tail = !job->shows && (job->stack_count || (format && format->takes_tail))
 	};
 }
@@ -81,6 +82,11 @@ static void end_job(void)
 	interrupt_pass_on();
 }
 
+static bool starts_at_once(void)
+{
+	return !cli_job()->triggers && !cli_job()->frames;
+}
+
 /* It looks at -I only once the file has failed to load as a session. */
 static bool imports_session_files(void)
 {
@@ -119,6 +125,7 @@ const ClientProfile cli_profile = {
 	.after_init = begin_job,
 	.after_exit = end_job,
 	.before_samples = source_switches_apply,
+	.starts_at_once = starts_at_once,
 	.imports_session_files = imports_session_files,
 	.output_id_for = output_id_for,
 	.decoding = &cli_decoding_hooks,

@@ -62,19 +62,27 @@ static bool plan_annotations(const CliDecoder *decoder, GError **error)
 	return true;
 }
 
+static bool gives_transactions(const CliModule *decoder, bool is_alone)
+{
+	return is_alone && protocol_named(decoder->id) &&
+	       cli_annotation_choice(decoder->id) != CHOSEN_BY_CLASS;
+}
+
+static bool gives_annotations(const CliDecoder *decoder)
+{
+	return cli_job()->annotations ? cli_annotation_choice(decoder->argument->id) != CHOSEN_NOT
+	                              : decoder->is_top;
+}
+
 static bool plan_decoder(const CliDecoder *decoder, const GSList *channels, GError **error)
 {
-	ClassChoice choice = cli_annotation_choice(decoder->argument->id);
-	bool gives_transactions = decoder->is_lowest && decoder->is_top &&
-	                          protocol_named(decoder->argument->id) &&
-	                          choice != CHOSEN_BY_CLASS;
+	bool is_ours = gives_transactions(decoder->argument, decoder->is_lowest && decoder->is_top);
 
-	if (!gives_transactions &&
-	    (cli_job()->annotations ? choice == CHOSEN_NOT : !decoder->is_top))
+	if (!is_ours && !gives_annotations(decoder))
 		return true;
 	table.plan.decoders[table.plan.count].name = decoder->instance->inst_id;
-	if (!(gives_transactions ? plan_transactions(decoder, channels, error)
-	                         : plan_annotations(decoder, error)))
+	if (!(is_ours ? plan_transactions(decoder, channels, error)
+	              : plan_annotations(decoder, error)))
 		return false;
 	table.plan.count++;
 	return true;
@@ -114,6 +122,16 @@ static bool begin_samples(const struct sr_dev_inst *device, GError **error)
 	       fail(error, ERROR_ARGUMENT, "cannot save the samples to %s", job->samples_file);
 }
 
+/* Neither file is left behind if the other cannot be written. */
+static void give_up(void)
+{
+	Output *output = table.output;
+
+	table_job_end(output);
+	if (output)
+		output_free(output);
+}
+
 Output *table_job_begin(const OutputFormat *format, GHashTable *options,
                         const struct sr_dev_inst *device, const char *filename)
 {
@@ -121,10 +139,14 @@ Output *table_job_begin(const OutputFormat *format, GHashTable *options,
 
 	if (make_plan(device, &error) && table_advice_check(format, &table.plan, &error))
 		table.output = output_new(format, options, device, &table.plan, filename);
-	if (table.output && !begin_samples(device, &error))
-		output_free(g_steal_pointer(&table.output));
+	if (table.output)
+		begin_samples(device, &error);
 	if (error)
-		failure_end_now(error);
+		failure_must_show(error);
+	if (failure_is_pending()) {
+		give_up();
+		failure_raise_pending();
+	}
 	return table.output;
 }
 
@@ -157,9 +179,21 @@ void table_job_take_annotation(struct srd_proto_data *output, G_GNUC_UNUSED void
 	}
 }
 
+static void *has_only_transactions(G_GNUC_UNUSED void *unused)
+{
+	const CliJob *job = cli_job();
+	bool result = job->table.id;
+
+	for (const CliStack *stack = job->stacks; stack < job->stacks + job->stack_count; stack++)
+		result = result && gives_transactions(stack->decoders, stack->count == 1);
+	return GINT_TO_POINTER(result);
+}
+
 bool table_job_needs_no_decoders(void)
 {
-	return table.output && !table.annotator_count;
+	static GOnce once = G_ONCE_INIT;
+
+	return g_once(&once, has_only_transactions, NULL);
 }
 
 bool table_job_ignores(const struct srd_decoder *decoder)
