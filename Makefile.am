@@ -216,9 +216,10 @@ tests_fake_scanaplus_CPPFLAGS = $(AM_CPPFLAGS) $(patsubst -I%,-isystem %,$(UMOCK
 tests_fake_scanaplus_LDADD = $(UMOCKDEV_LIBS)
 endif
 
-EXTRA_PROGRAMS = tests/fuzz/fuzz-import tests/fuzz/fuzz-zip bench/workload
+EXTRA_PROGRAMS = tests/fuzz/fuzz-import tests/fuzz/fuzz-pattern tests/fuzz/fuzz-zip bench/workload
 CLEANFILES = $(EXTRA_PROGRAMS)
 tests_fuzz_fuzz_import_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_fuzz_pattern_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_fuzz_zip_LDFLAGS = -fsanitize=fuzzer
 
 TESTS = $(unit_tests) $(client_tests)
@@ -266,6 +267,7 @@ EXTRA_DIST = $(client_tests) \
 	bench/sources.py \
 	bench/speed.py \
 	bench/tables.py \
+	bench/transactions.py \
 	bench/waiting.py \
 	contrib/check \
 	contrib/demo \
@@ -292,6 +294,7 @@ EXTRA_DIST = $(client_tests) \
 	tests/fuzz/seeds-csv/scope.csv \
 	tests/fuzz/seeds-csv/two-times.csv \
 	tests/fuzz/seeds-dsl/logic.members \
+	tests/fuzz/seeds-pattern \
 	tests/fuzz/seeds-sal/two-versions.members \
 	tests/fuzz/seeds-srzip/mixed.members \
 	tests/fuzz/seeds-srzip/quiet.members \

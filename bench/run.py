@@ -19,6 +19,7 @@ import reopening
 import sources
 import speed
 import tables
+import transactions
 import waiting
 from harness import Failure, Harness
 from report import Section, describe_machine, print_head, print_row
@@ -30,6 +31,7 @@ SECTIONS = {
     "decoding": decoding.SECTION,
     "long-runs": decoding.LONG_RUNS_SECTION,
     "live-decoding": decoding.LIVE_SECTION,
+    "transactions": transactions.SECTION,
     "growth": growth.SECTION,
     "capture": capture.SECTION,
     "sources": sources.SECTION,

@@ -1,4 +1,4 @@
-"""A minute of waiting for a fault that does not come, on the emulated device at 35 MB/s."""
+"""Waiting for a fault that does not come, on the emulated device at 35 MB/s."""
 
 import os
 import re
@@ -14,8 +14,17 @@ from report import Section
 
 RATE = 35 * MB
 WAIT_SECONDS = 60
+CONTENT_SECONDS = 15
 KEPT_SECONDS = 5
 GLITCH = "triggerpattern=3 high < 20ns:captureratio=50"
+
+# All channels change at random, so each receiver has the most to do and finds none of these.
+CONTENTS = {
+    "UART": "uart rx=1 tx=2 baudrate=3000000 when text=kernel-panic",
+    "SPI": "spi clk=1 mosi=2 miso=3 cs=4 when mosi=DEADBEEF0BAD",
+    "I2C": "i2c scl=1 sda=2 when address=0x50 data=DEADBEEF",
+    "CAN": "can can_rx=1 when id=0x123 data=DEADBEEF",
+}
 
 
 def cpu_seconds(pid: int) -> float:
@@ -24,9 +33,9 @@ def cpu_seconds(pid: int) -> float:
     return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
 
-def wait(settings: str, milliseconds: int, harness: Harness) -> list[str]:
+def wait(settings: str, milliseconds: int, full_seconds: int, harness: Harness) -> list[str]:
     device = Device(harness, RATE)
-    seconds, milliseconds = WAIT_SECONDS * harness.scale, harness.scaled(milliseconds)
+    seconds, milliseconds = full_seconds * harness.scale, harness.scaled(milliseconds)
     pid_file = harness.folder / "pid"
     tell_pid: Command = ["sh", "-c", 'echo $$ > "$0" && exec "$@"', pid_file]
     command = device.command(tell_pid, ["--config", settings, "--time", str(milliseconds)])
@@ -57,6 +66,10 @@ SECTION = Section(
     "Waiting at 35 MB/s",
     ["waiting for", "s watched", "share of a core", "early MiB", "late MiB", "bytes dropped"],
     {
-        "a glitch, with 5 ms before it": partial(wait, GLITCH, 10),
-        f"a stop, with {KEPT_SECONDS} s before it": partial(wait, "triggerpattern=stop", 1000 * KEPT_SECONDS),
+        "a glitch, with 5 ms before it": partial(wait, GLITCH, 10, WAIT_SECONDS),
+        **{f"content on {name}": partial(wait, f"triggerpattern={pattern}:captureratio=50", 10,
+                                         CONTENT_SECONDS)
+           for name, pattern in CONTENTS.items()},
+        f"a stop, with {KEPT_SECONDS} s before it": partial(wait, "triggerpattern=stop", 1000 * KEPT_SECONDS,
+                                                            WAIT_SECONDS),
     })

@@ -66,7 +66,8 @@ class Channels(Case):
                                   "-A", "spi=miso-data:mosi-data").text, "spi-1: FF\n")
 
     def test_the_first_channels_are_not_read_if_they_are_switched_off(self):
-        self.assertIn("-P i2c needs scl=CHANNEL", self.cli(*SIMULATED, "-C", "6,7", "-P", "i2c", status=1).said)
+        self.assertIn("-P i2c needs scl=CHANNEL",
+                      self.cli(*SIMULATED, "-C", "6,7", "-P", "i2c", status=1).said)
 
     def test_a_channel_that_is_switched_off_is_its_own_wire_or_refused(self):
         self.cli(*SIMULATED, "-o", "all.sr")
@@ -86,7 +87,8 @@ class Options(Case):
         return self.cli(*SIMULATED, "-P", f"uart:rx=1:{options}", "-A", "uart=rx-data", **more)
 
     def test_a_word_outside_the_values_lists_them(self):
-        self.assertIn("-P uart:parity: 'E' is none of none, odd, even,", self.decode("parity=E", status=1).said)
+        self.assertIn("-P uart:parity: 'E' is none of none, odd, even,",
+                      self.decode("parity=E", status=1).said)
         self.assertIn("-P modbus:scchannel", self.decode("format=hex,modbus:scchannel=up", status=1).said)
 
     def test_other_spellings(self):

@@ -74,7 +74,8 @@ class Rows(TableCase):
                        ("-I", "binary:samplerate=1000", "-i", self.write("raw", bytes([0, 1, 2, 3] * 64)))):
             words = (*source, "-P", "spi:clk=D0:mosi=D1" if source[0] == "-d" else "spi:clk=0:mosi=1")
             rows = self.rows(*words)
-            self.assertEqual(bytes.fromhex(" ".join(column(rows, "mosi"))), self.stock(*words, "-B", "spi=mosi").stdout)
+            self.assertEqual(bytes.fromhex(" ".join(column(rows, "mosi"))),
+                             self.stock(*words, "-B", "spi=mosi").stdout)
             self.assertEqual("time" in rows[0], source[0] == "-d")
 
     def test_the_last_word_of_a_file_of_changes(self):
@@ -109,7 +110,8 @@ class Times(TableCase):
         self.assertEqual(column(self.rows(*SIM, "--samples", 50000, "--frames", 9, *UART), "text"), [HELLO])
 
     def test_wait_for_the_trigger(self):
-        words = (*SIM, "--config", "triggerpattern=uart when text=from:captureratio=50", "--time", "4ms", *UART)
+        words = (*SIM, "--config", "triggerpattern=uart when text=from:captureratio=50", "--time", "4ms",
+                 *UART)
         self.assertEqual(column(self.rows(*words), "text"), [HELLO])
         self.assertEqual(column(self.rows(*words, "-w"), "text"), [HELLO[10:]])
 
@@ -159,8 +161,10 @@ class Wireshark(TableCase):
                           "can-1,,292,2,1,0,,", "can-1,,,8,,1,stuff,"])
 
     def test_modbus_for_the_unit_whose_number_is_a_newline(self):
-        self.assertEqual(self.fields(Traffic(tx=1).uart(MODBUS, "tx"), "-P", "uart:tx=tx", "-O", "pcapng:dissector=mbrtu",
-                                     fields="frame.time_epoch mbrtu.unit_id modbus.func_code"), ["0.000100000,10,3"])
+        self.assertEqual(self.fields(Traffic(tx=1).uart(MODBUS, "tx"), "-P", "uart:tx=tx", "-O",
+                                     "pcapng:dissector=mbrtu",
+                                     fields="frame.time_epoch mbrtu.unit_id modbus.func_code"),
+                         ["0.000100000,10,3"])
 
 
 class Refusals(TableCase):
@@ -171,7 +175,8 @@ class Refusals(TableCase):
         return done.said
 
     def test_the_command_that_is_offered_works(self):
-        for arguments in (("-O", "table"), (*SPI, "-O", "pcapng"), ("-P", "uart:rx=1,modbus", *I2C, "-O", "pcapng")):
+        for arguments in (("-O", "table"), (*SPI, "-O", "pcapng"),
+                          ("-P", "uart:rx=1,modbus", *I2C, "-O", "pcapng")):
             with self.subTest(arguments=arguments):
                 command = shlex.split(self.refusal(*arguments).partition(": edgewise sigrok-cli ")[2])
                 self.assertTrue(self.cli(*command).text)
@@ -189,11 +194,13 @@ class Refusals(TableCase):
                 self.assertIn(cause, self.refusal(*arguments))
 
     def test_a_file_without_a_rate(self):
-        said = self.cli("-I", "binary", "-i", self.write("raw", b"abc"), "-P", "i2c", "-O", "jsonl", status=1).said
+        said = self.cli("-I", "binary", "-i", self.write("raw", b"abc"), "-P", "i2c", "-O", "jsonl",
+                        status=1).said
         self.assertIn("no sample rate", said)
 
     def test_a_full_disk(self):
-        self.assertIn("No space", self.cli(*self.capture(), *UART, "-O", "jsonl", "-o", "/dev/full", status=1).said)
+        self.assertIn("No space",
+                      self.cli(*self.capture(), *UART, "-O", "jsonl", "-o", "/dev/full", status=1).said)
 
     def test_no_rows_replace_an_old_table(self):
         self.write("out.jsonl", "old")
@@ -203,7 +210,8 @@ class Refusals(TableCase):
 
 class Triggers(TableCase):
     def marks(self, source, pattern, *more, status=0):
-        said = self.cli(*source, "--config", f"triggerpattern={pattern}", *more, "--samples", 1, "--frames", 3,
+        said = self.cli(*source, "--config", f"triggerpattern={pattern}", *more, "--samples", 1, "--frames",
+                        3,
                         "-O", "null", status=status).said
         return [float(time) for time in re.findall(r"trigger at ([\d.]+) s", said)]
 
@@ -220,7 +228,8 @@ class Triggers(TableCase):
         self.assertEqual(len(wanted), 3)
         self.assertEqual(self.marks(source, "uart when text=ab", *slow), wanted)
         self.assertEqual(self.marks(source, "uart rx=rx when text=ab", *fast, *slow), wanted)
-        self.assertIn("more than one -P uart", self.cli(*source, "-c", "triggerpattern=uart when error", *fast, *slow,
+        self.assertIn("more than one -P uart",
+                      self.cli(*source, "-c", "triggerpattern=uart when error", *fast, *slow,
                                                         status=1).said)
 
     def test_with_a_lower_rate_and_a_filter(self):
@@ -251,7 +260,8 @@ class Manual(TableCase):
                                 env={"PATH": f"{BUILD}:{os.environ['PATH']}"}, **options)
 
     def recipe(self, word):
-        blocks = re.findall(r"(?:^    .*\n)+", self.PAGE.partition("## Recipes")[2].partition("\n## ")[0], re.M)
+        blocks = re.findall(r"(?:^    .*\n)+", self.PAGE.partition("## Recipes")[2].partition("\n## ")[0],
+                            re.M)
         [block] = [block for block in blocks if word in block]
         return block
 
@@ -286,9 +296,11 @@ class Manual(TableCase):
         self.assertEqual(column(self.rows("-i", "night.sr", *UART), "text"), ["boot\n", "ready\n"])
 
     def test_the_seconds_before_a_panic(self):
-        self.shell(self.on_device(self.recipe("panic"), self.serial_stream(b"out of memory\nkernel panic\n") * 2)
+        self.shell(self.on_device(self.recipe("panic"),
+                                  self.serial_stream(b"out of memory\nkernel panic\n") * 2)
                    .replace("--time 5s", "--time 500ms"))
-        self.assertEqual(column(self.rows("-i", "crash.sr", *UART), "text"), ["out of memory\n", "kernel panic\n"])
+        self.assertEqual(column(self.rows("-i", "crash.sr", *UART), "text"),
+                         ["out of memory\n", "kernel panic\n"])
 
     def test_waiting_for_pass(self):
         for text, status in ((b"12 tests: PASS\n", 0), (b"12 tests: FAIL\n", 1)):

@@ -20,7 +20,8 @@ class Traffic:
         return self
 
     def vcd(self):
-        return "\n".join(["$timescale 100 ns $end", *(f"$var wire 1 {name} {name} $end" for name in self.names),
+        return "\n".join(["$timescale 100 ns $end",
+                          *(f"$var wire 1 {name} {name} $end" for name in self.names),
                           "$enddefinitions $end", *self.lines, f"#{self.now + 10_000}\n"])
 
     def uart(self, data, line="rx", stop=1, bit=87):
