@@ -19,7 +19,8 @@ static const char usage[] =
 	"\n"
 	"Runs sigrok-cli, pulseview or any other libsigrok client with edgewise's\n"
 	"ScanaPLUS driver, its readers for VCD, FST, CSV, .sr, .sal and .dsl files,\n"
-	"its .sr, VCD and CSV writers, and its faster decoding.\n"
+	"its .sr, VCD and CSV writers, its faster decoding, and its tables,\n"
+	"triggers and inspection of buses.\n"
 	"\n"
 	"Options:\n"
 	"  --env      print shell commands that make plain sigrok-cli and pulseview\n"
@@ -30,6 +31,8 @@ static const char usage[] =
 	"\n"
 	"Examples:\n"
 	"  edgewise sigrok-cli --driver scanaplus --time 2s -o capture.sr\n"
+	"  edgewise sigrok-cli -i capture.sr -O inspect\n"
+	"  edgewise sigrok-cli -i capture.sr -P i2c:scl=6:sda=7 -O jsonl\n"
 	"  edgewise sigrok-cli -i simulation.vcd -P uart:rx=tx\n"
 	"  edgewise pulseview -d scanaplus:conn=sim\n";
 

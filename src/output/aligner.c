@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "output/aligner.h"
 
-#include "output/sample-queue.h"
+#include "runs/sample-queue.h"
 
 enum { MEMORY_BYTES = 16 << 20, MIN_STREAM_MEMORY = 16 << 10, BLOCK_BYTES = 256 << 10 };
 

@@ -1,23 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "runs/history.h"
 
-#include "base/words.h"
+#include "runs/packed-run.h"
 #include "runs/run-batch.h"
 #include "runs/spool.h"
 
 enum { BLOCK_BYTES = 8 << 10, MEMORY_BYTES = 32 << 20 };
 
-/*
- * A record is a run's length in 16 bits, and then the bytes of its state. A longer run has 0 there,
- * and its length in 64 bits after that.
- */
-typedef uint16_t ShortLength;
-
-/* Records are forgotten a block at a time, so that adding one costs next to nothing. */
+/* Runs are forgotten a block at a time, so that adding one costs next to nothing. */
 typedef struct {
 	uint64_t samples;
 	size_t size;
-	uint8_t records[];
+	uint8_t records[]; /* packed runs */
 } Block;
 
 struct History {
@@ -86,11 +80,8 @@ static bool forget_old_blocks(History *history, GError **error)
 /* Whole words of the state are stored, and the next record overwrites the excess. */
 RUN_LOOP void add_record(Block *block, const uint64_t *run, size_t run_words, size_t state_bytes)
 {
-	ShortLength length = run[RUN_LENGTH] <= UINT16_MAX ? (ShortLength)run[RUN_LENGTH] : 0;
-	uint8_t *at = mempcpy(block->records + block->size, &length, sizeof(length));
+	uint8_t *at = packed_run_begin(block->records + block->size, run[RUN_LENGTH]);
 
-	if (!length)
-		at = mempcpy(at, &run[RUN_LENGTH], sizeof(*run));
 	memcpy(at, run + RUN_STATE, (run_words - RUN_STATE) * sizeof(*run));
 	block->size = (size_t)(at - block->records) + state_bytes;
 	block->samples += run[RUN_LENGTH];
@@ -162,16 +153,12 @@ static bool replay_run(Replay *replay, uint64_t length, const void *state, GErro
 
 static bool replay_block(Replay *replay, const Block *block, GError **error)
 {
-	for (const uint8_t *at = block->records; at < block->records + block->size;
-	     at += replay->state_bytes) {
-		ShortLength length;
+	PackedRuns runs = { block->records, block->records + block->size, replay->state_bytes };
+	uint64_t length;
 
-		memcpy(&length, at, sizeof(length));
-		at += sizeof(length) + (length ? 0 : sizeof(uint64_t));
-		if (!replay_run(replay, length ? length : load_word(at - sizeof(uint64_t)), at,
-		                error))
+	for (const uint8_t *state; (state = packed_runs_take(&runs, &length));)
+		if (!replay_run(replay, length, state, error))
 			return false;
-	}
 	return true;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The spools against plain arrays. */
-#include "input/timebase/varint-spool.h"
 #include "runs/spool.h"
+#include "runs/varint-spool.h"
 
 static void test_random_use(void)
 {

@@ -2,8 +2,8 @@
 /* Finds the clock that a writer rounded its times from, such as 62.5 ns printed as whole ns. */
 #pragma once
 
-#include "input/timebase/change-log.h"
 #include "input/timebase/sampling.h"
+#include "runs/change-log.h"
 
 typedef struct {
 	Ratio ticks_per_second;

@@ -3,8 +3,8 @@
 #pragma once
 
 #include "base/client-limits.h"
-#include "input/timebase/change-log.h"
 #include "input/timebase/time-facts.h"
+#include "runs/change-log.h"
 
 /* An import of up to this size is small enough not to need reducing. */
 #define COMFORTABLE_BYTES (UINT64_C(256) << 20)

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "base/client-limits.h"
-#include "input/timebase/change-log.h"
 #include "input/timebase/time-facts.h"
+#include "runs/change-log.h"
 
 typedef struct {
 	const TimeFacts *facts;

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/variables/provisional.h"
 
-#include "input/timebase/change-log.h"
+#include "runs/change-log.h"
 #include "runs/run-batch.h"
 
 typedef struct {

@@ -64,11 +64,12 @@ static void add_runs(Chunk *chunk, const Samples *samples, size_t first, size_t 
 		if (samples->run_ends[run] <= first)
 			continue;
 
-		uint32_t length = (uint32_t)(MIN(end, samples->run_ends[run]) - first);
-		uint8_t *record = append_room(chunk, sizeof(length) + samples->size);
+		size_t length = MIN(end, samples->run_ends[run]) - first;
+		uint8_t *room = append_room(chunk, MOST_PACKED_LENGTH_BYTES + samples->size);
+		uint8_t *run_end = mempcpy(packed_run_begin(room, length),
+		                           samples_of_run(samples, run), samples->size);
 
-		memcpy(mempcpy(record, &length, sizeof(length)), samples_of_run(samples, run),
-		       samples->size);
+		g_byte_array_set_size(chunk->stored, (guint)(run_end - chunk->stored->data));
 		first += length;
 	}
 }
@@ -113,7 +114,7 @@ const Deflated *chunk_deflate(const Chunk *chunk, Deflater *deflater)
 
 		if (part->has_runs)
 			deflater_add_runs(deflater,
-			                  &(RunRecords){ start, start + size, chunk->sample_size },
+			                  (PackedRuns){ start, start + size, chunk->sample_size },
 			                  is_last);
 		else
 			deflater_add_samples(deflater,

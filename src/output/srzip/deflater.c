@@ -99,7 +99,7 @@ void deflater_add_samples(Deflater *deflater, const Samples *samples, bool is_la
 	result->crc = crc32_gzip_refl(result->crc, samples->data, size);
 }
 
-void deflater_add_runs(Deflater *deflater, const RunRecords *runs, bool is_last)
+void deflater_add_runs(Deflater *deflater, PackedRuns runs, bool is_last)
 {
 	run_deflate(runs, is_last, deflater->result.bytes);
 	deflater->result.crc = run_crc(runs, deflater->result.crc);

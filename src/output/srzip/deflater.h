@@ -20,4 +20,4 @@ void deflater_free(Deflater *deflater);
 const Deflated *deflater_start(Deflater *deflater);
 
 void deflater_add_samples(Deflater *deflater, const Samples *samples, bool is_last);
-void deflater_add_runs(Deflater *deflater, const RunRecords *runs, bool is_last);
+void deflater_add_runs(Deflater *deflater, PackedRuns runs, bool is_last);

@@ -136,22 +136,13 @@ static void put_repeated(Encoder *encoder, const uint8_t *before, const uint8_t 
 		                                   : before[(2 * size + place - rest) % size]]);
 }
 
-static uint32_t length_of(const uint8_t *record)
+static void put_runs(Encoder *encoder, PackedRuns runs)
 {
-	uint32_t length;
-
-	memcpy(&length, record, sizeof(length));
-	return length;
-}
-
-static void put_runs(Encoder *encoder, const RunRecords *runs)
-{
-	size_t size = runs->sample_size;
+	size_t size = runs.state_bytes;
 	const uint8_t *before = NULL;
+	uint64_t length;
 
-	for (const uint8_t *at = runs->records; at < runs->end; at = before + size) {
-		const uint8_t *sample = at + sizeof(uint32_t);
-
+	for (const uint8_t *sample; (sample = packed_runs_take(&runs, &length));) {
 		for (size_t i = 0; i < size; i++) {
 			if (before && sample[i] == before[i]) {
 				encoder->repeated++;
@@ -161,19 +152,19 @@ static void put_runs(Encoder *encoder, const RunRecords *runs)
 				put_repeated(encoder, before, sample, i);
 			put(encoder, encoder->symbols[sample[i]]);
 		}
-		encoder->repeated += (length_of(at) - 1) * size;
+		encoder->repeated += (length - 1) * size;
 		before = sample;
 	}
 	if (before)
 		put_repeated(encoder, before, before, 0);
 }
 
-void run_deflate(const RunRecords *runs, bool is_last, GByteArray *out)
+void run_deflate(PackedRuns runs, bool is_last, GByteArray *out)
 {
 	static GOnce symbols = G_ONCE_INIT;
-	Encoder encoder = { .out = out, .sample_size = runs->sample_size };
+	Encoder encoder = { .out = out, .sample_size = runs.state_bytes };
 	Code extra;
-	unsigned distance_symbol = split_number((uint32_t)runs->sample_size - 1, 1, &extra);
+	unsigned distance_symbol = split_number((uint32_t)runs.state_bytes - 1, 1, &extra);
 
 	memcpy(encoder.symbols, g_once(&symbols, make_symbols, NULL), sizeof(encoder.symbols));
 	encoder.distance = (Code){ extra.bits << 1, extra.count + 1 };
@@ -215,10 +206,11 @@ static uint32_t crc_of_run(uint32_t crc, const uint8_t *sample, size_t size, uin
 	return crc;
 }
 
-uint32_t run_crc(const RunRecords *runs, uint32_t crc)
+uint32_t run_crc(PackedRuns runs, uint32_t crc)
 {
-	for (const uint8_t *at = runs->records; at < runs->end;
-	     at += sizeof(uint32_t) + runs->sample_size)
-		crc = crc_of_run(crc, at + sizeof(uint32_t), runs->sample_size, length_of(at));
+	uint64_t length;
+
+	for (const uint8_t *sample; (sample = packed_runs_take(&runs, &length));)
+		crc = crc_of_run(crc, sample, runs.state_bytes, length);
 	return crc;
 }

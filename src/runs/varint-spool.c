@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/timebase/varint-spool.h"
+#include "runs/varint-spool.h"
 
 enum { MEMORY_BYTES = 8 << 20 };
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "output/sample-queue.h"
+#include "runs/sample-queue.h"
 
 #include "base/words.h"
 

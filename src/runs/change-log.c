@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "input/timebase/change-log.h"
+#include "runs/change-log.h"
 
 #include "base/words.h"
-#include "input/timebase/varint-spool.h"
 #include "runs/run-batch.h"
+#include "runs/varint-spool.h"
 
 struct ChangeLog {
 	size_t state_words;
