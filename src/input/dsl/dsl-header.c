@@ -80,6 +80,8 @@ bool dsl_header_read(DslHeader *header, Archive *archive, GError **error)
 	    !key_member_count(&keys, "trigger pos", UINT64_MAX, &header->trigger, error) ||
 	    !read_names(header, &keys, error))
 		return false;
+	/* A file without a time has a negative one, which is no damage. */
+	key_member_count(&keys, "trigger time", INT64_MAX, &header->trigger_ms, NULL);
 	/* That is what DSView writes when there was no trigger. */
 	if (!header->trigger)
 		header->trigger = NO_TRIGGER;

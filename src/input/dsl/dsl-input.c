@@ -90,6 +90,28 @@ static void add_channel(DslReader *reader, size_t number)
 	g_ptr_array_add(reader->blocks, g_steal_pointer(&blocks));
 }
 
+/* A part that was saved between the cursors keeps the numbers of the whole capture. */
+static bool is_part_of_capture(const DslReader *reader)
+{
+	uint64_t stated = reader->header.samples;
+
+	return !reader->early_end && stated != UINT64_MAX &&
+	       reader->length + SPARE_SAMPLES <= stated &&
+	       archive_check_whole(reader->archive, NULL);
+}
+
+/* The header has the time of the trigger, or of the first sample if there was none. */
+static void state_start_time(const DslReader *reader)
+{
+	const DslHeader *header = &reader->header;
+	uint64_t trigger = header->trigger == NO_TRIGGER ? 0 : header->trigger;
+
+	if (header->trigger_ms && header->rate && !is_part_of_capture(reader))
+		marks_set_start_seconds(pipeline_marks(reader->pipeline),
+		                        (long double)header->trigger_ms / 1000 -
+		                                (long double)trigger / header->rate);
+}
+
 static void explain_length(DslReader *reader)
 {
 	DslHeader *header = &reader->header;
@@ -99,10 +121,7 @@ static void explain_length(DslReader *reader)
 			fail(first_damage(&reader->early_end), ERROR_DATA,
 			     "other channels have fewer samples than %s",
 			     excerpt_of(reader->names->pdata[i]).text);
-	/* A part that was saved between the cursors keeps the numbers of the whole capture. */
-	if (reader->early_end || header->trigger == NO_TRIGGER || header->samples == UINT64_MAX ||
-	    reader->length + SPARE_SAMPLES > header->samples ||
-	    !archive_check_whole(reader->archive, NULL))
+	if (header->trigger == NO_TRIGGER || !is_part_of_capture(reader))
 		return;
 	log_notice("the trigger mark is left out: the file holds %" PRIu64
 	           " of the capture's %" PRIu64 " samples, and does not say which",
@@ -130,6 +149,7 @@ static bool read_head(void *data, const SeekableFile *file, GError **error)
 	if (!reader->names->len)
 		return damage_report(reader->loss, error);
 	explain_length(reader);
+	state_start_time(reader);
 	return level_runs_declare(reader->pipeline, reader->names, (double)header->rate,
 	                          reader->length, header->trigger, error);
 }
@@ -160,7 +180,7 @@ static bool read_body(void *data, GError **error)
 	for (guint i = 0; i < reader->blocks->len; i++)
 		g_ptr_array_add(planes,
 		                sample_stream_new(unpacker, reader->blocks->pdata[i], 1, bytes));
-	level_runs_init(&runs, reader->pipeline, start, reader->header.trigger);
+	level_runs_init(&runs, reader->pipeline, start);
 	if (!bit_planes_send((SampleStream *const *)planes->pdata, planes->len, reader->pipeline,
 	                     &runs, &position, end, error) ||
 	    !level_runs_finish(&runs, MAX(start, position), error))

@@ -94,6 +94,7 @@ static bool read_header(SalChannel *channel)
 	if (!take(channel, &clock, sizeof(clock)))
 		return false;
 	channel->rate = clock.rate;
+	channel->start_ms = (long double)clock.start_ms + clock.start_fraction;
 	return ((channel->rate >= 1 && channel->rate <= MAX_RATE) ||
 	        fail_here(channel, "its sample rate is not valid")) &&
 	       take_optional(channel, &channel->first) && take_optional(channel, &channel->last) &&

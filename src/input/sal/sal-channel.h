@@ -9,6 +9,7 @@
 /* Samples are counted from the start of the capture. The fields are for reading only. */
 typedef struct {
 	double rate;
+	long double start_ms; /* of sample 0, since 1970 in UTC */
 	uint64_t first, last; /* the samples that trimming has kept; `last` may be UINT64_MAX */
 
 	bool level;       /* of the present run */

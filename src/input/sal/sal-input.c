@@ -23,7 +23,6 @@ typedef struct {
 	GPtrArray *names, *channels; /* of the declared ones */
 	double rate;
 	uint64_t first, last; /* the samples that are kept, as the members count them */
-	uint64_t trigger;     /* from `first` */
 	GError *loss;         /* why a channel is left out */
 } SalReader;
 
@@ -139,6 +138,16 @@ static uint64_t trigger_sample(const SalReader *reader)
 	               : NO_TRIGGER;
 }
 
+/* The members state the time of the capture's sample 0, which trimming may have taken away. */
+static void state_start_time(const SalReader *reader)
+{
+	long double start = channel_at(reader, 0)->start_ms;
+
+	if (start > 0)
+		marks_set_start_seconds(pipeline_marks(reader->pipeline),
+		                        start / 1000 + (long double)reader->first / reader->rate);
+}
+
 static bool check_has_digital(const SalMeta *meta, GError **error)
 {
 	if (!meta->digital->len)
@@ -165,9 +174,9 @@ static bool read_head(void *data, const SeekableFile *file, GError **error)
 		return fail(error, ERROR_DATA, "the file's trimmed range holds no samples");
 	if (reader->meta.damage)
 		log_notice("the channels' names and the trigger mark are lost with 'meta.json'");
-	reader->trigger = trigger_sample(reader);
+	state_start_time(reader);
 	return level_runs_declare(reader->pipeline, reader->names, reader->rate,
-	                          count_samples(reader), reader->trigger, error);
+	                          count_samples(reader), trigger_sample(reader), error);
 }
 
 /* The channel whose run ends first, and in `*others_end` the first end of another's. */
@@ -248,7 +257,7 @@ static bool read_body(void *data, GError **error)
 	for (guint i = 0; i < reader->channels->len; i++)
 		if (!sal_channel_seek(channel_at(reader, i), start))
 			start = end = MAX(reader->first, MIN(end, channel_at(reader, i)->run_end));
-	level_runs_init(&runs, reader->pipeline, start - reader->first, reader->trigger);
+	level_runs_init(&runs, reader->pipeline, start - reader->first);
 	return (start == end || merge_channels(reader, &runs, &end, error)) &&
 	       level_runs_finish(&runs, end - reader->first, error) &&
 	       (!pipeline_wants_more(reader->pipeline) || report_damage(reader, end, error));

@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/stages/marks.h"
 
+#include <math.h>
+
 #include "runs/spool.h"
 
 enum { MEMORY_BYTES = 4 << 20 };
@@ -41,6 +43,14 @@ void marks_set_start_time(Marks *marks, int64_t ns)
 {
 	marks->start_time.is_known = true;
 	marks->start_time.ns = ns;
+}
+
+void marks_set_start_seconds(Marks *marks, long double seconds)
+{
+	long double ns = roundl(seconds * 1e9L);
+
+	if (fabsl(ns) < 0x1p63L)
+		marks_set_start_time(marks, (int64_t)ns);
 }
 
 /* A frame that begins before the window is cut short, and what is left keeps its true time. */

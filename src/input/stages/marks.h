@@ -36,11 +36,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Marks, marks_free)
 /* The part of the file that is imported, in samples or ticks. `per_second` is 0 if unknown. */
 void marks_set_window(Marks *marks, uint64_t start, uint64_t stop, long double per_second);
 
+/* For a reader whose file says when its time 0 was. */
+void marks_set_start_time(Marks *marks, int64_t ns);
+/* The same in seconds. A time that cannot be held, past the year 2262, is left out. */
+void marks_set_start_seconds(Marks *marks, long double seconds);
+
 /*
  * For a reader, in the unit of its runs and counted as in the file. It adds marks in order, once it
  * has begun its samples or ticks, and each before it hands on the sample at that position.
  */
-void marks_set_start_time(Marks *marks, int64_t ns);
 void marks_add_frame(Marks *marks, uint64_t position, uint64_t true_start);
 void marks_add_trigger(Marks *marks, uint64_t position);
 

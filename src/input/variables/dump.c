@@ -44,6 +44,8 @@ bool dump_begin(Dump *dump, Ratio ticks_per_second, GError **error)
 	                 error) ||
 	    !pipeline_declare(dump->pipeline, g_steal_pointer(&plan), error))
 		return false;
+	if (dump->hierarchy.has_start)
+		marks_set_start_time(pipeline_marks(dump->pipeline), dump->hierarchy.start_ns);
 	timeline_init(&dump->timeline, dump->pipeline, &facts, &dump->options.compress);
 	values_init(&dump->values, &dump->hierarchy, &dump->wiring, dump->timeline.state,
 	            dump->options.z_level == Z_IS_HIGH);

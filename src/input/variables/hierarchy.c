@@ -125,6 +125,14 @@ static void rename_latest(Hierarchy *hierarchy, const char *escaped_name)
 	variable->name_is_final = true;
 }
 
+static void set_latest_unit(Hierarchy *hierarchy, const char *escaped_unit)
+{
+	g_autofree char *unit = name_unescape(escaped_unit);
+
+	g_array_index(hierarchy->variables, Variable, hierarchy->variables->len - 1).unit =
+		g_string_chunk_insert_const(hierarchy->texts, unit);
+}
+
 void hierarchy_read_comment(Hierarchy *hierarchy, char *const *words, size_t count)
 {
 	const char *third = count > 2 ? words[2] : "";
@@ -141,5 +149,10 @@ void hierarchy_read_comment(Hierarchy *hierarchy, char *const *words, size_t cou
 			rate_option_read("", third, &hierarchy->stated_rate, NULL);
 	} else if (is_ours && g_str_equal(words[1], "name") && hierarchy->variables->len) {
 		rename_latest(hierarchy, third);
+	} else if (is_ours && g_str_equal(words[1], "unit") && hierarchy->variables->len) {
+		set_latest_unit(hierarchy, third);
+	} else if (is_ours && g_str_equal(words[1], "start")) {
+		hierarchy->has_start = g_ascii_string_to_signed(third, 10, INT64_MIN, INT64_MAX,
+		                                                &hierarchy->start_ns, NULL);
 	}
 }

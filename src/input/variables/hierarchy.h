@@ -24,6 +24,7 @@ typedef struct {
 	size_t stem_size; /* of the name without the range that numbers its bits */
 	BitNumbering numbering;
 	bool name_is_final; /* edgewise wrote the file, and noted the channel's own name */
+	const char *unit;   /* the same for its unit; or NULL */
 } Variable;
 
 typedef struct {
@@ -37,6 +38,8 @@ typedef struct {
 	uint32_t open_scope, code_count;
 	uint64_t stated_rate;      /* the clock that sigrok or edgewise sampled at, or 0 */
 	bool stated_rate_is_exact; /* edgewise wrote it */
+	bool has_start;
+	int64_t start_ns; /* of time 0, since 1970 in UTC */
 	GStringChunk *texts;
 } Hierarchy;
 
@@ -57,7 +60,7 @@ typedef struct {
 /* Adds a variable to the open scope. */
 bool hierarchy_declare(Hierarchy *hierarchy, const Declaration *declaration, GError **error);
 
-/* Takes a rate or a name from the comments that sigrok and edgewise write. */
+/* Takes a rate, a start time, a name or a unit from the comments that sigrok and edgewise write. */
 void hierarchy_read_comment(Hierarchy *hierarchy, char *const *words, size_t count);
 
 static inline const Variable *hierarchy_variable(const Hierarchy *hierarchy, size_t index)

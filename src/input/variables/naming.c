@@ -4,6 +4,7 @@
 #include <inttypes.h>
 
 #include "base/error.h"
+#include "input/numbers/sigrok-unit.h"
 
 enum { MAX_NAME_BYTES = 128 << 20, REAL_DIGITS = 6 };
 
@@ -108,6 +109,8 @@ static void add_channels(Namer *namer, const Naming *naming)
 		                  naming->variable->kind == VARIABLE_REAL ? REAL_DIGITS : 0 };
 	size_t count = 0;
 
+	if (naming->variable->unit)
+		sigrok_unit_read(naming->variable->unit, &meaning);
 	for (const Pick *pick = naming->picks; pick < naming->picks + naming->pick_count; pick++) {
 		for (size_t bit = pick->first_bit; bit < pick->first_bit + pick->width;
 		     bit++, count++) {

@@ -18,9 +18,10 @@ static void shorten_gaps(Timeline *timeline, uint64_t *runs, size_t count)
 	for (; count; count--, runs += timeline->batch.run_words) {
 		uint64_t partial = timeline->phase + runs[RUN_LENGTH] % factor;
 		uint64_t samples = runs[RUN_LENGTH] / factor + partial / factor;
+		uint64_t excess = (samples - MIN(samples, timeline->longest_gap)) * factor;
 
-		if (samples > timeline->longest_gap)
-			runs[RUN_LENGTH] -= (samples - timeline->longest_gap) * factor;
+		runs[RUN_LENGTH] -= excess;
+		timeline->taken_out += excess;
 		timeline->phase = partial % factor;
 	}
 }
@@ -103,6 +104,30 @@ bool timeline_note_value(Timeline *timeline, GError **error)
 {
 	timeline->has_values = true;
 	return timeline->has_begun || begin(timeline, 0, error);
+}
+
+/* A mark's place depends on how much the gaps before it are shortened. */
+static bool prepare_mark(Timeline *timeline, GError **error)
+{
+	return (timeline->has_begun || begin(timeline, 0, error)) &&
+	       (!timeline->longest_gap || run_batch_flush(&timeline->batch, error));
+}
+
+bool timeline_begin_frame(Timeline *timeline, uint64_t true_start, GError **error)
+{
+	if (!prepare_mark(timeline, error))
+		return false;
+	marks_add_frame(pipeline_marks(timeline->pipeline), timeline->now - timeline->taken_out,
+	                true_start - MIN(true_start, timeline->taken_out));
+	return true;
+}
+
+bool timeline_mark_trigger(Timeline *timeline, GError **error)
+{
+	if (!prepare_mark(timeline, error))
+		return false;
+	marks_add_trigger(pipeline_marks(timeline->pipeline), timeline->now - timeline->taken_out);
+	return true;
 }
 
 bool timeline_finish(Timeline *timeline, GError **error)

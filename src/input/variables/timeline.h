@@ -21,6 +21,7 @@ typedef struct {
 	uint64_t start;
 	uint64_t longest_gap; /* in samples after downsampling; 0: any */
 	uint64_t phase;       /* of the downsampling, for shortening gaps */
+	uint64_t taken_out;   /* the ticks by which the gaps so far were shortened */
 } Timeline;
 
 /* The channels must be declared. `compress` is the option of that name. */
@@ -52,5 +53,9 @@ bool timeline_move(Timeline *timeline, uint64_t time, GError **error);
 
 /* Call when the state has been changed. Values before the first timestamp belong to time 0. */
 bool timeline_note_value(Timeline *timeline, GError **error);
+
+/* These mark the present time. `true_start` is in ticks. */
+bool timeline_begin_frame(Timeline *timeline, uint64_t true_start, GError **error);
+bool timeline_mark_trigger(Timeline *timeline, GError **error);
 
 bool timeline_finish(Timeline *timeline, GError **error);

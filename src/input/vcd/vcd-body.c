@@ -18,7 +18,7 @@ typedef enum {
 } Expectation;
 
 struct VcdBody {
-	const VcdCodes *codes;
+	const VcdHeader *header;
 	Timeline *timeline;
 	Values *values;
 	VcdNarrow narrow;
@@ -31,15 +31,15 @@ struct VcdBody {
 	} said;
 };
 
-VcdBody *vcd_body_new(const VcdCodes *codes, Dump *dump)
+VcdBody *vcd_body_new(const VcdHeader *header, Dump *dump)
 {
 	VcdBody *body = g_new0(VcdBody, 1);
 
-	body->codes = codes;
+	body->header = header;
 	body->values = &dump->values;
 	body->timeline = &dump->timeline;
 	body->value_text = g_string_new(NULL);
-	vcd_narrow_init(&body->narrow, codes, dump);
+	vcd_narrow_init(&body->narrow, header, dump);
 	return body;
 }
 
@@ -95,6 +95,8 @@ static bool take_keyword(VcdBody *body, const Token *token, GError **error)
 	bool lists_values = token_is(token, "$dumpall") || token_is(token, "$dumpon") ||
 	                    token_is(token, "$dumpoff");
 
+	if (body->header->dumpon_is_trigger && token_is(token, "$dumpon"))
+		return timeline_mark_trigger(body->timeline, error);
 	body->values->listed_at = lists_values ? body->timeline->now + 1 : 0;
 	for (size_t i = 0; i < G_N_ELEMENTS(ignored); i++)
 		if (token_is(token, ignored[i]))
@@ -111,9 +113,20 @@ static bool take_keyword(VcdBody *body, const Token *token, GError **error)
 	return true;
 }
 
+static bool take_frame(VcdBody *body, GError **error)
+{
+	g_autofree char *text = g_strndup(body->value.text, body->value.size);
+	guint64 true_start;
+
+	if (!g_ascii_string_to_unsigned(text, 10, 0, INT64_MAX, &true_start, NULL))
+		return fail_at(error, body->value.line,
+		               "%s is not the time at which a frame starts", excerpt_of(text).text);
+	return timeline_begin_frame(body->timeline, true_start, error);
+}
+
 static bool take_code(VcdBody *body, const Token *code, GError **error)
 {
-	uint32_t number = vcd_codes_find(body->codes, code->text, code->size);
+	uint32_t number = vcd_codes_find(&body->header->codes, code->text, code->size);
 
 	body->expects = EXPECT_CHANGE;
 	if (number == VCD_NO_CODE && code->ends_file)
@@ -122,6 +135,8 @@ static bool take_code(VcdBody *body, const Token *code, GError **error)
 	if (number == VCD_NO_CODE && code->line != body->value.line)
 		return fail_at(error, body->value.line, "the value %s has no code",
 		               excerpt(body->value.text, body->value.size).text);
+	if (number != VCD_NO_CODE && number == body->header->frame_code)
+		return take_frame(body, error);
 	body->values->now = body->timeline->now;
 	if (!vcd_value_put(&body->value, number, body->values, error) ||
 	    !timeline_note_value(body->timeline, error))
@@ -217,7 +232,7 @@ static bool read_quickly(VcdBody *body, VcdTokens *tokens, GError **error)
 {
 	if (body->narrow.applies)
 		return vcd_narrow_read(&body->narrow, tokens, body->timeline, error);
-	return vcd_fast_read(tokens, body->codes, body->values, body->timeline, error);
+	return vcd_fast_read(tokens, &body->header->codes, body->values, body->timeline, error);
 }
 
 bool vcd_body_read(VcdBody *body, VcdTokens *tokens, GError **error)

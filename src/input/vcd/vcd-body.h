@@ -3,13 +3,12 @@
 #pragma once
 
 #include "input/variables/dump.h"
-#include "input/vcd/vcd-codes.h"
-#include "input/vcd/vcd-tokens.h"
+#include "input/vcd/vcd-header.h"
 
 typedef struct VcdBody VcdBody;
 
 /* What it is given must outlive it. */
-VcdBody *vcd_body_new(const VcdCodes *codes, Dump *dump);
+VcdBody *vcd_body_new(const VcdHeader *header, Dump *dump);
 void vcd_body_free(VcdBody *body);
 
 bool vcd_body_take(VcdBody *body, const Token *token, GError **error);

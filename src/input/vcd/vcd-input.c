@@ -82,7 +82,7 @@ static bool begin_body(VcdReader *reader, GError **error)
 		           ": the declarations give no timescale, so 1 ns is assumed "
 		           "(samplerate_overwrite= sets the ticks per second)",
 		           reader->tokens.line);
-	reader->body = vcd_body_new(&header->codes, &reader->dump);
+	reader->body = vcd_body_new(header, &reader->dump);
 	return true;
 }
 

@@ -9,16 +9,17 @@ bool level_runs_declare(Pipeline *pipeline, const GPtrArray *names, double rate,
 	for (guint i = 0; i < names->len; i++)
 		channel_plan_add_logic(plan, names->pdata[i]);
 	channel_plan_make_names_unique(plan);
-	plan->shape.has_marks = trigger != NO_TRIGGER;
-	return pipeline_declare(pipeline, plan, error) &&
-	       pipeline_begin_samples(pipeline, rate, count, error);
+	if (!pipeline_declare(pipeline, plan, error) ||
+	    !pipeline_begin_samples(pipeline, rate, count, error))
+		return false;
+	if (trigger < count)
+		marks_add_trigger(pipeline_marks(pipeline), trigger);
+	return true;
 }
 
-void level_runs_init(LevelRuns *runs, Pipeline *pipeline, uint64_t position, uint64_t trigger)
+void level_runs_init(LevelRuns *runs, Pipeline *pipeline, uint64_t position)
 {
-	*runs = (LevelRuns){ .position = position,
-		             .trigger = trigger < pipeline_window(pipeline).start ? NO_TRIGGER
-		                                                                  : trigger };
+	*runs = (LevelRuns){ .position = position };
 	run_batch_init(&runs->batch, pipeline_shape(pipeline), pipeline_sink(pipeline));
 	pipeline_skip(pipeline, MIN(position, pipeline_window(pipeline).start));
 }
@@ -26,17 +27,6 @@ void level_runs_init(LevelRuns *runs, Pipeline *pipeline, uint64_t position, uin
 void level_runs_clear(LevelRuns *runs)
 {
 	run_batch_clear(&runs->batch);
-}
-
-bool level_runs_pass_trigger(LevelRuns *runs, GError **error)
-{
-	uint64_t length = runs->trigger - runs->position;
-
-	runs->position = runs->trigger;
-	runs->trigger = NO_TRIGGER;
-	runs->marks = 1;
-	return !length ||
-	       run_batch_add(&runs->batch, length, (const uint64_t[]){ runs->levels, 0 }, error);
 }
 
 bool level_runs_finish(LevelRuns *runs, uint64_t end, GError **error)

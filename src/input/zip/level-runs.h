@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Makes runs from the changes of up to 64 logic channels, and puts the trigger mark among them. */
+/* Makes runs from the changes of up to 64 logic channels. */
 #pragma once
 
 #include "input/stages/pipeline.h"
@@ -11,9 +11,8 @@ enum { MOST_LEVEL_CHANNELS = 64 };
 
 typedef struct {
 	RunBatch batch;
-	uint64_t levels, marks;
+	uint64_t levels;
 	uint64_t position; /* where the present levels began */
-	uint64_t trigger;  /* until it is passed */
 } LevelRuns;
 
 /* Declares logic channels with these names, which are made unique, and their timing. */
@@ -21,25 +20,18 @@ bool level_runs_declare(Pipeline *pipeline, const GPtrArray *names, double rate,
                         uint64_t trigger, GError **error);
 
 /* Starts at the sample `position`, and passes over those before it. */
-void level_runs_init(LevelRuns *runs, Pipeline *pipeline, uint64_t position, uint64_t trigger);
+void level_runs_init(LevelRuns *runs, Pipeline *pipeline, uint64_t position);
 void level_runs_clear(LevelRuns *runs);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(LevelRuns, level_runs_clear)
-
-bool level_runs_pass_trigger(LevelRuns *runs, GError **error);
 
 /* The present levels last up to the sample `position`, at which the channels in `flips` change. */
 static inline bool level_runs_flip(LevelRuns *runs, uint64_t position, uint64_t flips,
                                    GError **error)
 {
-	if (G_UNLIKELY(position > runs->trigger) && !level_runs_pass_trigger(runs, error))
-		return false;
-
 	uint64_t *run = runs->batch.next, length = position - runs->position;
 
 	run[RUN_LENGTH] = length;
 	run[RUN_STATE] = runs->levels;
-	/* Without marks, this is the spare word after the run. */
-	run[RUN_STATE + 1] = runs->marks;
 	runs->levels ^= flips;
 	runs->position = position;
 	return !length || run_batch_commit(&runs->batch, error);

@@ -23,6 +23,12 @@ typedef struct {
 	uint8_t size;
 } CodeLine;
 
+/* A frame's start or a trigger mark, which waits until the rows have reached it. */
+typedef struct {
+	uint64_t sample, true_start;
+	bool is_trigger;
+} WaitingMark;
+
 typedef struct {
 	const Recording *recording;
 	Aligner *aligner;
@@ -32,6 +38,8 @@ typedef struct {
 	uint32_t *reals; /* the bits of each analog channel's latest value */
 	uint64_t samples;
 	uint64_t stamped; /* the sample of the latest timestamp */
+	GQueue marks;
+	bool has_frames, said_late_frame;
 } VcdWriter;
 
 static CodeLine code_of(size_t number)
@@ -56,6 +64,14 @@ static char *identifier_of(const char *name)
 	return identifier;
 }
 
+static void declare_unit(TextOut *out, const char *unit)
+{
+	g_autofree char *escaped = unit && *unit ? name_escape(unit) : NULL;
+
+	if (escaped)
+		text_out_printf(out, "$comment edgewise unit %s $end\n", escaped);
+}
+
 static void declare(VcdWriter *writer, const GArray *channels, size_t first_code, const char *kind,
                     GHashTable *taken)
 {
@@ -76,7 +92,28 @@ static void declare(VcdWriter *writer, const GArray *channels, size_t first_code
 
 			text_out_printf(out, "$comment edgewise name %s $end\n", escaped);
 		}
+		declare_unit(out, output_channel(channels, i)->unit);
 	}
+}
+
+/*
+ * Stock sigrok stops reading at a comment among the values. So a frame is a value of a variable of
+ * its own, and a trigger mark is a keyword that changes nothing; these comments say so.
+ */
+static void declare_marks(const VcdWriter *writer)
+{
+	const Recording *recording = writer->recording;
+	CodeLine code = code_of(recording_channel_count(recording));
+
+	if (recording->clock.has_start)
+		text_out_printf(recording->text, "$comment edgewise start %" PRId64 " $end\n",
+		                recording->clock.start_ns);
+	text_out_printf(recording->text, "$comment edgewise trigger dumpon $end\n");
+	if (writer->has_frames)
+		text_out_printf(recording->text,
+		                "$scope module edgewise $end\n$var real 64 %.*s frame_start $end\n"
+		                "$comment edgewise frames $end\n$upscope $end\n",
+		                code.size - 1, code.text);
 }
 
 static void write_timescale(VcdWriter *writer)
@@ -116,7 +153,9 @@ static void write_header(VcdWriter *writer)
 	text_out_printf(recording->text, "$scope module libsigrok $end\n");
 	declare(writer, recording->logic, 0, "wire 1", taken);
 	declare(writer, recording->analog, recording->logic->len, "real 64", taken);
-	text_out_printf(recording->text, "$upscope $end\n$enddefinitions $end\n");
+	text_out_printf(recording->text, "$upscope $end\n");
+	declare_marks(writer);
+	text_out_printf(recording->text, "$enddefinitions $end\n");
 }
 
 static char *put_code(char *at, const CodeLine *code)
@@ -146,7 +185,7 @@ static void write_real(VcdWriter *writer, size_t channel, const float *value)
 	                put_code(at, &writer->codes[writer->recording->logic->len + channel]));
 }
 
-static void write_time(VcdWriter *writer, uint64_t sample)
+static void write_stamp(VcdWriter *writer, uint64_t sample)
 {
 	if (sample == writer->stamped)
 		return;
@@ -158,6 +197,29 @@ static void write_time(VcdWriter *writer, uint64_t sample)
 	at = put_unsigned(at, sample_clock_time(&writer->clock, sample));
 	*at++ = '\n';
 	text_out_commit(writer->recording->text, at);
+}
+
+static void write_marks_before(VcdWriter *writer, uint64_t end)
+{
+	const Recording *recording = writer->recording;
+
+	for (WaitingMark *mark; (mark = g_queue_peek_head(&writer->marks)) && mark->sample < end;
+	     g_free(g_queue_pop_head(&writer->marks))) {
+		write_stamp(writer, mark->sample);
+		if (mark->is_trigger)
+			text_out_printf(recording->text, "$dumpon $end\n");
+		else
+			text_out_printf(recording->text, "r%" PRIu64 " %s",
+			                sample_clock_time(&writer->clock, mark->true_start),
+			                code_of(recording_channel_count(recording)).text);
+	}
+}
+
+static void write_time(VcdWriter *writer, uint64_t sample)
+{
+	if (G_UNLIKELY(writer->marks.length))
+		write_marks_before(writer, sample + 1);
+	write_stamp(writer, sample);
 }
 
 static void write_first_row(VcdWriter *writer, const Rows *rows)
@@ -210,6 +272,7 @@ static void write_rows(void *data, const Rows *rows)
 			write_changed_reals(writer, rows, each);
 	}
 	writer->samples += rows->count;
+	write_marks_before(writer, writer->samples);
 }
 
 static void *open_writer(const Recording *recording, G_GNUC_UNUSED const Options *options,
@@ -230,6 +293,7 @@ static void close_writer(void *data)
 
 	aligner_free(writer->aligner);
 	level_watch_clear(&writer->watch);
+	g_queue_clear_full(&writer->marks, g_free);
 	g_free(writer->codes);
 	g_free(writer->reals);
 	g_free(writer);
@@ -245,10 +309,31 @@ static bool write_analog(void *data, size_t channel, const Samples *values, GErr
 	return aligner_add_analog(((VcdWriter *)data)->aligner, channel, values, error);
 }
 
+static bool write_event(void *data, int type, G_GNUC_UNUSED GError **error)
+{
+	VcdWriter *writer = data;
+	uint64_t sample = aligner_position(writer->aligner);
+	WaitingMark mark = { sample, recording_frame_start(writer->recording, sample),
+		             type == SR_DF_TRIGGER };
+
+	writer->has_frames |= type == SR_DF_FRAME_BEGIN && !writer->samples;
+	if (mark.is_trigger || (type == SR_DF_FRAME_BEGIN && writer->has_frames)) {
+		g_queue_push_tail(&writer->marks, g_memdup2(&mark, sizeof(mark)));
+	} else if (type == SR_DF_FRAME_BEGIN && !writer->said_late_frame) {
+		writer->said_late_frame = true;
+		log_notice("the VCD does not show the frames, as samples came before the first; a "
+		           ".sr file does");
+	}
+	return true;
+}
+
 /* A bare timestamp marks the end of the last sample. */
 static void note_time(void *data)
 {
-	write_time(data, ((VcdWriter *)data)->samples);
+	VcdWriter *writer = data;
+
+	if (writer->samples)
+		write_time(writer, writer->samples);
 }
 
 static bool end(void *data, GError **error)
@@ -275,6 +360,7 @@ const OutputFormat vcd_output = {
 	.close = close_writer,
 	.write_logic = write_logic,
 	.write_analog = write_analog,
+	.write_event = write_event,
 	.note_time = note_time,
 	.end = end,
 };
