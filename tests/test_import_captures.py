@@ -200,7 +200,8 @@ class ForeignFiles(Case):
         "Saleae Logic 2": b"<SALEAE>" + bytes(40),
         "Kingst": b'<?xml version="1.0"?>\n<settings>\n</settings>\nkvdat\0\0\0' + bytes(40),
         "ScanaStudio": b"[General]\nversion=5\n\n[workspace]\nrates=1,2,3\nlevels=4,5,6\n",
-        "Git LFS": b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"5e" * 32 + b"\nsize 48213\n",
+        "Git LFS": b"version https://git-lfs.github.com/spec/v1\noid sha256:" + b"5e" * 32
+        + b"\nsize 48213\n",
         "Vivado": b"PK\3\4" + bytes(22) + b"\14\0\0\0waveform.vcd",
         "OLS": b";Size: 3\n;Rate: 1000\n;Channels: 8\n00000001@0\n00000000@5\n00000001@9\n",
         "Logic Sniffer": b";Rate: 1000\n;Channels: 8\n01@0\n00@5\n",
@@ -225,7 +226,8 @@ class ForeignFiles(Case):
     def test_lfs_pointer_under_the_name_of_any_format(self):
         for extension in "csv", "vcd", "vcd.gz", "fst", "sr", "sal", "dsl":
             with self.subTest(extension):
-                self.assert_explained("Git LFS", "-i", self.write(f"in.{extension}", self.BY_CONTENT["Git LFS"]))
+                self.assert_explained("Git LFS", "-i",
+                                      self.write(f"in.{extension}", self.BY_CONTENT["Git LFS"]))
         self.assertIn("Git LFS", self.cli("-I", "csv", "-i", "in.csv", status=1).said)
 
     def test_table_that_starts_like_an_ols_file(self):

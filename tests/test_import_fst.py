@@ -106,11 +106,13 @@ class SameAsVcd(FstCase):
     def test_open_drain_that_shows_itself_late(self):
         """By then the rate is long settled, and other files would be streaming."""
         ticks = 150_000
-        late = {ticks - 9: '0" 0#', ticks - 6: 'z" z#', ticks - 3: "1#"}
-        text = ('$timescale 1 us $end\n$scope module top $end\n$var wire 1 ! clk $end\n$var wire 1 " sda $end\n'
-                '$var wire 1 # oe $end\n$upscope $end\n$enddefinitions $end\n#0\nz"\nz#\n0!\n' +
-                "".join(f"#{tick}\n{tick % 2}!\n" + "".join(f"{word}\n" for word in late.get(tick, "").split())
-                        for tick in range(1, ticks)))
+        values = {0: 'z" z#', ticks - 9: '0" 0#', ticks - 6: 'z" z#', ticks - 3: "1#"}
+        wires = {"!": "clk", '"': "sda", "#": "oe"}
+        text = "\n".join(["$timescale 1 us $end", "$scope module top $end",
+                          *(f"$var wire 1 {code} {name} $end" for code, name in wires.items()),
+                          "$upscope $end", "$enddefinitions $end", ""])
+        for tick in range(ticks):
+            text += "\n".join([f"#{tick}", f"{tick % 2}!", *values.get(tick, "").split(), ""])
         self.convert(text)
         for source in "in.vcd", "in.fst", "-":
             with self.subTest(source):

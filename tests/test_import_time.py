@@ -51,11 +51,29 @@ class NoCommonGrid(ImportCase):
 
 
 @needs("sigrok-cli")
+class StartTime(ImportCase):
+    FORMAT = "csv"
+
+    def first_byte(self, zone):
+        rows = [(0, 1), (100, 0), (1000, 1), (5000, 1)]
+        self.write("in.csv", "Time [s],tx\n"
+                   + "".join(f"2026-01-30T15:06:06.{us:06}{zone},{level}\n" for us, level in rows))
+        return self.cli("-i", "in.csv", "-P", "uart:baudrate=10000", "-O", "jsonl").text
+
+    def test_a_date_with_a_zone_is_the_start(self):
+        self.assertIn("2026-01-30T14:06:06.000100", self.first_byte("+01:00"))
+
+    def test_one_without_is_not(self):
+        self.assertNotIn("2026", self.first_byte(""))
+
+
+@needs("sigrok-cli")
 class OurOwnFiles(ImportCase):
     FORMAT = "vcd"
 
     def test_downsample_divides_the_rate_that_a_vcd_states(self):
-        self.cli("-d", "demo:analog_channels=0", "--config", "samplerate=24M", "--samples", 240_000, "-o", "in.sr")
+        self.cli("-d", "demo:analog_channels=0", "--config", "samplerate=24M", "--samples", 240_000, "-o",
+                 "in.sr")
         self.cli("-i", "in.sr", "-O", "vcd", "-o", "in.vcd")
         for options in "downsample=1", "downsample=2", "downsample=5:skip=1us":
             with self.subTest(options):
@@ -64,11 +82,13 @@ class OurOwnFiles(ImportCase):
                 self.assertTrue(contents_of(self.session()) == contents_of(self.session("wanted.sr")))
 
     def test_a_csv_at_one_petahertz_reopens_at_that_rate(self):
-        self.write("in.vcd", "$timescale 1fs $end $var wire 1 ! a $end $enddefinitions $end #0 0! #1 1! #80\n")
+        self.write("in.vcd",
+                   "$timescale 1fs $end $var wire 1 ! a $end $enddefinitions $end #0 0! #1 1! #80\n")
         for form in "csv", "csv:time=true", "csv:dedup=true":
             with self.subTest(form):
                 self.cli("-i", "in.vcd", "-O", form, "-o", "out.csv")
-                self.assertRegex(self.cli("-i", "out.csv", "--show").text, rf"(?s)rate: {10**15}\n.*count: 80\n")
+                self.assertRegex(self.cli("-i", "out.csv", "--show").text,
+                                 rf"(?s)rate: {10**15}\n.*count: 80\n")
 
     def test_a_csv_with_time_and_trigger_says_its_unit(self):
         text = self.cli("-d", "scanaplus:conn=sim", "--samples", 4, "-C", "1",

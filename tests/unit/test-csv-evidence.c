@@ -381,6 +381,8 @@ static const ImportCase times[] = {
 	  "10 Hz; Channel 0=1101", NULL, NULL },
 	{ "lone-pair", NULL, "Time I [A],I [A]\n0.00,1.5\n0.25,1.25\n0.50,1.75\n",
 	  "4 Hz; I=1.5,1.25,1.75", NULL, NULL },
+	{ "lone-pair-in-other-case", NULL, "TIME I [A],i [a]\n0.00,1.5\n0.25,1.25\n0.50,1.75\n",
+	  "4 Hz; i=1.5,1.25,1.75", NULL, NULL },
 	{ "lone-pair-time-last", NULL, "P [mV],P [mV] - Time\n1.5,0.00\n1.25,0.25\n",
 	  "4 Hz; P=0.0015,0.00125", NULL, NULL },
 	{ "a-time-that-is-measured", NULL, "Rise time U [V],U [V]\n0.5,1.5\n0.75,1.25\n1.5,1.75\n",

@@ -96,7 +96,8 @@ static bool read_suffix(Cursor *cursor, TimeOfDay *time)
 	if (is_afternoon || skip_word(cursor, "am"))
 		time->seconds =
 			time->seconds % (INT64_C(12) * HOUR) + (is_afternoon ? 12 * HOUR : 0);
-	if (cursor->at == cursor->end || skip_word(cursor, "z") || skip_word(cursor, "utc"))
+	time->has_zone = cursor->at < cursor->end;
+	if (!time->has_zone || skip_word(cursor, "z") || skip_word(cursor, "utc"))
 		return true;
 
 	char sign = skip_one_of(cursor, "+-");

@@ -14,7 +14,7 @@ typedef struct {
 	unsigned date[3];                                             /* as written */
 	int64_t seconds;                                              /* since midnight, in UTC */
 	Decimal fraction;
-	bool lacks_hours;
+	bool lacks_hours, has_zone;
 	const char *seconds_text; /* their two digits, then a mark and the fraction; or NULL */
 } TimeOfDay;
 

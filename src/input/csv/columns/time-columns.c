@@ -99,11 +99,14 @@ static void adopt_time_of(Column *column, const Column *neighbour)
 		return;
 
 	g_autoptr(GString) name = g_string_new(column->heading.full_name);
-	const char *found = g_strrstr(name->str, channel);
+	g_autofree char *lower_name = g_ascii_strdown(name->str, -1);
+	g_autofree char *lower_channel = g_ascii_strdown(channel, -1);
+	/* From the end, since a channel called I or T is also a part of "Time". */
+	const char *found = g_strrstr(lower_name, lower_channel);
 
 	if (!found)
 		return;
-	g_string_erase(name, found - name->str, (gssize)strlen(channel));
+	g_string_erase(name, found - lower_name, (gssize)strlen(channel));
 
 	g_auto(Heading) rest =
 		heading_read(cell_of(g_strstrip(g_strdelimit(name->str, "-_:", ' '))));

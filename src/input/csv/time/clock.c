@@ -8,6 +8,9 @@
 
 enum { HOUR_SECONDS = 3600, DAY_SECONDS = 86400, MAX_DIGIT_EXPONENT = 18 };
 
+/* As time_of_day_count_days() counts it. */
+enum { FIRST_DAY_OF_1970 = 719163 };
+
 static void note_digits(CsvClock *clock, uint64_t digits, int exponent)
 {
 	exponent -= clock->tick_exponent;
@@ -99,6 +102,17 @@ bool csv_clock_advance(CsvClock *clock, Int128 time, uint64_t *ticks, GError **e
 	       fail(error, ERROR_DATA, "is further from the first row's than the limit of %s",
 	            si(0x1p63 / (double)second, clock->kind == CLOCK_OF_SAMPLES ? "samples" : "s")
 	                    .text);
+}
+
+bool csv_clock_start_ns(const CsvClock *clock, int64_t *ns)
+{
+	const TimeOfDay *first = &clock->first_of_day;
+	/* The ticks of a time of day are nanoseconds. */
+	Int128 start = clock->first -
+	               (Int128)FIRST_DAY_OF_1970 * DAY_SECONDS * csv_clock_ticks_per_second(clock);
+
+	*ns = (int64_t)start;
+	return first->has_zone && first->date_form != NO_DATE && !clock->has_joined && *ns == start;
 }
 
 uint64_t csv_clock_finest_digit(const CsvClock *clock)

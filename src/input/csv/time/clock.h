@@ -44,6 +44,9 @@ static inline uint64_t csv_clock_ticks_per_second(const CsvClock *clock)
 	return power_of_ten((unsigned)-clock->tick_exponent);
 }
 
+/* The first time in nanoseconds since 1970. Fails unless the times have a date and a zone. */
+bool csv_clock_start_ns(const CsvClock *clock, int64_t *ns);
+
 /* The ticks in the last digit of the most finely printed time. */
 uint64_t csv_clock_finest_digit(const CsvClock *clock);
 

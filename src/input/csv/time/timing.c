@@ -228,6 +228,10 @@ static bool send_rows(CsvTiming *timing, GError **error)
 
 bool csv_timing_finish(CsvTiming *timing, GError **error)
 {
+	int64_t start_ns;
+
+	if (timing->axis->clock_count == 1 && csv_clock_start_ns(timing->axis->clocks, &start_ns))
+		marks_set_start_time(pipeline_marks(timing->pipeline), start_ns);
 	if (timing->axis->clock_count > 1 && !resample_on_one_axis(timing, error))
 		return false;
 	return !timing->rows || (send_rows(timing, error) && backlog_check(timing->rows, error));
