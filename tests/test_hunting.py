@@ -287,7 +287,7 @@ class Recipes(HuntingCase):
     def test_a_night_of_uart(self):
         bits = [bit for letter in b"ok\n" for bit in (0, *(letter >> n & 1 for n in range(8)), 1)]
         self.send([(1, 1000000), *((bit, 10417) for bit in bits)])
-        process = self.recipe("A night of UART", "--rate=1574803")
+        process = self.recipe("A night of UART", "--lead-in=120", "--rate=1574803")
         log = self.folder / "night.txt"
         self.wait_until(lambda: log.exists() and log.stat().st_size >= 30)
         process.send_signal(signal.SIGINT)

@@ -89,7 +89,8 @@ class Signals(Case):
         raw = self.write("raw", "")
         process = self.start(*CLI, *SIM, "--config", "triggerpattern=stop:captureratio=100:capturefile=raw",
                              "--time", "50ms", "-P", "uart:rx=1", "-o", "out.sr", stdin=terminal,
-                             stdout=terminal, stderr=terminal, start_new_session=True, preexec_fn=take_terminal)
+                             stdout=terminal, stderr=terminal, start_new_session=True,
+                             preexec_fn=take_terminal)
         os.close(terminal)
         self.wait_until(lambda: raw.stat().st_size > 300000)
         os.close(master)

@@ -11,7 +11,9 @@ from pathlib import Path
 from support import CLI, EMULATOR, LAUNCHER, SANITIZER_RUNTIME, SOURCE, STOCK_CLI, Case, needs
 
 WARM_UP = 65536
-BYTES_IN_FLIGHT = 120 * 128 * 510
+TRANSFERS = 120
+# Until all transfers are in flight, a stall of a few milliseconds would lose samples.
+PACED = f"--lead-in={TRANSFERS} --rate"
 DEVICE_ID = "8c12 8e34 8f56"
 # Root may open anything, unless it gives that up.
 UNPRIVILEGED = ["setpriv", "--bounding-set=-dac_override"] if os.geteuid() == 0 else []
@@ -49,7 +51,7 @@ class UsbCase(Case):
         """Send runs of one length, and give the emulator's option that makes them 100 MHz."""
         rng = random.Random(length)
         self.send([(rng.randrange(512), length) for _ in range(20011)])
-        return f"--rate {200000000 // length}"
+        return f"{PACED} {200000000 // length}"
 
     def on_bus(self, device, *command):
         return [EMULATOR, "--stream", "stream", "--log", "commands", *device.split(), "--", *command]
@@ -303,7 +305,7 @@ class Gaps(UsbCase):
         status, said = self.stall(2, self.send_at(40), "--time", "100s")
         self.assertEqual(status, 1, said)
         records = self.recorded_records()
-        self.assertGreaterEqual(WARM_UP + 2 * records, BYTES_IN_FLIGHT)
+        self.assertGreater(2 * records, TRANSFERS // 2 * 65536)
         self.assertEqual(len(self.session().samples) // 2, records * 40 // 100)
         self.assertIn(f"after {records * 40 // 100} samples: the ScanaPLUS lost samples "
                       f"{records * 40 / 1e8:.6f} s after its start, as the computer did not read", said)
@@ -318,7 +320,7 @@ class Gaps(UsbCase):
         for arguments, state in [("--samples 1000", ""), ("--samples 1000 -t 2=r", ""),
                                  ("--samples 1000 --frames 3", "with 0 of 3 frames whole, ")]:
             with self.subTest(arguments):
-                done = self.capture(*arguments.split(), "-O", "binary", device="--rate 2000000", status=1)
+                done = self.capture(*arguments.split(), "-O", "binary", device=f"{PACED} 2000000", status=1)
                 self.assertRegex(done.said, f"after 0 samples: {state}the ScanaPLUS lost .* faster than USB")
                 self.assertEqual(done.stdout, b"")
 
@@ -327,7 +329,7 @@ class Gaps(UsbCase):
         self.runs = idle + [(2, 1), (3, 1)] * 1000000
         self.write("stream", encode(self.runs))
         self.assertIn("faster than USB", self.capture("--config", "capturefile=raw", "--time", "9s", "-O",
-                                                      "null", device="--rate 1574803", status=1).said)
+                                                      "null", device=f"{PACED} 1574803", status=1).said)
         self.assertLessEqual(self.recorded_records(), len(idle) + 1000)
 
 

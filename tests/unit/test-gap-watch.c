@@ -163,7 +163,7 @@ static void test_running_dry(void)
 
 		StreamPlace before = rig.place;
 
-		run(&rig, seed / 4 % 2 ? SECOND : 1);
+		run(&rig, seed / 2 % 4 == 1 ? 1 : SECOND);
 		gap_watch_end(&rig.watch, rig.place);
 		assert_gap(&rig, before, "did not read from it in time");
 	}

@@ -143,10 +143,10 @@ static void judge_lateness_now(GapWatch *watch, StreamPlace place)
 		accept(watch, place);
 }
 
-void gap_watch_ran_dry(GapWatch *watch, StreamPlace place, bool were_full)
+void gap_watch_ran_dry(GapWatch *watch, StreamPlace place, bool was_full)
 {
 	/* A device that is starting up may send short packets: it has had nothing more to send. */
-	if (!were_full && !watch->has_usual_lag)
+	if (!was_full && !watch->has_usual_lag)
 		return;
 	judge_lateness_now(watch, place);
 	if (watch->state == GAP_NONE)
@@ -155,8 +155,11 @@ void gap_watch_ran_dry(GapWatch *watch, StreamPlace place, bool were_full)
 
 void gap_watch_end(GapWatch *watch, StreamPlace place)
 {
+	/* A stream that fails at its very start has given too little to judge by. */
+	bool is_judged = watch->has_usual_lag || watch->window.arrivals >= LAST_WINDOW_ARRIVALS;
+
 	if (watch->state == GAP_IF_DRY)
-		watch->state = place.bytes > watch->sound.bytes ? GAP_STALL : GAP_NONE;
+		watch->state = is_judged && place.bytes > watch->sound.bytes ? GAP_STALL : GAP_NONE;
 	judge_lateness_now(watch, place);
 }
 

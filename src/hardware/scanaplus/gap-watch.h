@@ -50,8 +50,8 @@ typedef struct {
  */
 void gap_watch_arrival(GapWatch *watch, StreamPlace place, int64_t now, bool has_waited);
 
-/* No transfer may have been waiting at `place`. `were_full` is about all those before it. */
-void gap_watch_ran_dry(GapWatch *watch, StreamPlace place, bool were_full);
+/* No transfer may have been waiting at `place`. `was_full` is about the one that ends there. */
+void gap_watch_ran_dry(GapWatch *watch, StreamPlace place, bool was_full);
 
 /* The stream ends at `place`, so what is in doubt is judged by the signs that there are. */
 void gap_watch_end(GapWatch *watch, StreamPlace place);

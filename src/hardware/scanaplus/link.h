@@ -11,7 +11,7 @@ typedef struct {
 	bool (*wants_more)(void *data);
 	/* From a live link only: the signs of a gap. They are as in gap-watch.h. */
 	void (*caught_up)(void *data, int64_t now, bool has_waited);
-	void (*ran_dry)(void *data, bool were_full);
+	void (*ran_dry)(void *data, bool was_full);
 	void *data;
 } LinkReceiver;
 

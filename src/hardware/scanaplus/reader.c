@@ -97,11 +97,11 @@ static void caught_up(void *data, int64_t now, bool has_waited)
 	release_sound_bytes(reader);
 }
 
-static void ran_dry(void *data, bool were_full)
+static void ran_dry(void *data, bool was_full)
 {
 	Reader *reader = data;
 
-	gap_watch_ran_dry(&reader->watch, reader->received, were_full);
+	gap_watch_ran_dry(&reader->watch, reader->received, was_full);
 }
 
 static bool holds_bytes_back(const Reader *reader)

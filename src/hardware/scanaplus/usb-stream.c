@@ -33,7 +33,7 @@ typedef struct {
 	const LinkReceiver *receiver;
 	Slot slots[TRANSFER_COUNT];
 	size_t slot_count, oldest;
-	size_t full_in_a_row;
+	bool last_was_full;
 	int64_t start_time, last_data;
 	bool has_gap; /* a transfer ended badly, so later ones must not be joined on */
 	GError *error;
@@ -91,29 +91,6 @@ static int submit(Slot *slot)
 	return status;
 }
 
-static void fill_ring(Stream *stream, libusb_device_handle *handle)
-{
-	while (stream->slot_count < TRANSFER_COUNT) {
-		Slot *slot = &stream->slots[stream->slot_count];
-
-		slot->transfer = libusb_alloc_transfer(0);
-		libusb_fill_bulk_transfer(slot->transfer, handle, ENDPOINT_IN,
-		                          g_malloc0(TRANSFER_BYTES), TRANSFER_BYTES,
-		                          on_transfer_done, slot, 0);
-		int status = submit(slot);
-
-		if (status == LIBUSB_ERROR_NO_MEM && stream->slot_count >= MIN_TRANSFER_COUNT)
-			return;
-		if (status) {
-			note_fault(stream, status);
-			return;
-		}
-		/* These follow each other faster than the link can fill them. */
-		slot->is_joined = true;
-		stream->slot_count++;
-	}
-}
-
 static size_t strip_status(uint8_t *buffer, size_t size)
 {
 	size_t kept = 0;
@@ -136,13 +113,12 @@ static void deliver(Stream *stream, Slot *slot)
 
 	slot->state = SLOT_IDLE;
 	if (!slot->is_joined && !stream->has_gap)
-		receiver->ran_dry(receiver->data, stream->full_in_a_row >= stream->slot_count);
+		receiver->ran_dry(receiver->data, stream->last_was_full);
 	if (size && !stream->has_gap) {
 		receiver->receive(receiver->data, transfer->buffer, size);
 		stream->last_data = crystal_time();
 	}
-	stream->full_in_a_row =
-		transfer->actual_length == TRANSFER_BYTES ? stream->full_in_a_row + 1 : 0;
+	stream->last_was_full = transfer->actual_length == TRANSFER_BYTES;
 	if (transfer->status == LIBUSB_TRANSFER_COMPLETED)
 		return;
 	stream->has_gap = true;
@@ -184,6 +160,28 @@ static void collect_transfers(Stream *stream, int wait_us)
 	for (size_t n = 1; n < stream->slot_count; n++)
 		nth_oldest(stream, n)->is_joined |=
 			nth_oldest(stream, n - 1)->state == SLOT_IN_FLIGHT;
+}
+
+static void fill_ring(Stream *stream, libusb_device_handle *handle)
+{
+	while (stream->slot_count < TRANSFER_COUNT) {
+		Slot *slot = &stream->slots[stream->slot_count];
+
+		slot->transfer = libusb_alloc_transfer(0);
+		libusb_fill_bulk_transfer(slot->transfer, handle, ENDPOINT_IN,
+		                          g_malloc0(TRANSFER_BYTES), TRANSFER_BYTES,
+		                          on_transfer_done, slot, 0);
+		int status = submit(slot);
+
+		if (status == LIBUSB_ERROR_NO_MEM && stream->slot_count >= MIN_TRANSFER_COUNT)
+			return;
+		if (status) {
+			note_fault(stream, status);
+			return;
+		}
+		slot->is_joined = !stream->slot_count++;
+		collect_transfers(stream, 0);
+	}
 }
 
 /* Returns whether any transfer was done. */
