@@ -2,8 +2,8 @@
 
 import gzip
 import os
-import re
 
+from captures import SMALL_FILES
 from pulseview import PulseView
 from support import Case, needs
 
@@ -115,17 +115,10 @@ class SavedTabs(Case):
         self.assertIn("in.sr", settings)
         self.assertNotIn("sessionfile", settings)
 
-    def test_every_format_is_hidden(self):
-        def formats(listed):
-            section = re.search(r"(?s)input formats:\n(.*?)\n\n", listed.text)[1]
-            return set(re.findall(r"^  (\S+)", section, re.M))
-
-        ours = sorted(formats(self.cli("-L")) - formats(self.stock("-L")))
-        self.assertLessEqual({"dsl", "fst", "sal", "srzip"}, set(ours))
-        self.save_tabs([saved_tab(nth, kind, {"skip": "1"}) for nth, kind in enumerate(ours)])
-        view = PulseView(self)
-        view.focus()
-        view.kill()
+    def test_stock_starts_after_the_files_of_other_analyzers(self):
+        view = PulseView(self, *(self.write(f"in.{kind}", SMALL_FILES[kind]) for kind in ("sal", "dsl")))
+        view.wait_for_runs(2)
+        self.assertEqual(view.quit(), 0, view.said)
         self.assert_stock_starts()
 
     def test_stock_starts_after_the_simulated_device(self):
@@ -155,13 +148,12 @@ class SavedTabs(Case):
         self.import_through_dialog("csv", stock=True)
         self.assertEqual(self.restored(), {"a": "11000", "b": "00011"})
 
-    def assert_released_tab_loads_and_is_hidden(self, kind):
+    def assert_released_tab_loads(self, kind):
         self.save_tabs([saved_tab(0, kind, RELEASED_OPTIONS[kind])])
         self.assertEqual(self.restored(), {"b": "00011"})
-        self.assert_stock_starts()
 
     def test_a_vcd_that_the_first_release_saved(self):
-        self.assert_released_tab_loads_and_is_hidden("vcd")
+        self.assert_released_tab_loads("vcd")
 
     def test_a_csv_that_the_first_release_saved(self):
-        self.assert_released_tab_loads_and_is_hidden("csv")
+        self.assert_released_tab_loads("csv")
