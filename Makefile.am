@@ -135,6 +135,8 @@ unit_tests = \
 	tests/unit/test-shared-options \
 	tests/unit/test-spool \
 	tests/unit/test-srzip-input \
+	tests/unit/test-transaction-properties \
+	tests/unit/test-transactions \
 	tests/unit/test-trigger-pattern \
 	tests/unit/test-unpacking \
 	tests/unit/test-vcd-input \
@@ -173,8 +175,10 @@ client_tests = \
 
 check_LIBRARIES = tests/unit/libsupport.a
 tests_unit_libsupport_a_SOURCES = \
+	tests/unit/bus-case.c tests/unit/bus-case.h \
 	tests/unit/capture.c tests/unit/capture.h \
 	tests/unit/import-case.c tests/unit/import-case.h \
+	tests/unit/traffic.c tests/unit/traffic.h \
 	tests/unit/zip-case.c tests/unit/zip-case.h \
 	tests/unit/zip-writer.c tests/unit/zip-writer.h
 LDADD = tests/unit/libsupport.a $(core_libs)

@@ -60,7 +60,7 @@ static void try_pattern(const TriggerPattern *pattern, guint32 seed)
 
 	TriggerSource source = { .channels = list,
 		                 .samplerate = SAMPLERATE,
-		                 .stages = &(StageTrigger){ 0 },
+		                 .stages = &(StageTrigger){ .stage_count = 0 },
 		                 .decoders = decoders };
 	g_autoptr(GArray) whole = fire(pattern, &source, runs, RUNS);
 	g_autoptr(GArray) cut = fire(pattern, &source, runs, 1 + seed % 3);
