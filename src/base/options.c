@@ -1,6 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "base/options.h"
 
+#include <errno.h>
+#include <string.h>
+
+#include "base/choice.h"
 #include "base/error.h"
 
 struct Options {
@@ -29,51 +33,67 @@ static char *text_of(GVariant *value)
 	return g_variant_print(value, FALSE);
 }
 
-/* The choice that the text means, in any letter case; or else the text. */
-static const char *as_choice(const char *text, const char *const *choices)
+bool option_count_read(const char *text, int64_t *count)
 {
-	/* sigrok-cli takes yes and no for a flag, so a choice that once was a flag must too. */
-	if (!g_ascii_strcasecmp(text, "yes"))
-		return "true";
-	if (!g_ascii_strcasecmp(text, "no"))
-		return "false";
-	while (*choices && g_ascii_strcasecmp(text, *choices))
-		choices++;
-	return *choices ? *choices : text;
+	static const struct {
+		const char *suffix;
+		int64_t factor;
+	} sizes[] = {
+		{ "", 1 }, { "k", 1000 }, { "K", 1000 }, { "M", 1000000 }, { "G", 1000000000 }
+	};
+	char *end;
+
+	errno = 0;
+	*count = g_ascii_strtoll(text, &end, 10);
+	for (size_t i = 0; i < G_N_ELEMENTS(sizes) && end != text && !errno; i++)
+		if (g_str_equal(end + strspn(end, " "), sizes[i].suffix))
+			return !__builtin_mul_overflow(*count, sizes[i].factor, count);
+	return false;
 }
 
 static bool set_value(Options *options, const OptionSpec *spec, const char *text, GError **error)
 {
 	static const char *const flag_choices[] = { "true", "false", NULL };
 	const char *const *choices = spec->type == OPTION_FLAG ? flag_choices : spec->choices;
-	bool is_closed = choices && spec->type != OPTION_OPEN_CHOICE;
+	int64_t count;
 
-	if (is_closed)
-		text = as_choice(text, choices);
-	if (is_closed && !g_strv_contains(choices, text)) {
+	if (choices && spec->type != OPTION_OPEN_CHOICE) {
 		g_autofree char *listed = g_strjoinv(", ", (char **)choices);
+		int place = choice_find(choices, text, NULL);
 
-		return fail(error, ERROR_ARGUMENT, "%s=%s is not one of: %s", spec->id,
-		            excerpt_of(text).text, listed);
+		if (place < 0)
+			return fail(error, ERROR_ARGUMENT, "%s=%s is not one of: %s", spec->id,
+			            excerpt_of(text).text, listed);
+		text = choices[place];
 	}
-	if (spec->type == OPTION_COUNT &&
-	    !g_ascii_string_to_signed(text, 10, G_MININT64, G_MAXINT64, NULL, NULL))
+	if (spec->type == OPTION_COUNT && !option_count_read(text, &count))
 		return fail(error, ERROR_ARGUMENT, "%s=%s is not a whole number", spec->id,
 		            excerpt_of(text).text);
 	g_hash_table_insert(options->texts, (char *)spec->id, g_strdup(text));
 	return true;
 }
 
-static bool all_are_known(const Options *options, GHashTable *given, GError **error)
+bool option_fail_unknown(const char *id, const char *const *known, GError **error)
 {
+	g_autofree char *listed = g_strjoinv(", ", (char **)known);
+
+	return fail(error, ERROR_ARGUMENT, "there is no option %s; %s%s", excerpt_of(id).text,
+	            *known ? "the options are " : "it has none", listed);
+}
+
+static bool all_are_known(const OptionSpec *specs, GHashTable *given, GError **error)
+{
+	g_autoptr(GPtrArray) known = g_ptr_array_new();
 	GHashTableIter iter;
 	void *id;
 
+	for (; specs->id; specs++)
+		g_ptr_array_add(known, (char *)specs->id);
+	g_ptr_array_add(known, NULL);
 	g_hash_table_iter_init(&iter, given);
 	while (g_hash_table_iter_next(&iter, &id, NULL))
-		if (!g_hash_table_contains(options->texts, id))
-			return fail(error, ERROR_ARGUMENT, "there is no option %s",
-			            excerpt_of(id).text);
+		if (!g_strv_contains((const char *const *)known->pdata, id))
+			return option_fail_unknown(id, (const char *const *)known->pdata, error);
 	return true;
 }
 
@@ -89,7 +109,7 @@ Options *options_new(const OptionSpec *specs, GHashTable *given, GError **error)
 		if (!set_value(options, spec, text, error))
 			return NULL;
 	}
-	if (given && !all_are_known(options, given, error))
+	if (given && !all_are_known(specs, given, error))
 		return NULL;
 	return g_steal_pointer(&options);
 }
@@ -112,7 +132,10 @@ const char *options_text(const Options *options, const char *id)
 
 int64_t options_count(const Options *options, const char *id)
 {
-	return g_ascii_strtoll(options_text(options, id), NULL, 10);
+	int64_t count;
+
+	option_count_read(options_text(options, id), &count);
+	return count;
 }
 
 bool options_flag(const Options *options, const char *id)

@@ -22,6 +22,12 @@ typedef struct {
 /* The default, as a floating reference. */
 GVariant *option_default(const OptionSpec *spec);
 
+/* Reads a whole number, which may end in k, M or G. */
+bool option_count_read(const char *text, int64_t *count);
+
+/* Fails, and lists the `known` ids, which end with NULL. */
+bool option_fail_unknown(const char *id, const char *const *known, GError **error);
+
 typedef struct Options Options;
 
 /*

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 
+#include "overlay/clients/output-hooks.h"
 #include "overlay/clients/pulseview/profile.h"
 #include "overlay/clients/sigrok-cli/profile.h"
 
@@ -54,4 +55,16 @@ void client_before_samples(struct sr_dev_inst *device)
 int client_status_for(int status)
 {
 	return client_profile()->status_for ? client_profile()->status_for(status) : status;
+}
+
+GHashTable *client_typed_options(FormatUse use, const char *id)
+{
+	return client_profile()->typed_options ? client_profile()->typed_options(use, id) : NULL;
+}
+
+const OutputHooks *client_output_hooks(void)
+{
+	static const OutputHooks none;
+
+	return client_profile()->outputs ? client_profile()->outputs : &none;
 }

@@ -7,6 +7,8 @@
 #include "base/client-limits.h"
 #include "bus/packets.h"
 
+typedef enum { FORMAT_READS, FORMAT_WRITES, FORMAT_USES } FormatUse;
+
 typedef struct DecodingHooks DecodingHooks;
 typedef struct OutputHooks OutputHooks;
 
@@ -17,8 +19,12 @@ typedef struct {
 
 	/* It ends after one job and ignores most error codes, so a failure is kept for its exit. */
 	bool does_one_job;
-	/* It would not notice a full disk, so we write the files of our formats. */
+	/* It would not notice a full disk, so we write its files. */
 	bool ignores_write_errors;
+	/* It prints the text of an output that has no file, so we may do that in its place. */
+	bool prints_output;
+	/* It shows through the analog output each packet for which the chosen one has no text. */
+	bool falls_back_on_analog;
 	/* It checks neither that an output was made nor how the end packet was taken. */
 	bool checks_only_sample_packets;
 	/* Of all ways to open a file, it shows only why sr_session_load() has failed. */
@@ -42,10 +48,12 @@ typedef struct {
 	bool (*imports_session_files)(void);
 	/* The id of the output that it is to get when it asks for this one. */
 	const char *(*output_id_for)(const char *id);
+	/* The options that the user typed for that format, in place of those it passes; or NULL. */
+	GHashTable *(*typed_options)(FormatUse use, const char *id);
 	void (*after_session_load)(struct sr_context *context, const char *path, bool is_too_large);
 	/* A source is about to start. `device` is NULL for the input of a stock format. */
 	void (*before_samples)(struct sr_dev_inst *device);
-	void (*before_devices_are_removed)(void);
+	void (*before_devices_are_removed)(struct sr_session *session);
 	const struct InputTakeover *input_takeover;
 	const DecodingHooks *decoding;
 	const OutputHooks *outputs;

@@ -5,7 +5,7 @@
  * libsigrok frees the values and the array, but not the options. So those live in the array's
  * block.
  */
-const struct sr_option **option_list_new(const OptionSpec *specs)
+const struct sr_option **option_list_new(const OptionSpec *specs, GHashTable *typed)
 {
 	size_t count = 0;
 
@@ -19,9 +19,12 @@ const struct sr_option **option_list_new(const OptionSpec *specs)
 	struct sr_option *options = (struct sr_option *)(list + count + 1);
 
 	for (size_t i = 0; i < count; i++) {
-		options[i] =
-			(struct sr_option){ specs[i].id, specs[i].label, specs[i].help,
-			                    g_variant_ref_sink(option_default(&specs[i])), NULL };
+		GVariant *fallback = typed && g_hash_table_contains(typed, specs[i].id)
+		                             ? g_variant_new_string(specs[i].fallback)
+		                             : option_default(&specs[i]);
+
+		options[i] = (struct sr_option){ specs[i].id, specs[i].label, specs[i].help,
+			                         g_variant_ref_sink(fallback), NULL };
 		for (const char *const *choice = specs[i].choices; choice && *choice; choice++)
 			options[i].values =
 				g_slist_append(options[i].values,

@@ -1,7 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "overlay/outputs/output.h"
 
-#include <signal.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -9,9 +8,11 @@
 #include "base/output-file.h"
 #include "output/export.h"
 #include "overlay/clients/client.h"
+#include "overlay/clients/output-hooks.h"
 #include "overlay/library/failure.h"
 #include "overlay/library/real.h"
 #include "overlay/outputs/export-source.h"
+#include "overlay/outputs/stock-formats.h"
 #include "overlay/outputs/stock-output.h"
 #include "overlay/sessions/delivered-note.h"
 #include "overlay/sessions/session.h"
@@ -23,16 +24,15 @@ struct Output {
 	StockOutput *stock;
 	TextOut *stock_file; /* if we write it */
 
+	void *relay; /* or NULL; see OutputHooks */
 	char *claimed_path;
 	GError *error;
 };
 
-/* sigrok-cli and PulseView would not notice a full disk. Other programs get text, as from stock. */
+/* Any other client gets the text, as from stock. */
 bool output_writes_its_file(const OutputFormat *format)
 {
-	if (!format)
-		return client_profile()->does_one_job;
-	return format->needs_file || client_profile()->ignores_write_errors;
+	return (format && format->needs_file) || client_profile()->ignores_write_errors;
 }
 
 static int report(const GError *error)
@@ -49,9 +49,9 @@ static void claim_file(Output *output, const char *filename)
 		output->claimed_path = g_strdup(filename);
 	else
 		report(output->error);
-	/* Ctrl-C also ends a tee or grep that reads the text, and that must not cost the file. */
-	if (client_profile()->does_one_job && g_file_test(filename, G_FILE_TEST_IS_REGULAR))
-		signal(SIGPIPE, SIG_IGN);
+	if (client_output_hooks()->after_file_claim &&
+	    g_file_test(filename, G_FILE_TEST_IS_REGULAR))
+		client_output_hooks()->after_file_claim();
 }
 
 static bool release_file(Output *output)
@@ -67,7 +67,57 @@ static TextOut *text_out_for(const OutputFormat *format, const char *filename)
 	if (format->needs_file || !output_writes_its_file(format))
 		return text_out_new(NULL, -1);
 	return text_out_new(filename,
-	                    !filename && client_profile()->does_one_job ? STDOUT_FILENO : -1);
+	                    !filename && client_profile()->prints_output ? STDOUT_FILENO : -1);
+}
+
+static bool write_stock_text(void *data, const struct sr_datafeed_packet *packet,
+                             G_GNUC_UNUSED const PacketNote *note, GError **error)
+{
+	Output *output = data;
+	g_autoptr(GString) text = NULL;
+	int status = stock_output_send(output->stock, packet, &text);
+
+	if (status != SR_OK)
+		return fail(error, ERROR_DATA,
+		            "cannot write %s: its format does not take these samples (%s)",
+		            output->claimed_path, sr_strerror(status));
+	if (text && text->len)
+		text_out_write(output->stock_file, text->str, text->len);
+	if (packet->type != SR_DF_END)
+		return text_out_flush(output->stock_file, error);
+	/* As in stock, a run that succeeds leaves a file even if there was no text. */
+	if (!failure_is_pending())
+		text_out_write(output->stock_file, "", 0);
+	return text_out_close(output->stock_file, error);
+}
+
+static bool write_export(void *data, const struct sr_datafeed_packet *packet,
+                         const PacketNote *note, GError **error)
+{
+	return export_packet(((Output *)data)->export, packet, note, error);
+}
+
+static PacketWriter writer_of(Output *output)
+{
+	return (PacketWriter){ output->stock ? write_stock_text : write_export, output };
+}
+
+/* `filename` is NULL unless we write the file. Returns NULL if the client is to be refused. */
+static Output *start(Output *output, const struct sr_dev_inst *device, const char *filename)
+{
+	if (!output->error) {
+		if (filename && *filename)
+			claim_file(output, filename);
+		if (filename && client_output_hooks()->relay_new)
+			output->relay = client_output_hooks()->relay_new(device, writer_of(output));
+		return output;
+	}
+	failure_status(output->error);
+	/* Such a client would use a NULL, so it gets the error with the first packet. */
+	if (client_profile()->checks_only_sample_packets)
+		return output;
+	output_free(output);
+	return NULL;
 }
 
 Output *output_new(const OutputFormat *format, GHashTable *options,
@@ -82,68 +132,45 @@ Output *output_new(const OutputFormat *format, GHashTable *options,
 			format, output->options, &source,
 			&(ExportTarget){ filename, text_out_for(format, filename), table },
 			&output->error);
-	if (!output->error) {
-		if (filename && *filename && output_writes_its_file(format))
-			claim_file(output, filename);
-		return output;
-	}
-	failure_status(output->error);
-	/* libsigrokcxx does not check for NULL, so PulseView gets the error with the first packet.
-	 */
-	if (client_profile()->checks_only_sample_packets)
-		return output;
-	output_free(output);
-	return NULL;
+	return start(output, device, output_writes_its_file(format) ? filename : NULL);
 }
 
 Output *output_new_stock(const struct sr_output_module *module, const struct sr_output *real,
                          const struct sr_dev_inst *device, const char *filename)
 {
 	Output *output = g_new0(Output, 1);
+	const char *id = sr_output_id_get(module);
 	bool writes_file = filename && output_writes_its_file(NULL) &&
 	                   !REAL(sr_output_test_flag)(module, SR_OUTPUT_INTERNAL_IO_HANDLING);
 
-	output->stock = stock_output_new(real, sr_output_id_get(module), device, writes_file);
-	if (writes_file) {
+	output->stock = stock_output_new(real, id, device,
+	                                 writes_file && client_profile()->falls_back_on_analog);
+	if (writes_file)
 		output->stock_file = text_out_new(filename, -1);
-		claim_file(output, filename);
-	}
-	return output;
+	if (client_output_hooks()->is_chosen && client_output_hooks()->is_chosen(id))
+		stock_format_check(id, sr_dev_inst_channels_get(device),
+		                   client_profile()->falls_back_on_analog, &output->error);
+	return start(output, device, writes_file ? filename : NULL);
 }
 
-static bool write_stock_text(Output *output, const struct sr_datafeed_packet *packet)
+static bool pass_on(Output *output, const struct sr_datafeed_packet *packet)
 {
-	g_autoptr(GString) text = NULL;
-	int status = stock_output_send(output->stock, packet, &text);
+	PacketWriter writer = writer_of(output);
 
-	if (status != SR_OK)
-		return fail(&output->error, ERROR_DATA,
-		            "cannot write %s: its format does not take these samples (%s)",
-		            output->claimed_path, sr_strerror(status));
-	if (text && text->len)
-		text_out_write(output->stock_file, text->str, text->len);
-	if (packet->type != SR_DF_END)
-		return text_out_flush(output->stock_file, &output->error);
-	/* As in stock, a run that succeeds leaves a file even if there was no text. */
-	if (!failure_is_pending())
-		text_out_write(output->stock_file, "", 0);
-	return text_out_close(output->stock_file, &output->error);
-}
-
-static bool write_export(Output *output, const struct sr_datafeed_packet *packet)
-{
-	/* PulseView cannot take an error at the end, so there nothing is left to write by then. */
-	return export_packet(output->export, packet, delivered_note(), &output->error) &&
-	       (!client_profile()->checks_only_sample_packets ||
-	        export_sync(output->export, &output->error));
+	if (output->relay
+	            ? !client_output_hooks()->relay_packet(output->relay, packet, &output->error)
+	            : !writer.write(writer.data, packet, delivered_note(), &output->error))
+		return false;
+	/* A client that takes no error at the end must have nothing left to write by then. */
+	return !output->export || !client_profile()->checks_only_sample_packets ||
+	       export_sync(output->export, &output->error);
 }
 
 static int write_packet(Output *output, const struct sr_datafeed_packet *packet)
 {
 	if (output->error)
 		return failure_repeat(output->error);
-	if ((output->stock ? write_stock_text(output, packet) : write_export(output, packet)) &&
-	    (packet->type != SR_DF_END || release_file(output)))
+	if (pass_on(output, packet) && (packet->type != SR_DF_END || release_file(output)))
 		return SR_OK;
 	release_file(output);
 	return report(output->error);
@@ -151,7 +178,7 @@ static int write_packet(Output *output, const struct sr_datafeed_packet *packet)
 
 int output_send(Output *output, const struct sr_datafeed_packet *packet, GString **text)
 {
-	if (output->stock && !output->stock_file)
+	if (output->stock && !output->stock_file && !output->error)
 		return stock_output_send(output->stock, packet, text);
 
 	int status = write_packet(output, packet);
@@ -171,6 +198,8 @@ int output_free(Output *output)
 	int status = output->stock ? stock_output_free(output->stock) : SR_OK;
 	g_autoptr(GError) error = NULL;
 
+	if (output->relay)
+		client_output_hooks()->relay_free(output->relay);
 	export_free(output->export);
 	text_out_free(output->stock_file);
 	/* A file that is still claimed has had no end packet. */

@@ -5,12 +5,13 @@
 #include "base/si.h"
 #include "overlay/library/failure.h"
 #include "overlay/library/real.h"
+#include "overlay/outputs/stock-formats.h"
 #include "overlay/sessions/device.h"
 
 /* An LA8 file starts with a byte n, for a rate of 100 MHz / (n + 1). */
 enum { LA8_CLOCK_HZ = 100000000, LA8_NO_RATE = 0xff };
 
-/* Which packets sigrok-cli may show through the analog output, if this output has no text. */
+/* Which packets a client may show through the analog output, if this output has no text. */
 typedef enum { SHOWS_ALL, SHOWS_ALL_BUT_RATE, SHOWS_NOTHING } AnalogFallback;
 
 struct StockOutput {
@@ -22,14 +23,11 @@ struct StockOutput {
 
 static AnalogFallback fallback_for(const char *id, const Device *device)
 {
-	/* These show logic only. Their users expect analog values and an input's rate in between.
-	 */
-	static const char *const displays[] = { "bits", "hex", "ascii", "analog", NULL };
-
 	if (!device)
 		return SHOWS_ALL;
-	if (!g_strv_contains(displays, id))
+	if (!stock_format_is_display(id) && !g_str_equal(id, "analog"))
 		return SHOWS_NOTHING;
+	/* The users of a display also expect an input's rate. */
 	return device->driver ? SHOWS_ALL_BUT_RATE : SHOWS_ALL;
 }
 
@@ -92,7 +90,7 @@ int stock_output_send(StockOutput *output, const struct sr_datafeed_packet *pack
 
 	if (status != SR_OK || *text)
 		return status;
-	/* An empty text keeps sigrok-cli from turning to the analog output. */
+	/* An empty text keeps the client from turning to the analog output. */
 	if (output->fallback == SHOWS_NOTHING ||
 	    (output->fallback == SHOWS_ALL_BUT_RATE && packet->type == SR_DF_META))
 		*text = g_string_new(NULL);

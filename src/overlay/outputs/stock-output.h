@@ -8,7 +8,7 @@
 typedef struct StockOutput StockOutput;
 
 /*
- * Takes over `real`. With `adds_analog`, it does what sigrok-cli does for the files that it writes
+ * Takes over `real`. With `adds_analog`, it does what a client does for the files that it writes
  * itself: a packet for which the output has no text is shown through the analog output.
  */
 StockOutput *stock_output_new(const struct sr_output *real, const char *id,

@@ -73,14 +73,18 @@ SR_API const char *const *sr_input_extensions_get(const struct sr_input_module *
 
 SR_API const struct sr_option **sr_input_options_get(const struct sr_input_module *imod)
 {
-	return format_of(imod) ? option_list_new(import_option_specs(format_of(imod)))
-	                       : REAL(sr_input_options_get)(imod);
+	return format_of(imod)
+	               ? option_list_new(import_option_specs(format_of(imod)),
+	                                 client_typed_options(FORMAT_READS, format_of(imod)->id))
+	               : REAL(sr_input_options_get)(imod);
 }
 
 SR_API struct sr_input *sr_input_new(const struct sr_input_module *imod, GHashTable *options)
 {
+	GHashTable *typed = client_typed_options(FORMAT_READS, sr_input_id_get(imod));
 	g_autoptr(GError) error = NULL;
 
+	options = typed ? typed : options;
 	if (!format_of(imod))
 		return REAL(sr_input_new)(imod, options);
 

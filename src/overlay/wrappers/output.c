@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* The wrappers of sr_output_*. */
+#include "overlay/outputs/output.h"
 #include "overlay/clients/client.h"
 #include "overlay/clients/output-hooks.h"
 #include "overlay/library/failure.h"
@@ -20,7 +21,7 @@ static const OutputFormat *format_of(const struct sr_output_module *module)
 
 static bool is_offered(const OutputFormat *format)
 {
-	return format && (!format->rows || client_profile()->outputs);
+	return format && (!format->rows || client_output_hooks()->new_table);
 }
 
 static void *make_list(G_GNUC_UNUSED void *unused)
@@ -76,8 +77,10 @@ SR_API const char *const *sr_output_extensions_get(const struct sr_output_module
 
 SR_API const struct sr_option **sr_output_options_get(const struct sr_output_module *omod)
 {
-	return format_of(omod) ? option_list_new(format_of(omod)->options)
-	                       : REAL(sr_output_options_get)(omod);
+	return format_of(omod)
+	               ? option_list_new(format_of(omod)->options,
+	                                 client_typed_options(FORMAT_WRITES, format_of(omod)->id))
+	               : REAL(sr_output_options_get)(omod);
 }
 
 SR_API gboolean sr_output_test_flag(const struct sr_output_module *omod, uint64_t flag)
@@ -92,12 +95,15 @@ SR_API const struct sr_output *sr_output_new(const struct sr_output_module *omod
                                              const char *filename)
 {
 	const OutputFormat *format = format_of(omod);
-	const OutputHooks *hooks = client_profile()->outputs;
+	const OutputHooks *hooks = client_output_hooks();
+	GHashTable *typed =
+		params ? client_typed_options(FORMAT_WRITES, sr_output_id_get(omod)) : NULL;
+	GHashTable *options = typed ? typed : params;
 	bool is_table = format && format->rows;
 	const struct sr_output *real =
-		format ? NULL : REAL(sr_output_new)(omod, params, sdi, filename);
-	Output *output = is_table ? hooks->new_table(format, params, sdi, filename)
-	                 : format ? output_new(format, params, sdi, NULL, filename)
+		format ? NULL : REAL(sr_output_new)(omod, options, sdi, filename);
+	Output *output = is_table ? hooks->new_table(format, options, sdi, filename)
+	                 : format ? output_new(format, options, sdi, NULL, filename)
 	                 : real   ? output_new_stock(omod, real, sdi, filename)
 	                          : NULL;
 
@@ -107,7 +113,7 @@ SR_API const struct sr_output *sr_output_new(const struct sr_output_module *omod
 	const struct sr_output *handle = real ? real : (const void *)output;
 
 	registry_add(&outputs, handle, output);
-	if (hooks)
+	if (hooks->after_new)
 		hooks->after_new(output, filename || is_table);
 	return handle;
 }
@@ -128,7 +134,7 @@ SR_API int sr_output_free(const struct sr_output *o)
 
 	if (!output)
 		return stock_status(REAL(sr_output_free)(o));
-	if (client_profile()->outputs)
-		client_profile()->outputs->before_free(output);
+	if (client_output_hooks()->before_free)
+		client_output_hooks()->before_free(output);
 	return output_free(output);
 }

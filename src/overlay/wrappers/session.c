@@ -48,7 +48,7 @@ SR_API int sr_session_dev_remove_all(struct sr_session *session)
 	Session *ours = session_find(session);
 
 	if (client_profile()->before_devices_are_removed)
-		client_profile()->before_devices_are_removed();
+		client_profile()->before_devices_are_removed(session);
 	while (ours && session_devices(ours))
 		session_remove_device(session_devices(ours)->data);
 	return stock_status(REAL(sr_session_dev_remove_all)(session));

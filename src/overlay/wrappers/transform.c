@@ -62,7 +62,7 @@ SR_API const char *sr_transform_description_get(const struct sr_transform_module
 
 SR_API const struct sr_option **sr_transform_options_get(const struct sr_transform_module *tmod)
 {
-	return kind_of(tmod) ? option_list_new(kind_of(tmod)->options)
+	return kind_of(tmod) ? option_list_new(kind_of(tmod)->options, NULL)
 	                     : REAL(sr_transform_options_get)(tmod);
 }
 

@@ -3,9 +3,11 @@
 
 #include <unistd.h>
 
+#include "overlay/clients/pulseview/kept-capture.h"
 #include "overlay/clients/pulseview/limits.h"
 #include "overlay/clients/pulseview/notifications.h"
 #include "overlay/clients/pulseview/saved-tabs.h"
+#include "overlay/clients/pulseview/whole-save.h"
 
 /* Its decoders read the samples that it has stored, so the tail has to be among those. */
 static PacketStyle packet_style(void)
@@ -29,6 +31,13 @@ static void prepare(void)
 	saved_tabs_prepare();
 }
 
+static void before_devices_are_removed(struct sr_session *session)
+{
+	/* On closing, it removes its devices right after it has saved its tabs. */
+	saved_tabs_hide();
+	kept_captures_forget(session);
+}
+
 const ClientProfile pulseview_profile = {
 	.limits = pulseview_limits,
 	.packet_style = packet_style,
@@ -41,6 +50,7 @@ const ClientProfile pulseview_profile = {
 	.status_for = status_for,
 	.after_init = prepare,
 	.after_session_load = saved_tabs_note_session_file,
-	/* On closing, it removes its devices right after it has saved its tabs. */
-	.before_devices_are_removed = saved_tabs_hide,
+	.before_devices_are_removed = before_devices_are_removed,
+	.outputs = &pulseview_output_hooks,
+	.first_callbacks = (const sr_datafeed_callback[]){ kept_capture_receive, NULL },
 };

@@ -7,11 +7,13 @@
 #include "output/srzip/srzip-output.h"
 #include "overlay/clients/output-hooks.h"
 #include "overlay/clients/sigrok-cli/decoder-hooks.h"
+#include "overlay/clients/sigrok-cli/format-options.h"
 #include "overlay/clients/sigrok-cli/frame-decoding.h"
 #include "overlay/clients/sigrok-cli/input-takeover.h"
 #include "overlay/clients/sigrok-cli/job.h"
 #include "overlay/clients/sigrok-cli/output-tap.h"
 #include "overlay/clients/sigrok-cli/source-switches.h"
+#include "overlay/clients/sigrok-cli/standard-output.h"
 #include "overlay/clients/sigrok-cli/table-job.h"
 #include "overlay/decoding/decoding.h"
 #include "overlay/library/failure.h"
@@ -38,8 +40,8 @@ static PacketStyle packet_style(void)
 static bool output_follows_edges(const CliModule *output)
 {
 	const OutputFormat *format = output_format_named(output->id);
-	g_autoptr(Options) options =
-		format ? options_new(format->options, output->options, NULL) : NULL;
+	GHashTable *typed = format_options_typed(FORMAT_WRITES, output->id);
+	g_autoptr(Options) options = format ? options_new(format->options, typed, NULL) : NULL;
 
 	return options && format->follows_edges && format->follows_edges(options);
 }
@@ -70,6 +72,7 @@ static void reserve_output_file(const CliJob *job)
 static void begin_job(void)
 {
 	interrupt_allow();
+	format_options_read();
 	source_switches_read();
 	output_files_await_outcome();
 	reserve_output_file(cli_job());
@@ -78,6 +81,7 @@ static void begin_job(void)
 static void end_job(void)
 {
 	outputs_take_outcome(failure_is_pending() || interrupt_is_requested() ? SR_ERR : SR_OK);
+	standard_output_finish();
 	failure_raise_pending();
 	interrupt_pass_on();
 }
@@ -103,6 +107,12 @@ static const char *output_id_for(const char *id)
 	                                                                              : id;
 }
 
+/* It also makes outputs that are only its fallback, or that get no samples beside -P. */
+static bool is_chosen_output(const char *id)
+{
+	return !g_strcmp0(cli_job()->output.id, id);
+}
+
 static void after_output_new(Output *output, bool is_written_by_us)
 {
 	if (is_written_by_us && cli_job()->stack_count)
@@ -120,6 +130,8 @@ const ClientProfile cli_profile = {
 	.packet_style = packet_style,
 	.does_one_job = true,
 	.ignores_write_errors = true,
+	.prints_output = true,
+	.falls_back_on_analog = true,
 	.wants_channels_early = true,
 	.input_takeover = &cli_input_takeover,
 	.after_init = begin_job,
@@ -128,8 +140,14 @@ const ClientProfile cli_profile = {
 	.starts_at_once = starts_at_once,
 	.imports_session_files = imports_session_files,
 	.output_id_for = output_id_for,
+	.typed_options = format_options_typed,
 	.decoding = &cli_decoding_hooks,
-	.outputs = &(const OutputHooks){ table_job_begin, after_output_new, before_output_free },
+	.outputs = &(const OutputHooks){ .is_chosen = is_chosen_output,
+	                                 .new_table = table_job_begin,
+	                                 .after_new = after_output_new,
+	                                 .after_file_claim = standard_output_is_secondary,
+	                                 .before_free = before_output_free },
 	.first_callbacks =
-		(const sr_datafeed_callback[]){ output_tap_receive, frame_decoding_receive, NULL },
+		(const sr_datafeed_callback[]){ standard_output_watch, output_tap_receive,
+	                                        frame_decoding_receive, NULL },
 };

@@ -1,0 +1,11 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/*
+ * Makes PulseView's saving whole. It sends the output only its first frame, or a part of that, and
+ * does not say which. So its samples are held back until their number tells: if they are all of
+ * the first frame, they are written with their marks and the later frames.
+ */
+#pragma once
+
+#include "overlay/clients/output-hooks.h"
+
+extern const OutputHooks pulseview_output_hooks;
