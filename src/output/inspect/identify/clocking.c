@@ -49,13 +49,13 @@ typedef struct {
 	bool level;
 } Place;
 
-static Place place_in(const Wave *wave, uint64_t time)
+static Place place_in(const Trace *trace, uint64_t time)
 {
-	size_t before = wave_edges_until(wave, time);
+	size_t before = trace_edges_until(trace, time);
 
-	return (Place){ before ? (double)(time - wave->edges[before - 1]) : G_MAXFLOAT,
-		        before < wave->count ? (double)(wave->edges[before] - time) : G_MAXFLOAT,
-		        wave_level_after(wave, before) };
+	return (Place){ before ? (double)(time - trace->edges[before - 1]) : G_MAXFLOAT,
+		        before < trace->count ? (double)(trace->edges[before] - time) : G_MAXFLOAT,
+		        trace_level_after(trace, before) };
 }
 
 static bool is_near(Place place, double period)
@@ -63,7 +63,7 @@ static bool is_near(Place place, double period)
 	return MIN(place.since, place.until) <= NEAR_PERIODS * period;
 }
 
-static void count_clocked(Clocking *clocking, const Wave *data, size_t edge, Place clock,
+static void count_clocked(Clocking *clocking, const Trace *data, size_t edge, Place clock,
                           double period)
 {
 	size_t *counts = clock.since == 0             ? clocking->at
@@ -73,8 +73,8 @@ static void count_clocked(Clocking *clocking, const Wave *data, size_t edge, Pla
 	counts[clock.level]++;
 	if (!clocking->clocked++)
 		clocking->first = data->edges[edge];
-	clocking->rising += wave_level_after(data, edge + 1);
-	clocking->doubled += edge && (double)wave_width(data, edge - 1) < 0.6 * period;
+	clocking->rising += trace_level_after(data, edge + 1);
+	clocking->doubled += edge && (double)trace_width(data, edge - 1) < 0.6 * period;
 }
 
 Clocking clocking_of(const Line *data, const Line *clock, const Line *select, bool active_level)
@@ -84,10 +84,10 @@ Clocking clocking_of(const Line *data, const Line *clock, const Line *select, bo
 
 	for (Scene scene = { .lines = { data, clock, select } };
 	     clocking.clocked < MOST_DATA_EDGES && scene_next(&scene);)
-		for (size_t i = 0; i < scene.waves[0].count && clocking.clocked < MOST_DATA_EDGES;
+		for (size_t i = 0; i < scene.traces[0].count && clocking.clocked < MOST_DATA_EDGES;
 		     i++) {
-			Place on_clock = place_in(&scene.waves[1], scene.waves[0].edges[i]);
-			Place on_select = place_in(&scene.waves[2], scene.waves[0].edges[i]);
+			Place on_clock = place_in(&scene.traces[1], scene.traces[0].edges[i]);
+			Place on_select = place_in(&scene.traces[2], scene.traces[0].edges[i]);
 			bool is_selected = select && on_select.level == active_level;
 
 			clocking.stray += !is_selected && !is_near(on_clock, period) &&
@@ -96,7 +96,7 @@ Clocking clocking_of(const Line *data, const Line *clock, const Line *select, bo
 				continue;
 			clocking.prompt += on_clock.since <= MAX((double)clock->grain, period / 4);
 			if (on_clock.since + on_clock.until <= LONGEST_PULSE * period)
-				count_clocked(&clocking, &scene.waves[0], i, on_clock, period);
+				count_clocked(&clocking, &scene.traces[0], i, on_clock, period);
 		}
 	return clocking;
 }

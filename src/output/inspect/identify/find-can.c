@@ -31,20 +31,21 @@ typedef struct {
 	char glimpse[2 * GLIMPSE_LETTERS + 16];
 
 	const Scene *scene;
+	bool is_in_step; /* a scene that begins abruptly may do so within a frame */
 	uint64_t switch_at, delimiter_at;
 } Trial;
 
 /* Only falling edges are sharp, since the bus returns to its high level passively. */
 static void count_bits(Trial *trial, bool is_fast, uint64_t from, uint64_t to)
 {
-	const Wave *wave = &trial->scene->waves[0];
+	const Trace *trace = &trial->scene->traces[0];
 	uint64_t origin = trial->scene->span.from;
-	size_t edge = wave_edges_until(wave, origin + from - 1),
-	       end = wave_edges_until(wave, origin + to);
+	size_t edge = trace_edges_until(trace, origin + from - 1),
+	       end = trace_edges_until(trace, origin + to);
 
-	for (edge += wave_level_after(wave, edge + 1); edge + 2 < end; edge += 2)
+	for (edge += trace_level_after(trace, edge + 1); edge + 2 < end; edge += 2)
 		bit_count_add(&trial->bits[is_fast],
-		              (double)(wave->edges[edge + 2] - wave->edges[edge]),
+		              (double)(trace->edges[edge + 2] - trace->edges[edge]),
 		              is_fast ? trial->settings.samples_per_fast_bit
 		                      : trial->settings.samples_per_bit);
 }
@@ -72,9 +73,10 @@ static void take_frame(Trial *trial, const CanFrame *frame)
 	trial->announced_switches += frame->switches_rate;
 	if (frame->errors & (CAN_CRC_ERROR | CAN_STUFF_ERROR) ||
 	    frame->field <= CAN_CRC_DELIMITER) {
-		trial->bad++;
+		trial->bad += trial->is_in_step;
 		return;
 	}
+	trial->is_in_step = true;
 	trial->good++;
 	trial->fd += frame->is_fd;
 	trial->switching += frame->switches_rate;
@@ -107,6 +109,7 @@ static Trial try_settings(const Line *line, CanSettings settings, size_t most_ed
 		g_autoptr(GArray) runs = scene_runs(&scene);
 
 		trial.scene = &scene;
+		trial.is_in_step = !scene.begins_abruptly;
 		can_feed(can, (const void *)runs->data, runs->len);
 		if (can_unfinished_frame(can) &&
 		    can_unfinished_frame(can)->field > CAN_CRC_DELIMITER)
@@ -123,12 +126,12 @@ static bool frames_can_start(const Line *line, double bit_time)
 
 	for (Scene scene = { .lines = { line }, .most_edges = SCREENED_EDGES };
 	     scene_next(&scene);) {
-		const Wave *wave = &scene.waves[0];
+		const Trace *trace = &scene.traces[0];
 
-		for (size_t i = !wave->first_level; i + 1 < wave->count; i += 2) {
-			double bits = (double)wave_width(wave, i) / bit_time;
+		for (size_t i = !trace->first_level; i + 1 < trace->count; i += 2) {
+			double bits = (double)trace_width(trace, i) / bit_time;
 
-			if (i && (double)wave_width(wave, i - 1) < IDLE_BITS * bit_time)
+			if (i && (double)trace_width(trace, i - 1) < IDLE_BITS * bit_time)
 				continue;
 			starts++;
 			fitting += bits > 0.6 && bits < MOST_EQUAL_BITS &&

@@ -15,6 +15,7 @@ typedef struct {
 	uint8_t address;
 	size_t bytes;
 	size_t unheeded_nacks; /* after which the master went on */
+	size_t even_bytes;     /* whose clock pulses come at a steady pace */
 } Message;
 
 typedef struct {
@@ -23,7 +24,7 @@ typedef struct {
 	uint64_t first_start; /* in that scene */
 	bool has_start_from_rest;
 	size_t whole, broken, empty;
-	size_t bytes, unheeded_nacks; /* of the messages that are not broken */
+	size_t bytes, unheeded_nacks, even_bytes; /* of the messages that are not broken */
 	size_t addressed; /* of those: with both levels in the address, as a slow line seldom gives
 	                   */
 	size_t clock_edges, late_clock_edges; /* all, and those from each scene's first start on */
@@ -36,6 +37,7 @@ static void count_bytes(Trial *trial)
 	const Message *message = &trial->message;
 
 	trial->bytes += message->bytes;
+	trial->even_bytes += message->even_bytes;
 	trial->unheeded_nacks += message->unheeded_nacks;
 	trial->addressed += message->address && message->address != ADDRESSES - 1;
 	trial->answers[message->address] |= message->is_answered;
@@ -67,14 +69,26 @@ static void end_message(Trial *trial, const I2cEvent *event)
 
 static void note_start(Trial *trial, uint64_t at)
 {
-	const Wave *clock = &trial->scene->waves[SCL_PIN];
+	const Trace *clock = &trial->scene->traces[SCL_PIN];
 	uint64_t time = trial->scene->span.from + at;
-	size_t before = wave_edges_until(clock, time);
+	size_t before = trace_edges_until(clock, time);
 
 	trial->first_start = MIN(trial->first_start, at);
 	trial->has_start_from_rest |=
 		!before || (double)(time - clock->edges[before - 1]) >
 				   0.75 * trial->scene->lines[SCL_PIN]->beat.period;
+}
+
+static bool is_even(const I2cEvent *byte, uint64_t grain)
+{
+	uint64_t shortest = UINT64_MAX, longest = 0;
+
+	/* A slave may hold the clock before the first bit. */
+	for (size_t i = 2; i < I2C_BYTE_BITS; i++) {
+		shortest = MIN(shortest, byte->clocks[i] - byte->clocks[i - 1]);
+		longest = MAX(longest, byte->clocks[i] - byte->clocks[i - 1]);
+	}
+	return longest <= 2 * shortest + (shortest > 2 * grain ? 0 : grain);
 }
 
 static void take_event(void *data, const I2cEvent *event)
@@ -87,8 +101,10 @@ static void take_event(void *data, const I2cEvent *event)
 		*message = (Message){ .is_open = event->kind != I2C_STOP };
 		if (message->is_open)
 			note_start(trial, event->at);
-	} else if (event->kind == I2C_DATA) {
-		glimpse_add(&trial->data, event->byte);
+	} else if (event->kind & (I2C_ADDRESS | I2C_DATA)) {
+		message->even_bytes += is_even(event, trial->scene->lines[SCL_PIN]->grain);
+		if (event->kind == I2C_DATA)
+			glimpse_add(&trial->data, event->byte);
 	} else {
 		if (!message->bytes++) {
 			message->address = event->byte >> 1;
@@ -106,9 +122,9 @@ static Trial try_pair(const Line *scl, const Line *sda, size_t most_edges)
 
 	for (Scene scene = { .lines = { scl, sda }, .most_edges = most_edges };
 	     scene_next(&scene);) {
-		g_autoptr(I2c) i2c = i2c_new(&settings, ~(unsigned)I2C_ADDRESS, take_event, &trial);
+		g_autoptr(I2c) i2c = i2c_new(&settings, UINT_MAX, take_event, &trial);
 		g_autoptr(GArray) runs = scene_runs(&scene);
-		const Wave *clock = &scene.waves[SCL_PIN];
+		const Trace *clock = &scene.traces[SCL_PIN];
 
 		trial.message = (Message){ 0 };
 		trial.scene = &scene;
@@ -118,7 +134,8 @@ static Trial try_pair(const Line *scl, const Line *sda, size_t most_edges)
 		count_bytes(&trial);
 		trial.clock_edges += clock->count;
 		trial.late_clock_edges +=
-			clock->count - wave_edges_until(clock, scene.span.from + trial.first_start);
+			clock->count -
+			trace_edges_until(clock, scene.span.from + trial.first_start);
 	}
 	return trial;
 }
@@ -130,12 +147,15 @@ static bool is_hopeless(const Trial *trial)
 
 static bool is_convincing(const Trial *trial, size_t line_count)
 {
-	if (!trial->addressed || 2 * trial->addressed < trial->whole ||
-	    trial->broken > trial->whole ||
+	if (2 * trial->even_bytes < trial->bytes || !trial->addressed ||
+	    2 * trial->addressed < trial->whole || trial->broken > trial->whole ||
 	    2 * trial->bytes * EDGES_OF_BYTE < trial->late_clock_edges)
 		return false;
 	if (trial->whole >= CONVINCING_MESSAGES + trial->broken)
 		return true;
+	if (line_count > MANY_LINES &&
+	    (!trial->whole || trial->broken || trial->empty || trial->even_bytes < trial->bytes))
+		return false;
 	return trial->has_start_from_rest && !trial->unheeded_nacks &&
 	       trial->bytes >= least_words_among(line_count) &&
 	       8 * trial->bytes * EDGES_OF_BYTE >= trial->clock_edges &&
@@ -198,9 +218,10 @@ static Finding *find_for_clock(const Line *scl, const GPtrArray *lines, uint64_t
 		if (sda->count < 4 || sda->meter->edges > 2 * scl->meter->edges)
 			continue;
 
-		Trial trial = try_pair(scl, sda, SCREENED_EDGES);
+		Trial trial = try_pair(
+			scl, sda, lines->len > MANY_LINES ? SCREENED_EDGES / 8 : SCREENED_EDGES);
 
-		if (is_hopeless(&trial))
+		if (is_hopeless(&trial) || (lines->len > MANY_LINES && !trial.addressed))
 			continue;
 		trial = try_pair(scl, sda, 0);
 		if (is_convincing(&trial, lines->len) && is_better(&trial, &best_trial) &&

@@ -101,9 +101,19 @@ GPtrArray *search_free_lines(const Search *search)
 	return lines;
 }
 
+/* A simulation is full of counters and strobes, but the clock of a bus comes in regular bursts. */
+static bool has_bursts(const Line *line)
+{
+	Rhythm rhythm = pulse_meter_rhythm(line->meter);
+
+	return rhythm.kind != RHYTHM_IRREGULAR && rhythm.duty > 0.2 && rhythm.duty < 0.8 &&
+	       (double)MAX(line->meter->longest[0], line->meter->longest[1]) > rhythm.period;
+}
+
 GPtrArray *search_partners(const Search *search, const Line *clock)
 {
-	if (!clock->beat.is_clock_like || findings_use(search->findings, clock->channel))
+	if (!clock->beat.is_clock_like || (search->lines->len > MANY_LINES && !has_bursts(clock)) ||
+	    findings_use(search->findings, clock->channel))
 		return NULL;
 
 	GPtrArray *lines = search_free_lines(search);

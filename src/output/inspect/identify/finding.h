@@ -78,6 +78,9 @@ GPtrArray *search_free_lines(const Search *search);
 /* The other free lines, if this one is free and may be a clock. Otherwise NULL. */
 GPtrArray *search_partners(const Search *search, const Line *clock);
 
+/* More lines than an analyzer has, as in a simulation, are searched with less patience. */
+enum { MANY_LINES = 40 };
+
 /* The more lines there are, the likelier it is that some fit together for a few words by chance. */
 static inline size_t least_words_among(size_t line_count)
 {

@@ -182,7 +182,7 @@ Identification identify(const Survey *survey, uint64_t tail)
 
 	if (frames->len && frames->len == survey->frame_count)
 		g_array_index(frames, Span, frames->len - 1).to += tail;
-	for (ViewKind kind = 0; kind < VIEW_KINDS; kind++)
+	for (ViewKind kind = 0; kind < (lines->len > MANY_LINES ? 1 : VIEW_KINDS); kind++)
 		search_view(result.findings, lines, kind, survey->recording->samplerate);
 	g_ptr_array_sort(result.findings, compare_findings);
 	return result;

@@ -37,10 +37,11 @@ static bool go_to_end(Line *line)
 	return true;
 }
 
+/* A clock and its delayed copies have about as many, and stay in the order of the channels. */
 static int compare_by_edges(const void *first, const void *second)
 {
-	uint64_t one = (*(Line *const *)first)->meter->edges,
-		 other = (*(Line *const *)second)->meter->edges;
+	uint64_t one = (*(Line *const *)first)->meter->edges / 8,
+		 other = (*(Line *const *)second)->meter->edges / 8;
 
 	return (one < other) - (one > other);
 }

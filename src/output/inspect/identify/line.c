@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "output/inspect/identify/line.h"
 
-size_t wave_edges_until(const Wave *wave, uint64_t time)
+size_t trace_edges_until(const Trace *trace, uint64_t time)
 {
-	size_t low = 0, high = wave->count;
+	size_t low = 0, high = trace->count;
 
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (wave->edges[middle] <= time)
+		if (trace->edges[middle] <= time)
 			low = middle + 1;
 		else
 			high = middle;
@@ -16,18 +16,18 @@ size_t wave_edges_until(const Wave *wave, uint64_t time)
 	return low;
 }
 
-static Wave whole_wave(const Line *line)
+static Trace whole_trace(const Line *line)
 {
-	return (Wave){ line->edges, line->count, line->first_level };
+	return (Trace){ line->edges, line->count, line->first_level };
 }
 
-static Wave wave_within(const Line *line, Span span)
+static Trace trace_within(const Line *line, Span span)
 {
-	Wave whole = whole_wave(line);
-	size_t first = wave_edges_until(&whole, span.from),
-	       end = wave_edges_until(&whole, span.to - 1);
+	Trace whole = whole_trace(line);
+	size_t first = trace_edges_until(&whole, span.from),
+	       end = trace_edges_until(&whole, span.to - 1);
 
-	return (Wave){ whole.edges + first, end - first, wave_level_after(&whole, first) };
+	return (Trace){ whole.edges + first, end - first, trace_level_after(&whole, first) };
 }
 
 /* The first of some spans in order that ends after `time`, or NULL. */
@@ -63,10 +63,10 @@ static void avoid_gaps(Span *span, const Line *line, uint64_t time)
 /* Finds the span around the first line's next edge that all the lines know. */
 static bool find_span(Scene *scene)
 {
-	Wave lead = whole_wave(scene->lines[0]);
+	Trace lead = whole_trace(scene->lines[0]);
 
 	for (uint64_t after = scene->span.to;;) {
-		size_t next = wave_edges_until(&lead, after);
+		size_t next = trace_edges_until(&lead, after);
 		const Span *frame =
 			next < lead.count ? span_reaching(scene->lines[0]->frames, lead.edges[next])
 					  : NULL;
@@ -77,6 +77,7 @@ static bool find_span(Scene *scene)
 		for (size_t i = 0; i < MOST_SCENE_LINES; i++)
 			if (scene->lines[i])
 				avoid_gaps(&scene->span, scene->lines[i], lead.edges[next]);
+		scene->begins_abruptly = scene->span.from > frame->from;
 		if (scene->span.from < lead.edges[next])
 			return true;
 		after = scene->span.from;
@@ -90,14 +91,14 @@ bool scene_next(Scene *scene)
 	if (!room || !find_span(scene))
 		return false;
 
-	Wave lead = wave_within(scene->lines[0], scene->span);
+	Trace lead = trace_within(scene->lines[0], scene->span);
 
 	if (lead.count > room)
 		scene->span.to = lead.edges[room];
 	for (size_t i = 0; i < MOST_SCENE_LINES; i++)
-		scene->waves[i] =
-			scene->lines[i] ? wave_within(scene->lines[i], scene->span) : (Wave){ 0 };
-	scene->used_edges += scene->waves[0].count;
+		scene->traces[i] =
+			scene->lines[i] ? trace_within(scene->lines[i], scene->span) : (Trace){ 0 };
+	scene->used_edges += scene->traces[0].count;
 	return true;
 }
 
@@ -107,8 +108,8 @@ GArray *scene_runs(const Scene *scene)
 	uint64_t levels = 0;
 
 	for (size_t i = 0; i < MOST_SCENE_LINES; i++) {
-		levels |= (uint64_t)scene->waves[i].first_level << i;
-		room += scene->waves[i].count;
+		levels |= (uint64_t)scene->traces[i].first_level << i;
+		room += scene->traces[i].count;
 	}
 
 	GArray *runs = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(NarrowRun)), (guint)room);
@@ -116,12 +117,12 @@ GArray *scene_runs(const Scene *scene)
 	for (uint64_t time = scene->span.from, end; time < scene->span.to; time = end) {
 		end = scene->span.to;
 		for (size_t i = 0; i < MOST_SCENE_LINES; i++)
-			if (next[i] < scene->waves[i].count)
-				end = MIN(end, scene->waves[i].edges[next[i]]);
+			if (next[i] < scene->traces[i].count)
+				end = MIN(end, scene->traces[i].edges[next[i]]);
 		g_array_index(runs, NarrowRun, count++) = (NarrowRun){ end - time, levels };
 		for (size_t i = 0; i < MOST_SCENE_LINES; i++)
-			if (next[i] < scene->waves[i].count &&
-			    scene->waves[i].edges[next[i]] == end) {
+			if (next[i] < scene->traces[i].count &&
+			    scene->traces[i].edges[next[i]] == end) {
 				levels ^= UINT64_C(1) << i;
 				next[i]++;
 			}

@@ -40,21 +40,21 @@ typedef struct {
 	const uint64_t *edges;
 	size_t count;
 	bool first_level;
-} Wave;
+} Trace;
 
-static inline bool wave_level_after(const Wave *wave, size_t edges)
+static inline bool trace_level_after(const Trace *trace, size_t edges)
 {
-	return wave->first_level ^ (edges & 1);
+	return trace->first_level ^ (edges & 1);
 }
 
 /* The length of the pulse that begins with this edge, which is not the last. */
-static inline uint64_t wave_width(const Wave *wave, size_t edge)
+static inline uint64_t trace_width(const Trace *trace, size_t edge)
 {
-	return wave->edges[edge + 1] - wave->edges[edge];
+	return trace->edges[edge + 1] - trace->edges[edge];
 }
 
 /* How many of its edges come at that time or before. */
-size_t wave_edges_until(const Wave *wave, uint64_t time);
+size_t trace_edges_until(const Trace *trace, uint64_t time);
 
 enum { MOST_SCENE_LINES = 4 };
 
@@ -68,7 +68,8 @@ typedef struct {
 	size_t most_edges; /* of the first line in all scenes together; 0: no limit */
 
 	Span span;
-	Wave waves[MOST_SCENE_LINES];
+	bool begins_abruptly; /* not where the capture or a frame does, but after edges left out */
+	Trace traces[MOST_SCENE_LINES];
 	size_t used_edges;
 } Scene;
 

@@ -26,13 +26,13 @@ Pulses pulses_of(const Line *line)
 	Pulses pulses = { { widths_new(), widths_new() }, widths_new() };
 
 	for (Scene scene = { .lines = { line }, .most_edges = MOST_EDGES }; scene_next(&scene);) {
-		const Wave *wave = &scene.waves[0];
+		const Trace *trace = &scene.traces[0];
 
-		for (size_t i = 0; i + 1 < wave->count; i++) {
-			uint64_t width = wave_width(wave, i),
-				 period = i ? width + wave_width(wave, i - 1) : 0;
+		for (size_t i = 0; i + 1 < trace->count; i++) {
+			uint64_t width = trace_width(trace, i),
+				 period = i ? width + trace_width(trace, i - 1) : 0;
 
-			g_array_append_val(pulses.widths[wave_level_after(wave, i + 1)], width);
+			g_array_append_val(pulses.widths[trace_level_after(trace, i + 1)], width);
 			if (period)
 				g_array_append_val(pulses.periods, period);
 		}

@@ -2,6 +2,7 @@
 #include "output/inspect/report/channel-table.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 #include "output/inspect/report/wording.h"
 
@@ -171,6 +172,9 @@ static SiText value_text(const AnalogMeter *meter, double value, const char *uni
 {
 	if (!meter->count)
 		return (SiText){ "-" };
+	/* The mean of a symmetric signal is not quite 0, for rounding. */
+	if (fabs(value) < 1e-9 * (meter->greatest - meter->least))
+		value = 0;
 	return unit && *unit ? si_rounded(value, SHOWN_DIGITS, unit) : decimal_text("%.6g", value);
 }
 

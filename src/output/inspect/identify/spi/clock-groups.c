@@ -18,15 +18,15 @@ void clock_groups_clear(ClockGroups *groups)
 }
 
 /* With few samples, a group may begin with the edge that ends the pulses before it. */
-static bool resting_level(const Wave *clock, size_t first, size_t end)
+static bool resting_level(const Trace *clock, size_t first, size_t end)
 {
 	bool is_late = first && (end - first) % 2 &&
-	               wave_width(clock, first) > wave_width(clock, first - 1);
+	               trace_width(clock, first) > trace_width(clock, first - 1);
 
-	return wave_level_after(clock, first + is_late);
+	return trace_level_after(clock, first + is_late);
 }
 
-static bool add_group(ClockGroups *groups, const Wave *clock, size_t first, size_t end,
+static bool add_group(ClockGroups *groups, const Trace *clock, size_t first, size_t end,
                       bool is_whole)
 {
 	size_t size = end - first;
@@ -50,15 +50,16 @@ ClockGroups clock_groups_by_select(const Line *clock, const Line *select, bool a
 	ClockGroups groups = groups_new();
 
 	for (Scene scene = { .lines = { clock, select } }; scene_next(&scene);) {
-		const Wave *pulses = &scene.waves[0], *choice = &scene.waves[1];
+		const Trace *pulses = &scene.traces[0], *choice = &scene.traces[1];
 
 		groups.all_edges += pulses->count;
 		for (size_t i = choice->first_level != active_level; i <= choice->count; i += 2) {
 			uint64_t from = i ? choice->edges[i - 1] : scene.span.from + 1;
 			uint64_t to = i < choice->count ? choice->edges[i] : scene.span.to;
-			size_t first = wave_edges_until(pulses, from - 1),
-			       end = wave_edges_until(pulses, to - 1);
+			size_t first = trace_edges_until(pulses, from - 1),
+			       end = trace_edges_until(pulses, to - 1);
 
+			groups.idle += end - first <= MOST_STRAY_EDGES;
 			if (add_group(&groups, pulses, first, end, i && i < choice->count))
 				groups.tight += (double)(to - from) <=
 				                2 * (double)(pulses->edges[end - 1] -
@@ -76,18 +77,18 @@ ClockGroups clock_groups_by_pauses(const Line *clock, double pause)
 	double longest[2] = { pause - clock->beat.widths[1], pause - clock->beat.widths[0] };
 
 	for (Scene scene = { .lines = { clock } }; scene_next(&scene);) {
-		const Wave *wave = &scene.waves[0];
+		const Trace *trace = &scene.traces[0];
 		bool has_begun =
-			(double)(wave->edges[0] - scene.span.from) > longest[wave->first_level];
+			(double)(trace->edges[0] - scene.span.from) > longest[trace->first_level];
 
-		groups.all_edges += wave->count;
-		for (size_t first = 0, end = 1; end <= wave->count; end++) {
-			uint64_t width = (end < wave->count ? wave->edges[end] : scene.span.to) -
-			                 wave->edges[end - 1];
+		groups.all_edges += trace->count;
+		for (size_t first = 0, end = 1; end <= trace->count; end++) {
+			uint64_t width = (end < trace->count ? trace->edges[end] : scene.span.to) -
+			                 trace->edges[end - 1];
 
-			if ((double)width <= longest[wave_level_after(wave, end)])
+			if ((double)width <= longest[trace_level_after(trace, end)])
 				continue;
-			add_group(&groups, wave, first, end, has_begun);
+			add_group(&groups, trace, first, end, has_begun);
 			first = end;
 			has_begun = true;
 		}
@@ -142,16 +143,16 @@ bool changes_in_pauses(const Line *line, const Line *clock)
 
 	for (Scene scene = { .lines = { line, clock }, .most_edges = SCREENED_EDGES };
 	     scene_next(&scene);) {
-		const Wave *pulses = &scene.waves[1];
+		const Trace *pulses = &scene.traces[1];
 
-		for (size_t i = 0; i < scene.waves[0].count; i++, count++) {
-			uint64_t time = scene.waves[0].edges[i];
-			size_t before = wave_edges_until(pulses, time);
+		for (size_t i = 0; i < scene.traces[0].count; i++, count++) {
+			uint64_t time = scene.traces[0].edges[i];
+			size_t before = trace_edges_until(pulses, time);
 
 			within_bursts +=
 				before && before < pulses->count &&
 				pulses->edges[before - 1] < time &&
-				(double)wave_width(pulses, before - 1) < 0.95 * clock->beat.period;
+				(double)trace_width(pulses, before - 1) < 0.95 * clock->beat.period;
 			within_bursts +=
 				before > 1 && before < pulses->count &&
 				pulses->edges[before - 1] == time &&

@@ -9,6 +9,7 @@ typedef struct {
 	GArray *sizes; /* size_t: the edges of each group that is seen to begin and to end */
 	size_t grouped_edges, all_edges;
 	size_t tight;    /* selections that last little longer than their clock pulses */
+	size_t idle;     /* selections without any */
 	size_t rests[2]; /* by the clock's level before a group */
 } ClockGroups;
 

@@ -34,15 +34,16 @@ static void consider(GArray *selects, const Line *clock, const Line *line, bool 
 	select.is_proof = word_bits && (groups->sizes->len > 1 || groups->tight);
 	select.framing =
 		(SpiFraming){ line, is_active_high, word_bits, clock_groups_rest_high(groups) };
-	if (groups->grouped_edges && (word_bits || !groups->sizes->len) &&
+	/* A line of another bus may rest during each transfer, but it changes a lot in between. */
+	if (groups->grouped_edges && groups->idle <= groups->spans->len + 2 &&
+	    (word_bits || !groups->sizes->len) &&
 	    (!is_active_high || (select.is_proof && coverage(&select) >= LEAST_COVERAGE_WHEN_HIGH)))
 		g_array_append_val(selects, select);
 	else
 		select_clear(&select);
 }
 
-/* The true select line has the most pulses in it, and of those that have all, the most selections.
- */
+/* The true select line takes in the most pulses, divides them best, and is mostly active low. */
 static int compare_selects(const void *first, const void *second)
 {
 	const Select *one = first, *other = second;
@@ -51,8 +52,11 @@ static int compare_selects(const void *first, const void *second)
 	if (one->is_proof != other->is_proof &&
 	    MIN(coverage(one), coverage(other)) >= LEAST_COVERAGE)
 		return other->is_proof - one->is_proof;
-	return more_covered ? more_covered
-	                    : (int)other->groups.spans->len - (int)one->groups.spans->len;
+	if (more_covered)
+		return more_covered;
+	if (one->groups.spans->len != other->groups.spans->len)
+		return (int)other->groups.spans->len - (int)one->groups.spans->len;
+	return one->framing.is_active_high - other->framing.is_active_high;
 }
 
 /* Leaves the selects that never choose their chips together. */
@@ -94,12 +98,15 @@ static GArray *find_selects(const Line *clock, const GPtrArray *others)
 static SpiFraming framing_by_pauses(const Line *clock)
 {
 	static const double pause_periods[] = { 1.25, 2.5, 10 };
+	bool is_regular = pulse_meter_rhythm(clock->meter).kind != RHYTHM_IRREGULAR;
 	SpiFraming framing = { 0 };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(pause_periods) && framing.word_bits != 8; i++) {
 		g_auto(ClockGroups) groups = clock_groups_by_pauses(
 			clock, pause_periods[i] * clock->beat.period + (double)clock->grain);
-		unsigned word_bits = groups.sizes->len > 1 ? clock_groups_word_bits(&groups, 4) : 0;
+		unsigned word_bits = groups.sizes->len >= (is_regular ? 2 : 4)
+		                             ? clock_groups_word_bits(&groups, is_regular ? 4 : 0)
+		                             : 0;
 
 		/* Eleven pulses are a frame of PS/2, and longer odd words are those of other buses.
 		 */

@@ -24,6 +24,39 @@ static bool is_firm(const Clocking *clocking, bool has_select)
 	return clocking->clocked >= LEAST_EDGES && rarer >= (clocking->clocked + 4) / 5;
 }
 
+/* Positive for the master's output, negative for the slave's. */
+static int mosi_hint(const Line *line)
+{
+	return line ? (name_suggests(line->name, "mosi") || name_suggests(line->name, "copi")) -
+	                       (name_suggests(line->name, "miso") ||
+	                        name_suggests(line->name, "cipo"))
+	            : 0;
+}
+
+/* In a simulation, many inner signals follow the clock too. Names can tell which are the wires. */
+static void keep_named_lines(GArray *found)
+{
+	int first_hint = 0;
+
+	for (guint i = 0; i < found->len;) {
+		int hint = mosi_hint(g_array_index(found, DataLine, i).line);
+
+		if (!hint || hint == first_hint || i == SPI_DIRECTIONS)
+			g_array_remove_index(found, i);
+		else if (!i++)
+			first_hint = hint;
+	}
+}
+
+static size_t count_firm(const GArray *found)
+{
+	size_t firm = 0;
+
+	for (guint i = 0; i < found->len; i++)
+		firm += g_array_index(found, DataLine, i).is_firm;
+	return firm;
+}
+
 static int compare_lines(const void *first, const void *second)
 {
 	const Clocking *one = &((const DataLine *)first)->clocking,
@@ -76,15 +109,6 @@ static bool reads_on_falling_edge(const DataLine *lines, size_t count)
 	return all_agree && one_is_prompt;
 }
 
-/* Positive for the master's output, negative for the slave's. */
-static int mosi_hint(const Line *line)
-{
-	return line ? (name_suggests(line->name, "mosi") || name_suggests(line->name, "copi")) -
-	                       (name_suggests(line->name, "miso") ||
-	                        name_suggests(line->name, "cipo"))
-	            : 0;
-}
-
 /* Without names to go by, the master is the one that speaks first. */
 static void assign_directions(SpiWiring *wiring, const DataLine *one, const DataLine *other)
 {
@@ -103,12 +127,13 @@ bool spi_find_wiring(const Line *clock, const SpiFraming *framing, const GPtrArr
                      SpiWiring *wiring)
 {
 	g_autoptr(GArray) found = find_data_lines(clock, framing, others);
-	const DataLine *lines = (const void *)found->data;
-	size_t firm = 0, taken = MIN(found->len, SPI_DIRECTIONS);
+	if (framing->select ? count_firm(found) > MOST_SELECTED_LINES : found->len > MOST_LINES)
+		keep_named_lines(found);
 
-	for (guint i = 0; i < found->len; i++)
-		firm += lines[i].is_firm;
-	if (!firm || (framing->select ? firm > MOST_SELECTED_LINES : found->len > MOST_LINES))
+	const DataLine *lines = (const void *)found->data;
+	size_t firm = count_firm(found), taken = MIN(found->len, SPI_DIRECTIONS);
+
+	if (!firm)
 		return false;
 	*wiring = (SpiWiring){ .reads_on_falling_edge = reads_on_falling_edge(lines, taken),
 		               .data_lines = firm };

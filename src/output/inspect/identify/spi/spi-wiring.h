@@ -12,6 +12,6 @@ typedef struct {
 	size_t data_lines; /* that were seen; two are taken */
 } SpiWiring;
 
-/* Returns false if there is no data line, or there are too many for SPI. */
+/* Returns false if there is no data line, or too many for SPI and no names to choose by. */
 bool spi_find_wiring(const Line *clock, const SpiFraming *framing, const GPtrArray *others,
                      SpiWiring *wiring);

@@ -20,7 +20,7 @@ typedef struct {
 /* The data of PS/2, and of other buses with a clock, can have start and stop bits too. */
 static bool has_own_clock(const Search *search, const Line *line, double bit_time)
 {
-	return follows_any_clock(line, search->lines, 0.9 * bit_time, 1.1 * bit_time);
+	return follows_any_clock(line, search->lines, 0.8 * bit_time, 1.2 * bit_time);
 }
 
 static bool is_8n1(const UartFormat *format)

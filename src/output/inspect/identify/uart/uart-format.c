@@ -73,7 +73,10 @@ static bool is_convincing(const UartTrial *trial, unsigned data_bits, bool has_s
 	if (!trial->good || is_other_code(trial) || trial->breaks > trial->good / 2 + 1)
 		return false;
 	if (is_varied && trial->distinct_words >= (has_usual_length ? 6 : 12))
-		return trial->good >= 6 + (is_usual ? 5 : 25) * trial->flaws;
+		return trial->good >= 6 + (is_usual                                ? 5
+		                           : has_usual_length || has_standard_rate ? 25
+		                                                                   : 200) *
+		                                      trial->flaws;
 	return is_usual && trial->good >= 25 * trial->flaws && trial->good_edges >= 8 &&
 	       trial->breaks <= trial->good / 4;
 }

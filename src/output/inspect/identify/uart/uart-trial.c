@@ -13,12 +13,16 @@
 #define FALL_TOLERANCE 0.15
 #define RISE_TOLERANCE 0.3
 
+enum { FRAMES_IN_STEP = 16 };
+
 typedef struct {
 	UartTrial trial;
 	bool is_seen[1 << UART_MOST_BITS];
-	Wave wave;
+	Trace trace;
 	uint64_t origin;
 	size_t settled_edge, next_edge;
+	/* Where a scene begins abruptly, frames are not counted until the reader is in step. */
+	size_t frames_to_get_in_step;
 } Reader;
 
 typedef struct {
@@ -73,8 +77,8 @@ static bool is_rest(const Reader *reader, uint64_t samples)
 
 static size_t skip_edges_before(Reader *reader, uint64_t time)
 {
-	while (reader->next_edge < reader->wave.count &&
-	       reader->wave.edges[reader->next_edge] < time)
+	while (reader->next_edge < reader->trace.count &&
+	       reader->trace.edges[reader->next_edge] < time)
 		reader->next_edge++;
 	return reader->next_edge;
 }
@@ -84,13 +88,19 @@ static void take_frame(void *data, const UartEvent *event)
 	Reader *reader = data;
 	UartTrial *trial = &reader->trial;
 	size_t first = skip_edges_before(reader, reader->origin + event->start);
-	Frame frame = { .edges = reader->wave.edges + first,
+	Frame frame = { .edges = reader->trace.edges + first,
 		        .count =
 		                skip_edges_before(reader, reader->origin + event->at + 1) - first };
 	bool has_error = event->kind == UART_FALSE_START || event->errors;
 
-	if (frame.count == 1 && (first + 1 == reader->wave.count ||
-	                         is_rest(reader, wave_width(&reader->wave, first)))) {
+	if (reader->frames_to_get_in_step &&
+	    (!reader->settled_edge || first < reader->settled_edge)) {
+		reader->frames_to_get_in_step =
+			has_error ? FRAMES_IN_STEP : reader->frames_to_get_in_step - 1;
+		return;
+	}
+	if (frame.count == 1 && (first + 1 == reader->trace.count ||
+	                         is_rest(reader, trace_width(&reader->trace, first)))) {
 		trial->breaks++;
 		trial->flawed_edges += 2;
 		return;
@@ -108,11 +118,12 @@ static void take_frame(void *data, const UartEvent *event)
 /* The first edge after a rest, if that comes soon enough to leave most edges to be judged. */
 static size_t first_settled_edge(const Reader *reader)
 {
-	const Wave *wave = &reader->wave;
+	const Trace *trace = &reader->trace;
 
-	for (size_t i = wave->first_level == reader->trial.format.is_inverted;
-	     i <= wave->count / 2 && i < wave->count; i += 2)
-		if (is_rest(reader, i ? wave_width(wave, i - 1) : wave->edges[0] - reader->origin))
+	for (size_t i = trace->first_level == reader->trial.format.is_inverted;
+	     i <= trace->count / 2 && i < trace->count; i += 2)
+		if (is_rest(reader,
+		            i ? trace_width(trace, i - 1) : trace->edges[0] - reader->origin))
 			return i;
 	return 0;
 }
@@ -133,9 +144,10 @@ UartTrial uart_try(const Line *line, UartFormat format, size_t most_edges)
 			uart_new(&settings, UART_FALSE_START | UART_FRAME, take_frame, &reader);
 		g_autoptr(GArray) runs = scene_runs(&scene);
 
-		reader.wave = scene.waves[0];
+		reader.trace = scene.traces[0];
 		reader.origin = scene.span.from;
 		reader.next_edge = 0;
+		reader.frames_to_get_in_step = scene.begins_abruptly ? FRAMES_IN_STEP : 0;
 		reader.settled_edge = first_settled_edge(&reader);
 		uart_feed(uart, (const void *)runs->data, runs->len);
 	}
