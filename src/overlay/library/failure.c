@@ -2,12 +2,11 @@
 #include "overlay/library/failure.h"
 
 #include <libsigrok/libsigrok.h>
+#include <stdatomic.h>
 
 #include "base/error.h"
 #include "base/log.h"
 #include "base/progress.h"
-#include "overlay/clients/client.h"
-#include "overlay/library/real.h"
 
 enum { MAX_CAUSE_BYTES = 2048 };
 
@@ -16,7 +15,13 @@ static _Thread_local struct {
 	char cause[MAX_CAUSE_BYTES];
 } latest;
 
+static atomic_bool is_kept_for_exit;
 static char *_Atomic pending;
+
+void failure_keep_for_exit(void)
+{
+	is_kept_for_exit = true;
+}
 
 int failure_repeat(const GError *error)
 {
@@ -35,7 +40,7 @@ int failure_status(const GError *error)
 
 int failure_must_show(const GError *error)
 {
-	if (!client_profile()->does_one_job || pending)
+	if (!is_kept_for_exit || pending)
 		return failure_status(error);
 	pending = g_strdup(error->message);
 	return failure_repeat(error);
@@ -67,9 +72,7 @@ int stock_status(int status)
 	return status;
 }
 
-/* PulseView's error dialogs show nothing but this. */
-SR_API const char *sr_strerror(int error_code)
+const char *failure_cause(int status)
 {
-	return error_code != SR_OK && error_code == latest.status ? latest.cause
-	                                                          : REAL(sr_strerror)(error_code);
+	return status != SR_OK && status == latest.status ? latest.cause : NULL;
 }

@@ -11,13 +11,19 @@ int failure_status(const GError *error);
 /* The same without the log, for an error that has been reported before. */
 int failure_repeat(const GError *error);
 
-/* Like failure_status(), for errors that sigrok-cli ignores: there, it is kept for the exit. */
+/* NULL unless this thread's latest failure was ours, and had that code. */
+const char *failure_cause(int status);
+
+/* For a client that ignores most error codes, and exits with status 1 at a GLib critical. */
+void failure_keep_for_exit(void);
+
+/* Like failure_status(), but in such a client the first error is kept for the exit. */
 int failure_must_show(const GError *error);
 
-/* Whether sigrok-cli is bound to fail, so that further work is of no use. */
+/* Whether the client is bound to fail, so that further work is of no use. */
 bool failure_is_pending(void);
 
-/* Makes sigrok-cli print a kept error and exit with status 1. */
+/* Makes the client print a kept error and exit with status 1. */
 void failure_raise_pending(void);
 
 /* The same at once, with this error, where there is no output to close first. */

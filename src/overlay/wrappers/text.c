@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The wrappers of the functions with which clients read a rate, a number of samples or a time. */
+/* The wrappers of the functions that read a number or a time, and that spell an error. */
 #include <libsigrok/libsigrok.h>
 
 #include "base/duration.h"
+#include "overlay/library/failure.h"
 #include "overlay/library/real.h"
 
 /*
@@ -32,4 +33,11 @@ SR_API uint64_t sr_parse_timestring(const char *timestring)
 
 	return duration_read(timestring, 1e-3, &seconds) ? duration_in_whole_samples(seconds, 1000)
 	                                                 : 0;
+}
+
+/* PulseView's error dialogs show nothing but this. */
+SR_API const char *sr_strerror(int error_code)
+{
+	return failure_cause(error_code) ? failure_cause(error_code)
+	                                 : REAL(sr_strerror)(error_code);
 }

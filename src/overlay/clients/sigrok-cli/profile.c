@@ -71,6 +71,7 @@ static void reserve_output_file(const CliJob *job)
 
 static void begin_job(void)
 {
+	failure_keep_for_exit();
 	interrupt_allow();
 	format_options_read();
 	source_switches_read();
