@@ -19,4 +19,5 @@ size_t mirror_room(Mirror *mirror, uint64_t wanted);
 /* Gives `count` copies of the sample. The receiver may change them, if it changes all alike. */
 void *mirror_fill(Mirror *mirror, const void *sample, size_t count);
 
+/* Of the packet that the latest mirror_room() was about. */
 size_t mirror_tile_bytes(const Mirror *mirror);

@@ -21,9 +21,12 @@ void change_scan_reset(ChangeScan *scan, size_t unitsize)
 	memset(scan->chosen, 0, unitsize + SCAN_BLOCK_BYTES);
 	scan->unitsize = unitsize;
 	scan->find = change_find_portable;
+	scan->find_runs = change_find_runs_portable;
 #ifdef HAVE_AVX2_CODE
-	if (cpu_has_avx2())
+	if (cpu_has_avx2()) {
 		scan->find = change_find_avx2;
+		scan->find_runs = change_find_runs_avx2;
+	}
 #endif
 }
 
@@ -103,6 +106,75 @@ ALWAYS_INLINE size_t find(const ChangeScan *scan, const uint8_t *samples, size_t
 	}
 }
 
+/* Leaves one bit for each sample that has changed, in the place of its first byte. */
+ALWAYS_INLINE uint64_t changed_samples(uint64_t changed_bytes, size_t unitsize)
+{
+	for (size_t shift = 1; shift < unitsize; shift *= 2)
+		changed_bytes |= changed_bytes >> shift;
+	return changed_bytes & UINT64_MAX / low_bits(unitsize);
+}
+
+/*
+ * Runs are written four at a time, and the next block's overwrite the excess. That is cheaper than
+ * a branch for each, which real signals make unpredictable. Places are counted in bytes.
+ */
+ALWAYS_INLINE size_t find_runs_at_size(const uint8_t *chosen, const uint8_t *samples, size_t *start,
+                                       size_t *clear, size_t end, NarrowRun *runs, size_t room,
+                                       size_t unitsize, ChangedBytes *changed_bytes)
+{
+	enum { AT_ONCE = 4, BYTES_READ = SCAN_BLOCK_BYTES + sizeof(uint64_t) };
+	uint64_t mask = load_word(chosen) & low_bits(8 * unitsize);
+	size_t count = 0, run_start = *start * unitsize, at = *clear * unitsize;
+
+	for (; at + BYTES_READ <= end * unitsize && count + SCAN_BLOCK_BYTES <= room;
+	     at += SCAN_BLOCK_BYTES) {
+		uint64_t changed =
+			changed_samples(changed_bytes(samples + at, unitsize, chosen), unitsize);
+		size_t from = run_start;
+		NarrowRun *run = runs + count;
+
+		if (!changed)
+			continue;
+		count += (size_t)__builtin_popcountll(changed);
+		run_start = at + 63 - (size_t)__builtin_clzll(changed);
+		do {
+#pragma GCC unroll 4
+			for (int i = 0; i < AT_ONCE; i++, run++, changed &= changed - 1) {
+				size_t to =
+					at + (size_t)__builtin_ctzll(changed | UINT64_C(1) << 63);
+
+				run->length = (to - from) / unitsize;
+				run->levels = load_word(samples + from) & mask;
+				from = to;
+			}
+		} while (changed);
+	}
+	*start = run_start / unitsize;
+	*clear = at / unitsize;
+	return count;
+}
+
+ALWAYS_INLINE size_t find_runs(const ChangeScan *scan, const uint8_t *samples, size_t *start,
+                               size_t *clear, size_t end, NarrowRun *runs, size_t room,
+                               ChangedBytes *changed)
+{
+	const uint8_t *chosen = scan->chosen;
+
+	switch (scan->unitsize) {
+	case 1:
+		return find_runs_at_size(chosen, samples, start, clear, end, runs, room, 1,
+		                         changed);
+	case 2:
+		return find_runs_at_size(chosen, samples, start, clear, end, runs, room, 2,
+		                         changed);
+	case 4:
+		return find_runs_at_size(chosen, samples, start, clear, end, runs, room, 4,
+		                         changed);
+	default:
+		return 0;
+	}
+}
+
 /* A bit for each byte of the word that is not 0. */
 static inline uint64_t nonzero_bytes(uint64_t word)
 {
@@ -133,6 +205,12 @@ size_t change_find_portable(const ChangeScan *scan, const uint8_t *samples, size
 	return find(scan, samples, first, end, changes, room, changed_by_words);
 }
 
+size_t change_find_runs_portable(const ChangeScan *scan, const uint8_t *samples, size_t *start,
+                                 size_t *clear, size_t end, NarrowRun *runs, size_t room)
+{
+	return find_runs(scan, samples, start, clear, end, runs, room, changed_by_words);
+}
+
 #ifdef HAVE_AVX2_CODE
 AVX2_FUNCTION static inline __m256i differences(const uint8_t *at, size_t unitsize,
                                                 const uint8_t *chosen)
@@ -160,5 +238,12 @@ AVX2_FUNCTION size_t change_find_avx2(const ChangeScan *scan, const uint8_t *sam
                                       size_t end, size_t *changes, size_t room)
 {
 	return find(scan, samples, first, end, changes, room, changed_by_avx2);
+}
+
+AVX2_FUNCTION size_t change_find_runs_avx2(const ChangeScan *scan, const uint8_t *samples,
+                                           size_t *start, size_t *clear, size_t end,
+                                           NarrowRun *runs, size_t room)
+{
+	return find_runs(scan, samples, start, clear, end, runs, room, changed_by_avx2);
 }
 #endif

@@ -14,6 +14,7 @@ void edge_reader_enter(EdgeReader *reader, const Samples *samples)
 {
 	reader->samples = *samples;
 	reader->position = reader->next_run = 0;
+	reader->clear = 1;
 	if (reader->scan.unitsize == samples->size)
 		return;
 	change_scan_reset(&reader->scan, samples->size);
@@ -48,7 +49,7 @@ static size_t scan_runs(EdgeReader *reader, NarrowRun *runs, size_t room)
 	const uint8_t *data = reader->samples.data;
 	size_t size = reader->samples.size, end = reader->samples.count, start = reader->position;
 	size_t ends[CHANGES_AT_ONCE], most = MIN(room, CHANGES_AT_ONCE), i = 0;
-	size_t count = reader->scan.find(&reader->scan, data, start + 1, end, ends, most);
+	size_t count = reader->scan.find(&reader->scan, data, reader->clear, end, ends, most);
 	uint64_t mask = reader->pick.mask & low_bits(8 * size);
 
 	if (count < most)
@@ -62,6 +63,7 @@ static size_t scan_runs(EdgeReader *reader, NarrowRun *runs, size_t room)
 			               channel_pick_levels(&reader->pick, data + start * size,
 			                                   size) };
 	reader->position = start;
+	reader->clear = start + 1;
 	return count;
 }
 
@@ -69,5 +71,14 @@ size_t edge_reader_read(EdgeReader *reader, NarrowRun *runs, size_t room)
 {
 	if (reader->samples.run_count)
 		return read_known_runs(reader, runs, room);
-	return reader->position < reader->samples.count ? scan_runs(reader, runs, room) : 0;
+	if (reader->position == reader->samples.count)
+		return 0;
+
+	size_t count = reader->pick.is_packed
+	                       ? 0
+	                       : reader->scan.find_runs(&reader->scan, reader->samples.data,
+	                                                &reader->position, &reader->clear,
+	                                                reader->samples.count, runs, room);
+
+	return count ? count : scan_runs(reader, runs, room);
 }

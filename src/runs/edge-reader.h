@@ -15,6 +15,7 @@ typedef struct {
 	ChangeScan scan;
 	Samples samples;
 	size_t position; /* the first sample that has not been read */
+	size_t clear;    /* the run at `position` does not end before this sample */
 	size_t next_run; /* of the packet's own */
 } EdgeReader;
 

@@ -39,31 +39,6 @@ void outlet_clear(Outlet *outlet)
 	g_free(outlet->names);
 }
 
-/* The client may wait for a thread that needs Python's lock. */
-static inline void call_client(Outlet *outlet, Span span, int type, void *data)
-{
-	const struct srd_pd_callback *callback = &outlet->instance->context->callbacks[type];
-
-	python_lock_pause(&outlet->lock);
-	callback->cb(&(struct srd_proto_data){ span.start, span.end, outlet->outputs[type], data },
-	             callback->cb_data);
-}
-
-void outlet_put_text(Outlet *outlet, Span span, int class, const char *text)
-{
-	if (outlet_shows(outlet, class))
-		call_client(outlet, span, SRD_OUTPUT_ANN,
-		            &(struct srd_proto_data_annotation){
-				    class, (char *[]){ (char *)text, NULL } });
-}
-
-void outlet_put_bit(Outlet *outlet, Span span, int class, bool level)
-{
-	static const char digits[][2] = { "0", "1" };
-
-	outlet_put_text(outlet, span, class, digits[level]);
-}
-
 void outlet_put_texts(Outlet *outlet, Span span, int class, const char *pattern, const char *value)
 {
 	if (!outlet_shows(outlet, class))
@@ -73,7 +48,8 @@ void outlet_put_texts(Outlet *outlet, Span span, int class, const char *pattern,
 
 	for (size_t count = 1; *pattern; pattern++) {
 		if (*pattern == '@') {
-			out = stpcpy(out, value);
+			for (const char *digit = value; *digit;)
+				*out++ = *digit++;
 		} else if (*pattern == '|') {
 			*out++ = '\0';
 			texts[count++] = out;
@@ -82,15 +58,8 @@ void outlet_put_texts(Outlet *outlet, Span span, int class, const char *pattern,
 		}
 	}
 	*out = '\0';
-	call_client(outlet, span, SRD_OUTPUT_ANN,
-	            &(struct srd_proto_data_annotation){ class, texts });
-}
-
-void outlet_put_bytes(Outlet *outlet, Span span, int class, const uint8_t *bytes, size_t size)
-{
-	if (outlet->shown[SRD_OUTPUT_BINARY] >> class & 1)
-		call_client(outlet, span, SRD_OUTPUT_BINARY,
-		            &(struct srd_proto_data_binary){ class, size, bytes });
+	outlet_call_client(outlet, span, SRD_OUTPUT_ANN,
+	                   &(struct srd_proto_data_annotation){ class, texts });
 }
 
 void outlet_put_bitrate(Outlet *outlet, Span span, uint64_t bits, uint64_t samples,
@@ -104,7 +73,7 @@ void outlet_put_bitrate(Outlet *outlet, Span span, uint64_t bits, uint64_t sampl
 	g_autoptr(GVariant) bitrate = g_variant_ref_sink(
 		g_variant_new_int64((int64_t)MIN(1 / seconds * (double)bits, 0x1p62)));
 
-	call_client(outlet, span, SRD_OUTPUT_META, bitrate);
+	outlet_call_client(outlet, span, SRD_OUTPUT_META, bitrate);
 }
 
 void outlet_put_packet(Outlet *outlet, Span span, int name, PyObject *first, PyObject *second)

@@ -31,10 +31,40 @@ static inline bool outlet_shows(const Outlet *outlet, int class)
 	return outlet->shown[SRD_OUTPUT_ANN] >> class & 1;
 }
 
-/* Each of these does nothing if nobody takes its class. */
-void outlet_put_text(Outlet *outlet, Span span, int class, const char *text);
-void outlet_put_bit(Outlet *outlet, Span span, int class, bool level);
-void outlet_put_bytes(Outlet *outlet, Span span, int class, const uint8_t *bytes, size_t size);
+/* The client may wait for a thread that needs Python's lock. */
+static inline void outlet_call_client(Outlet *outlet, Span span, int type, void *data)
+{
+	const struct srd_pd_callback *callback = &outlet->instance->context->callbacks[type];
+
+	python_lock_pause(&outlet->lock);
+	callback->cb(&(struct srd_proto_data){ span.start, span.end, outlet->outputs[type], data },
+	             callback->cb_data);
+}
+
+/* The functions that put something do nothing if nobody takes its class. */
+
+static inline void outlet_put_text(Outlet *outlet, Span span, int class, const char *text)
+{
+	if (outlet_shows(outlet, class))
+		outlet_call_client(outlet, span, SRD_OUTPUT_ANN,
+		                   &(struct srd_proto_data_annotation){
+					   class, (char *[]){ (char *)text, NULL } });
+}
+
+static inline void outlet_put_bit(Outlet *outlet, Span span, int class, bool level)
+{
+	static const char digits[][2] = { "0", "1" };
+
+	outlet_put_text(outlet, span, class, digits[level]);
+}
+
+static inline void outlet_put_bytes(Outlet *outlet, Span span, int class, const uint8_t *bytes,
+                                    size_t size)
+{
+	if (outlet->shown[SRD_OUTPUT_BINARY] >> class & 1)
+		outlet_call_client(outlet, span, SRD_OUTPUT_BINARY,
+		                   &(struct srd_proto_data_binary){ class, size, bytes });
+}
 
 /* An annotation's texts, the longest first, with '|' between them and '@' for the value. */
 void outlet_put_texts(Outlet *outlet, Span span, int class, const char *pattern, const char *value);

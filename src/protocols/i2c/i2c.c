@@ -95,15 +95,49 @@ static inline void take_levels(I2c *i2c, uint64_t at, uint64_t levels, uint64_t 
 	}
 }
 
+/*
+ * Takes the runs that only add bits to a byte, and returns the run after them. Each is noted as the
+ * next bit, and stays there if the clock says so: that needs no branch.
+ */
+static const NarrowRun *gather_bits(I2c *i2c, const NarrowRun *run, const NarrowRun *end)
+{
+	uint64_t scl = i2c->settings.scl, sda = i2c->settings.sda;
+	uint64_t before = i2c->levels, position = i2c->position;
+	unsigned count = i2c->event.clock_count;
+	uint64_t levels[I2C_BYTE_BITS];
+
+	for (; run < end && count < I2C_BYTE_BITS && run->length; run++) {
+		uint64_t changed = run->levels ^ before;
+
+		if (G_UNLIKELY(((run->levels & before & scl) | (changed & sda)) == (scl | sda)))
+			break;
+		i2c->clocks[count] = position;
+		levels[count] = run->levels;
+		count += (changed & run->levels & scl) != 0;
+		before = run->levels;
+		position += run->length;
+	}
+	for (unsigned i = i2c->event.clock_count; i < count; i++)
+		i2c->shifted_in = 2 * i2c->shifted_in + ((levels[i] & sda) != 0);
+	i2c->event.clock_count = count;
+	i2c->levels = before;
+	i2c->position = position;
+	return run;
+}
+
 void i2c_feed(I2c *i2c, const NarrowRun *runs, size_t count)
 {
-	for (const NarrowRun *run = runs; run < runs + count; run++) {
-		if (!run->length)
-			continue;
-		if (i2c->has_levels)
-			take_levels(i2c, i2c->position, run->levels, run->levels ^ i2c->levels);
-		i2c_assume_levels(i2c, run->levels);
-		i2c->position += run->length;
+	for (const NarrowRun *run = runs, *end = runs + count; run < end;) {
+		if (run->length) {
+			if (i2c->has_levels)
+				take_levels(i2c, i2c->position, run->levels,
+				            run->levels ^ i2c->levels);
+			i2c_assume_levels(i2c, run->levels);
+			i2c->position += run->length;
+		}
+		run++;
+		if (i2c->phase == IN_ADDRESS || i2c->phase == IN_DATA)
+			run = gather_bits(i2c, run, end);
 	}
 }
 

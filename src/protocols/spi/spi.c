@@ -47,20 +47,29 @@ void spi_free(Spi *spi)
 	g_free(spi);
 }
 
+/* The bits gather at the line's own place in a word, which saves shifting each of them. */
+static inline uint8_t pack_byte(const SpiBit *bits, ptrdiff_t step, size_t width, uint64_t line)
+{
+	unsigned place = (unsigned)__builtin_ctzll(line);
+	uint64_t byte = 0;
+
+#pragma GCC unroll 8
+	for (ptrdiff_t i = 0; i < (ptrdiff_t)width; i++)
+		byte = (byte << 1 | byte >> 63) | (bits[i * step].levels & line);
+	return (uint8_t)(byte >> place | byte << (-place & 63));
+}
+
 static inline void pack_word(const Spi *spi, uint64_t line, uint8_t *bytes)
 {
+	size_t count = spi->settings.word_bits, done = count % 8;
 	ptrdiff_t step = spi->settings.is_lsb_first ? -1 : 1;
-	size_t left = spi->settings.word_bits;
-	ptrdiff_t index = step < 0 ? (ptrdiff_t)left - 1 : 0;
-	const SpiBit *bits = spi->bits;
+	const SpiBit *highest = step < 0 ? spi->bits + count - 1 : spi->bits;
 
-	for (size_t width = (left - 1) % 8 + 1; left; left -= width, width = 8) {
-		unsigned byte = 0;
-
-		for (size_t i = 0; i < width; i++, index += step)
-			byte = 2 * byte + ((bits[index].levels & line) != 0);
-		*bytes++ = (uint8_t)byte;
-	}
+	if (done)
+		*bytes++ = pack_byte(highest, step, done, line);
+	for (; done < count; done += 8)
+		*bytes++ = step < 0 ? pack_byte(highest - done, -1, 8, line)
+		                    : pack_byte(highest + done, 1, 8, line);
 }
 
 static void report_word(const Spi *spi)

@@ -7,11 +7,13 @@
 #include "overlay/clients/sigrok-cli/annotation-buffer.h"
 #include "overlay/decoding/decode-library.h"
 
+enum { LABEL_BYTES = 32, SHORT_TEXT_BYTES = 32 };
+
 typedef enum { UNTRIED, PLAIN, NUMBERED, LEFT_TO_CLIENT } Form;
 
 /* An output of one decoder instance. */
 typedef struct {
-	char *label;
+	char label[LABEL_BYTES]; /* a longer one is cut, and so is left to the client */
 	size_t label_size;
 	Form forms[]; /* by class */
 } Source;
@@ -40,7 +42,7 @@ static Source *source_new(const struct srd_pd_output *output)
 	                                                                     : decoder->binary);
 	Source *source = g_malloc0(sizeof(Source) + classes * sizeof(Form));
 
-	source->label = g_strconcat(output->proto_id, ": ", NULL);
+	g_snprintf(source->label, LABEL_BYTES, "%s: ", output->proto_id);
 	source->label_size = strlen(source->label);
 	return source;
 }
@@ -60,8 +62,8 @@ static inline void add_annotation(GString *buffer, const Source *source, Form fo
                                   const struct srd_proto_data *event)
 {
 	const char *text = ((const struct srd_proto_data_annotation *)event->data)->ann_text[0];
-	size_t size = strlen(text);
-	char *out = text_room(buffer, 2 * NUMBER_TEXT_BYTES + source->label_size + size);
+	char *out = text_room(buffer, 2 * NUMBER_TEXT_BYTES + LABEL_BYTES + SHORT_TEXT_BYTES);
+	size_t size = 0;
 
 	if (form == NUMBERED) {
 		out = put_unsigned(out, event->start_sample);
@@ -69,9 +71,14 @@ static inline void add_annotation(GString *buffer, const Source *source, Form fo
 		out = put_unsigned(out, event->end_sample);
 		*out++ = ' ';
 	}
-	out = mempcpy(mempcpy(out, source->label, source->label_size), text, size);
-	*out++ = '\n';
-	buffer->len = (size_t)(out - buffer->str);
+	out = (char *)memcpy(out, source->label, LABEL_BYTES) + source->label_size;
+	/* Most texts are too short to be worth a call, and have just been written byte by byte. */
+	for (; text[size] && size < SHORT_TEXT_BYTES; size++)
+		out[size] = text[size];
+	buffer->len = (size_t)(out + size - buffer->str);
+	if (text[size])
+		g_string_append(buffer, text + size);
+	g_string_append_c(buffer, '\n');
 }
 
 static inline void add_output(GString *buffer, const Source *source, Form form,
@@ -83,8 +90,10 @@ static inline void add_output(GString *buffer, const Source *source, Form form,
 		add_annotation(buffer, source, form, event);
 		return;
 	}
-	memcpy(text_room(buffer, binary->size), binary->data, binary->size);
-	buffer->len += binary->size;
+	if (binary->size == 1)
+		g_string_append_c(buffer, (char)*binary->data);
+	else
+		g_string_append_len(buffer, (const char *)binary->data, (gssize)binary->size);
 }
 
 static Form try_client(const Source *source, struct srd_proto_data *event)

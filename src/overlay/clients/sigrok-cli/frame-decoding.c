@@ -26,6 +26,11 @@ void frame_decoding_set_session(struct srd_session *session)
 
 static void show_output(struct srd_proto_data *output, void *data)
 {
+	if (!cli.samples_before_restart) {
+		cli.client_callback.cb(output, data);
+		return;
+	}
+
 	struct srd_proto_data shifted = *output;
 
 	shifted.start_sample += cli.samples_before_restart;
