@@ -2,6 +2,7 @@
 /* Decoding sessions: their instances, the chunks sent to them, and their resets. */
 #include "decode/stacks.h"
 
+#include "decode/engine.h"
 #include "decode/methods.h"
 
 /* Counts references, since PulseView destroys a session while another thread is sending to it. */

@@ -6,7 +6,7 @@
 
 #include <stdatomic.h>
 
-#include "decode/engine.h"
+#include "decode/host.h"
 #include "decode/search.h"
 
 enum { OUTPUT_TYPES = SRD_OUTPUT_META + 1 };

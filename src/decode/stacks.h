@@ -3,6 +3,7 @@
 #pragma once
 
 #include "decode/instance.h"
+#include "runs/samples.h"
 
 typedef struct Stacks Stacks;
 

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* CAN events as the annotations of the installed can. */
-#include "decode/stand-ins/protocol.h"
+#include "decode/stand-ins/kind.h"
 
 #include "decode/stand-ins/digits.h"
 #include "protocols/can/can.h"
@@ -253,7 +253,7 @@ static void *start(Setup *setup, Outlet *outlet)
 
 	*state = (State){ .outlet = outlet, .can = can_new(&settings, wanted, take_event, state) };
 	for (int is_fast = false; is_fast <= true; is_fast++) {
-		double length = is_fast ? settings.samples_per_fast_bit : settings.samples_per_bit;
+		double length = can_bit_samples(&settings, is_fast);
 		double delay = can_sample_delay(&settings, is_fast);
 
 		state->before_point[is_fast] = (uint64_t)delay;
@@ -273,7 +273,7 @@ static void feed(void *state, const NarrowRun *runs, size_t count)
 	can_feed(((State *)state)->can, runs, count);
 }
 
-const Protocol can_stand_in = {
+const StandInKind can_stand_in = {
 	.id = "can",
 	.digest = "4cd5b39d4e9c4bbafa0c77d79025a5ce",
 	.start = start,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* I2C events as the outputs of the installed i2c. */
-#include "decode/stand-ins/protocol.h"
+#include "decode/stand-ins/kind.h"
 
 #include "decode/stand-ins/digits.h"
 #include "decode/stand-ins/objects.h"
@@ -181,7 +181,7 @@ static void finish(void *state)
 	i2c_finish(((State *)state)->i2c);
 }
 
-const Protocol i2c_stand_in = {
+const StandInKind i2c_stand_in = {
 	.id = "i2c",
 	.digest = "bd28a545d42d61b2c82688d8a3c056d0",
 	.packet_names = packet_names,

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* SPI events as the outputs of the installed spi. */
-#include "decode/stand-ins/protocol.h"
+#include "decode/stand-ins/kind.h"
 
 #include "decode/stand-ins/objects.h"
 #include "decode/stand-ins/source-digest.h"
@@ -215,7 +215,7 @@ static void feed(void *data, const NarrowRun *runs, size_t count)
 	spi_feed(state->spi, runs, count);
 }
 
-const Protocol spi_stand_in = {
+const StandInKind spi_stand_in = {
 	.id = "spi",
 	.digest = "57d988e806614821d8aff561eca2f723",
 	.packet_names = packet_names,

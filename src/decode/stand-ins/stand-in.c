@@ -1,17 +1,17 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "decode/stand-ins/stand-in.h"
 
-#include "decode/stand-ins/protocol.h"
+#include "decode/stand-ins/kind.h"
 #include "decode/stand-ins/source-digest.h"
 #include "runs/edge-reader.h"
 
 enum { RUNS_AT_ONCE = 512 };
 
-static const Protocol *const protocols[] = { &can_stand_in, &i2c_stand_in, &spi_stand_in,
-	                                     &uart_stand_in };
+static const StandInKind *const kinds[] = { &can_stand_in, &i2c_stand_in, &spi_stand_in,
+	                                    &uart_stand_in };
 
 struct StandIn {
-	const Protocol *protocol;
+	const StandInKind *kind;
 	Instance *instance;
 	bool has_read_settings;
 	/* The rest holds while the instance is replaced. */
@@ -22,11 +22,11 @@ struct StandIn {
 	uint64_t starts_low, starts_high; /* the lines whose level before sample 0 was given */
 };
 
-static const Protocol *protocol_named(const char *id)
+static const StandInKind *kind_named(const char *id)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(protocols); i++)
-		if (g_str_equal(protocols[i]->id, id))
-			return protocols[i];
+	for (size_t i = 0; i < G_N_ELEMENTS(kinds); i++)
+		if (g_str_equal(kinds[i]->id, id))
+			return kinds[i];
 	return NULL;
 }
 
@@ -34,20 +34,20 @@ StandIn *stand_in_new(Instance *instance)
 {
 	const struct srd_decoder_inst *stock = instance->stock;
 	const DecodeHost *host = instance->context->host;
-	const Protocol *protocol = protocol_named(stock->decoder->id);
+	const StandInKind *kind = kind_named(stock->decoder->id);
 
-	if (!protocol)
+	if (!kind)
 		return NULL;
 
 	DecoderChoice choice = host->forces_python ? PYTHON_IS_FORCED
-	                       : source_has_digest(stock->decoder, protocol->digest)
+	                       : source_has_digest(stock->decoder, kind->digest)
 	                               ? RUNS_IN_C
 	                               : PYTHON_IS_OTHER_VERSION;
 
 	host->note_choice(stock->inst_id, choice);
 	if (choice != RUNS_IN_C)
 		return NULL;
-	return g_memdup2(&(StandIn){ .protocol = protocol, .instance = instance }, sizeof(StandIn));
+	return g_memdup2(&(StandIn){ .kind = kind, .instance = instance }, sizeof(StandIn));
 }
 
 void stand_in_reset(StandIn *stand_in)
@@ -56,12 +56,12 @@ void stand_in_reset(StandIn *stand_in)
 		g_auto(PythonLock) lock = { 0 };
 
 		python_lock_take(&lock);
-		stand_in->protocol->free(stand_in->state);
+		stand_in->kind->free(stand_in->state);
 		outlet_clear(&stand_in->outlet);
 	}
 	edge_reader_clear(&stand_in->reader);
 	stand_in->instance->is_replaced = false;
-	*stand_in = (StandIn){ .protocol = stand_in->protocol, .instance = stand_in->instance };
+	*stand_in = (StandIn){ .kind = stand_in->kind, .instance = stand_in->instance };
 }
 
 void stand_in_free(StandIn *stand_in)
@@ -94,10 +94,10 @@ void stand_in_prepare(StandIn *stand_in)
 	stand_in->has_read_settings = true;
 	python_lock_take(&lock);
 	setup_read(&setup, instance);
-	outlet_init(&stand_in->outlet, instance, stand_in->protocol->packet_names);
+	outlet_init(&stand_in->outlet, instance, stand_in->kind->packet_names);
 	/* An instance has no outputs until its session has been started. */
 	if (instance->stock->pd_output)
-		stand_in->state = stand_in->protocol->start(&setup, &stand_in->outlet);
+		stand_in->state = stand_in->kind->start(&setup, &stand_in->outlet);
 	if (!stand_in->state) {
 		outlet_clear(&stand_in->outlet);
 		instance->context->host->note_choice(instance->stock->inst_id,
@@ -113,9 +113,9 @@ static void assume_initial_levels(const StandIn *stand_in, const Samples *sample
 {
 	uint64_t first = channel_pick_levels(&stand_in->reader.pick, samples->data, samples->size);
 
-	if (stand_in->protocol->assume_levels)
-		stand_in->protocol->assume_levels(stand_in->state, (first & ~stand_in->starts_low) |
-		                                                           stand_in->starts_high);
+	if (stand_in->kind->assume_levels)
+		stand_in->kind->assume_levels(stand_in->state, (first & ~stand_in->starts_low) |
+		                                                       stand_in->starts_high);
 }
 
 int stand_in_send(StandIn *stand_in, uint64_t start, const Samples *samples)
@@ -137,14 +137,14 @@ int stand_in_send(StandIn *stand_in, uint64_t start, const Samples *samples)
 	edge_reader_enter(&stand_in->reader, samples);
 	while (!context->cancels &&
 	       (count = edge_reader_read(&stand_in->reader, runs, RUNS_AT_ONCE)))
-		stand_in->protocol->feed(stand_in->state, runs, count);
+		stand_in->kind->feed(stand_in->state, runs, count);
 	python_lock_release(&stand_in->outlet.lock);
 	return context->cancels ? SRD_ERR_TERM_REQ : SRD_OK;
 }
 
 void stand_in_finish(StandIn *stand_in)
 {
-	if (stand_in->state && stand_in->protocol->finish)
-		stand_in->protocol->finish(stand_in->state);
+	if (stand_in->state && stand_in->kind->finish)
+		stand_in->kind->finish(stand_in->state);
 	python_lock_release(&stand_in->outlet.lock);
 }

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* UART events as the outputs of the installed uart. */
-#include "decode/stand-ins/protocol.h"
+#include "decode/stand-ins/kind.h"
 
 #include <math.h>
 
@@ -280,7 +280,7 @@ static void assume_levels(void *state, uint64_t levels)
 	uart_assume_levels(((State *)state)->uart, levels);
 }
 
-const Protocol uart_stand_in = {
+const StandInKind uart_stand_in = {
 	.id = "uart",
 	.digest = "51a29d0e51f9af21a60bcee2d2fb6641",
 	.packet_names = packet_names,

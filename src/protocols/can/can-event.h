@@ -68,8 +68,9 @@ typedef enum {
 typedef struct {
 	CanEventKind kind;
 	CanField field;
-	uint64_t first; /* the sample point of its first bit */
-	uint64_t at;    /* that of its last bit, where it became known */
+	uint64_t first;    /* the sample point of its first bit */
+	uint64_t at;       /* that of its last bit */
+	uint64_t known_at; /* later than `at` where CAN FD needs the bits that follow to read one */
 	bool is_fast; /* the data rate holds after the sample point of BRS, up to the delimiter's */
 	uint32_t value; /* the bit, the field, or the one error */
 	const CanFrame *frame;

@@ -31,6 +31,7 @@ static inline void report(const CanParser *parser, CanEventKind kind, uint64_t f
 {
 	if (parser->wanted & kind)
 		parser->sink(parser->data, &(CanEvent){ kind, parser->frame.field, first, at,
+		                                        MAX(at, parser->known_from),
 		                                        parser->is_fast, value, &parser->frame });
 }
 
@@ -92,6 +93,7 @@ void can_parser_begin(CanParser *parser, uint64_t start)
 	*parser = (CanParser){ .wanted = parser->wanted,
 		               .sink = parser->sink,
 		               .data = parser->data,
+		               .known_from = parser->known_from,
 		               .frame.start = start,
 		               .recent_bits = 1,
 		               .crcs = { 0, FD_CRC_START, FD_CRC_START } };
@@ -221,6 +223,7 @@ static CanProgress add_to_fd_acknowledge(CanParser *parser, uint64_t at, bool le
 		return CAN_FRAME_GOES_ON;
 	}
 	if (level) {
+		parser->known_from = MAX(parser->known_from, at);
 		end_field(parser, parser->field_start);
 		parser->has_spare_ack_bit = false;
 	}

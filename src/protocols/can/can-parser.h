@@ -12,6 +12,8 @@ typedef struct {
 	CanSink *sink;
 	void *data;
 
+	uint64_t known_from; /* no event is known before this sample */
+
 	CanFrame frame;
 	bool is_fast;
 	uint64_t field_start;

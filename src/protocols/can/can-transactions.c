@@ -67,9 +67,9 @@ static void take_event(void *data, const CanEvent *event)
 		return;
 	copy_frame(draft, event->frame, event->field + (event->kind == CAN_FIELD));
 	if (event->kind == CAN_FRAME)
-		close_frame(draft, event->frame, event->frame->end, event->at);
+		close_frame(draft, event->frame, event->frame->end, event->known_at);
 	else
-		draft_report(draft, event->at);
+		draft_report(draft, event->known_at);
 }
 
 static void feed(void *data, const NarrowRun *runs, size_t count)
@@ -80,6 +80,9 @@ static void feed(void *data, const NarrowRun *runs, size_t count)
 static void finish(void *data)
 {
 	State *state = data;
+
+	can_finish(state->can);
+
 	const CanFrame *frame = can_unfinished_frame(state->can);
 	uint64_t end = can_position(state->can);
 

@@ -1,29 +1,25 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The bit timing of a CAN receiver: where frames start, and where their bits are read. */
+/*
+ * A receiver, and the one case in which it cannot read a bit from the timing alone: see
+ * can_receiver_feed(). The runs are then held back while a copy tries whether the CRC comes out
+ * right with the edge taken for ESI.
+ */
 #include "protocols/can/can.h"
 
-#include "protocols/can/can-parser.h"
-
-#define NEVER UINT64_MAX
+#include "protocols/can/can-receiver.h"
 
 /* Sample numbers are worked out in doubles, which are exact well past this. */
 #define MAX_BIT_SAMPLES 1e12
 
-/* Stuffing allows five recessive bits in a frame, and at least eight come between two frames. */
-enum { BITS_OF_FREE_BUS = 7 };
-
-typedef enum { BUS_FREE, IN_FRAME, AFTER_ERROR } Phase;
+/* Only noise makes this many in one frame. */
+enum { MOST_HELD_RUNS = 1024 };
 
 struct Can {
-	CanSettings settings;
-	CanParser parser;
-	Phase phase;
-	bool is_recessive;
-	uint64_t position, rose_at;
-	/* The next bit is read `bits_since` bit times and a delay after `anchor`. */
-	double anchor, bit_samples, delay;
-	unsigned bits_since;
-	uint64_t due;
+	CanReceiver receiver, trial;
+	bool has_verdict, is_edge_esi;
+	uint64_t verdict_at;
+	NarrowRun held[MOST_HELD_RUNS];
+	size_t held_count; /* 0 unless there is a trial */
 };
 
 static bool is_bit_length(double samples)
@@ -42,12 +38,9 @@ Can *can_new(const CanSettings *settings, unsigned wanted, CanSink *sink, void *
 {
 	g_assert(can_settings_are_valid(settings));
 
-	Can *can = g_new(Can, 1);
+	Can *can = g_new0(Can, 1);
 
-	*can = (Can){ .settings = *settings,
-		      .parser = { .wanted = wanted, .sink = sink, .data = data },
-		      .is_recessive = true,
-		      .due = NEVER };
+	can_receiver_init(&can->receiver, settings, wanted, sink, data);
 	return can;
 }
 
@@ -56,90 +49,86 @@ void can_free(Can *can)
 	g_free(can);
 }
 
-static void set_rate(Can *can, bool is_fast)
+static void give_verdict(Can *can, bool is_edge_esi, uint64_t at)
 {
-	can->bit_samples =
-		is_fast ? can->settings.samples_per_fast_bit : can->settings.samples_per_bit;
-	can->delay = can_sample_delay(&can->settings, is_fast);
-}
-
-static inline void await_bit(Can *can)
-{
-	double offset = can->bit_samples * can->bits_since;
-
-	can->due = (uint64_t)(int64_t)(can->anchor + offset + can->delay);
-}
-
-static void end_frame(Can *can, uint64_t at, CanProgress progress)
-{
-	if (progress != CAN_FRAME_WAS_SPIKE)
-		can_parser_end(&can->parser, at, at + (uint64_t)(can->bit_samples - can->delay));
-	can->phase = progress == CAN_FRAME_IS_BROKEN ? AFTER_ERROR : BUS_FREE;
-	can->due = NEVER;
-}
-
-static inline void read_bit(Can *can, uint64_t at)
-{
-	bool was_fast = can->parser.is_fast;
-	CanProgress progress = can_parser_take(&can->parser, at, can->is_recessive);
-
-	if (progress != CAN_FRAME_GOES_ON) {
-		end_frame(can, at, progress);
+	if (can->has_verdict)
 		return;
-	}
-	/* The rate changes at a sample point, so the next one is a whole bit of the new rate away.
-	 */
-	if (can->parser.is_fast != was_fast) {
-		set_rate(can, !was_fast);
-		can->anchor = (double)at + 0.5 - can->delay;
-		can->bits_since = 0;
-	}
-	can->bits_since++;
-	await_bit(can);
+	can->has_verdict = true;
+	can->is_edge_esi = is_edge_esi;
+	can->verdict_at = at;
 }
 
-/* An edge to dominant starts a frame, or else the bit that is read next. */
-static inline void take_falling_edge(Can *can, uint64_t at)
+static void judge_trial(void *can, const CanEvent *event)
 {
-	bool is_due = can->due == at;
+	if (event->kind == CAN_ERROR || event->field == CAN_CRC_DELIMITER)
+		give_verdict(can, event->kind != CAN_ERROR, event->at);
+}
 
-	if (can->phase == AFTER_ERROR &&
-	    (double)(at - can->rose_at) < BITS_OF_FREE_BUS * can->settings.samples_per_bit)
-		return;
-	if (can->phase != IN_FRAME) {
-		can->phase = IN_FRAME;
-		can_parser_begin(&can->parser, at);
-		set_rate(can, false);
+static void begin_trial(Can *can)
+{
+	can->has_verdict = false;
+	can->trial = can->receiver;
+	can->trial.parser.wanted = CAN_FIELD | CAN_ERROR;
+	can->trial.parser.sink = judge_trial;
+	can->trial.parser.data = can;
+	can_receiver_settle_esi(&can->trial, true);
+}
+
+/* If the trial has failed, the held runs may reach into further frames. Those get no trial. */
+static void end_trial(Can *can)
+{
+	const NarrowRun *run = can->held, *end = run + can->held_count;
+
+	can->held_count = 0;
+	can->receiver.parser.known_from = can->verdict_at;
+	for (bool is_edge_esi = can->is_edge_esi; run < end; is_edge_esi = false) {
+		can_receiver_settle_esi(&can->receiver, is_edge_esi);
+		run = can_receiver_feed(&can->receiver, run, end);
 	}
-	can->anchor = (double)(int64_t)at;
-	can->bits_since = 0;
-	if (!is_due)
-		await_bit(can);
+}
+
+static void try_run(Can *can, NarrowRun run)
+{
+	run.levels &= can->receiver.settings.line;
+	if (!run.length)
+		return;
+	if (!can->held_count)
+		begin_trial(can);
+	if (can->held_count && can->held[can->held_count - 1].levels == run.levels)
+		can->held[can->held_count - 1].length += run.length;
+	else
+		can->held[can->held_count++] = run;
+	if (can->held_count == MOST_HELD_RUNS)
+		give_verdict(can, false, can->trial.position);
+	can_receiver_feed(&can->trial, &run, &run + 1);
+	if (can->has_verdict)
+		end_trial(can);
 }
 
 void can_feed(Can *can, const NarrowRun *runs, size_t count)
 {
-	for (const NarrowRun *run = runs; run < runs + count; run++) {
-		bool is_recessive = run->levels & can->settings.line;
-
-		if (!run->length)
-			continue;
-		if (is_recessive && !can->is_recessive)
-			can->rose_at = can->position;
-		else if (!is_recessive && can->is_recessive)
-			take_falling_edge(can, can->position);
-		can->is_recessive = is_recessive;
-		for (can->position += run->length; can->due < can->position;)
-			read_bit(can, can->due);
+	for (const NarrowRun *run = runs, *end = runs + count; run < end;) {
+		if (!can->held_count)
+			run = can_receiver_feed(&can->receiver, run, end);
+		if (run < end)
+			try_run(can, *run++);
 	}
+}
+
+void can_finish(Can *can)
+{
+	if (!can->held_count)
+		return;
+	give_verdict(can, false, can->trial.position - 1);
+	end_trial(can);
 }
 
 uint64_t can_position(const Can *can)
 {
-	return can->position;
+	return can->held_count ? can->trial.position : can->receiver.position;
 }
 
 const CanFrame *can_unfinished_frame(const Can *can)
 {
-	return can->phase == IN_FRAME ? &can->parser.frame : NULL;
+	return can->receiver.phase == CAN_IN_FRAME ? &can->receiver.parser.frame : NULL;
 }

@@ -18,6 +18,6 @@ typedef struct {
 	/* These may be NULL: the levels before sample 0, and the end of the samples. */
 	void (*assume_levels)(void *state, uint64_t levels);
 	void (*finish)(void *state);
-} Protocol;
+} StandInKind;
 
-extern const Protocol can_stand_in, i2c_stand_in, spi_stand_in, uart_stand_in;
+extern const StandInKind can_stand_in, i2c_stand_in, spi_stand_in, uart_stand_in;
