@@ -115,6 +115,7 @@ nobase_dist_doc_DATA = \
 
 unit_tests = \
 	tests/unit/test-acquisition \
+	tests/unit/test-can \
 	tests/unit/test-change-scan \
 	tests/unit/test-csv-dressing \
 	tests/unit/test-csv-evidence \
@@ -125,25 +126,30 @@ unit_tests = \
 	tests/unit/test-gap-watch \
 	tests/unit/test-gate \
 	tests/unit/test-gate-hunting \
+	tests/unit/test-i2c \
 	tests/unit/test-import-properties \
 	tests/unit/test-long-runs \
 	tests/unit/test-numbers \
 	tests/unit/test-open-drain \
+	tests/unit/test-protocol-noise \
 	tests/unit/test-rate-choice \
 	tests/unit/test-round-trips \
 	tests/unit/test-sal-input \
 	tests/unit/test-shared-options \
+	tests/unit/test-spi \
 	tests/unit/test-spool \
 	tests/unit/test-srzip-input \
 	tests/unit/test-transaction-properties \
 	tests/unit/test-transactions \
 	tests/unit/test-trigger-pattern \
+	tests/unit/test-uart \
 	tests/unit/test-unpacking \
 	tests/unit/test-vcd-input \
 	tests/unit/test-vector-code
 client_tests = \
 	tests/test_api.py \
 	tests/test_decode.py \
+	tests/test_decode_in_c.py \
 	tests/test_decode_pulseview.py \
 	tests/test_decoder_arguments.py \
 	tests/test_export.py \
@@ -176,9 +182,12 @@ client_tests = \
 check_LIBRARIES = tests/unit/libsupport.a
 tests_unit_libsupport_a_SOURCES = \
 	tests/unit/bus-case.c tests/unit/bus-case.h \
+	tests/unit/can-encoder.c tests/unit/can-encoder.h \
 	tests/unit/capture.c tests/unit/capture.h \
+	tests/unit/event-log.c tests/unit/event-log.h \
 	tests/unit/import-case.c tests/unit/import-case.h \
 	tests/unit/traffic.c tests/unit/traffic.h \
+	tests/unit/wave.c tests/unit/wave.h \
 	tests/unit/zip-case.c tests/unit/zip-case.h \
 	tests/unit/zip-writer.c tests/unit/zip-writer.h
 LDADD = tests/unit/libsupport.a $(core_libs)
@@ -186,6 +195,7 @@ LDADD = tests/unit/libsupport.a $(core_libs)
 check_PROGRAMS = $(unit_tests) \
 	examples/count-edges \
 	tests/clients/convert \
+	tests/clients/decoder-outputs \
 	tests/clients/decoding \
 	tests/clients/later-libsigrokdecode.so \
 	tests/clients/session-file \
@@ -198,6 +208,7 @@ tests_clients_sessions_SOURCES = \
 tests_clients_sessions_LDADD = $(SIGROK_LIBS) $(GLIB_LIBS)
 tests_clients_convert_LDADD = $(SIGROK_LIBS) $(GLIB_LIBS)
 tests_clients_session_file_LDADD = $(SIGROK_LIBS) $(GLIB_LIBS)
+tests_clients_decoder_outputs_LDADD = $(DECODE_LIBS) $(GLIB_LIBS)
 tests_clients_decoding_LDADD = $(DECODE_LIBS) $(GLIB_LIBS)
 
 tests_clients_later_libsigrokdecode_so_SOURCES = tests/clients/later-libsigrokdecode.c
@@ -220,10 +231,12 @@ tests_fake_scanaplus_CPPFLAGS = $(AM_CPPFLAGS) $(patsubst -I%,-isystem %,$(UMOCK
 tests_fake_scanaplus_LDADD = $(UMOCKDEV_LIBS)
 endif
 
-EXTRA_PROGRAMS = tests/fuzz/fuzz-import tests/fuzz/fuzz-pattern tests/fuzz/fuzz-zip bench/workload
+EXTRA_PROGRAMS = tests/fuzz/fuzz-import tests/fuzz/fuzz-pattern tests/fuzz/fuzz-protocol \
+	tests/fuzz/fuzz-zip bench/workload
 CLEANFILES = $(EXTRA_PROGRAMS)
 tests_fuzz_fuzz_import_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_fuzz_pattern_LDFLAGS = -fsanitize=fuzzer
+tests_fuzz_fuzz_protocol_LDFLAGS = -fsanitize=fuzzer
 tests_fuzz_fuzz_zip_LDFLAGS = -fsanitize=fuzzer
 
 TESTS = $(unit_tests) $(client_tests)
@@ -256,6 +269,7 @@ EXTRA_DIST = $(client_tests) \
 	.clang-tidy \
 	autogen.sh \
 	bench/agreement.py \
+	bench/buses.py \
 	bench/capture.py \
 	bench/datapath.v \
 	bench/decoding.py \
@@ -286,6 +300,8 @@ EXTRA_DIST = $(client_tests) \
 	setup.cfg \
 	src/overlay/wrappers/exports.map \
 	tests/captures.py \
+	tests/data/decoders/echo/__init__.py \
+	tests/data/decoders/echo/pd.py \
 	tests/data/decoders/faulty/__init__.py \
 	tests/data/decoders/faulty/pd.py \
 	tests/data/decoders/wanderer/__init__.py \

@@ -11,6 +11,7 @@ import sys
 import tempfile
 from pathlib import Path
 
+import buses
 import capture
 import decoding
 import growth
@@ -29,6 +30,9 @@ SECTIONS = {
     "tables": tables.SECTION,
     "reopening": reopening.SECTION,
     "decoding": decoding.SECTION,
+    "buses": buses.SECTION,
+    "idle-uart": buses.IDLE_SECTION,
+    "dense-stream": buses.STREAM_SECTION,
     "long-runs": decoding.LONG_RUNS_SECTION,
     "live-decoding": decoding.LIVE_SECTION,
     "transactions": transactions.SECTION,

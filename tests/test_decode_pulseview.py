@@ -56,3 +56,6 @@ class Decoding(Case):
                 view.wait_for(f"whole output of {decoder}", lambda: self.export(view, row) == wanted)
             view.press_run()
         self.assertIn("decoding with edgewise's search", view.said)
+        for decoder in "uart", "i2c":
+            self.assertRegex(view.said, rf"{decoder}-\d+ runs in C")
+        self.assertNotIn("runs as Python", view.said)

@@ -87,14 +87,33 @@ static Verdict examine_client(const char *name, const char *const *list_options,
 	              version ? version : "", path, library ? library : "of an unknown version");
 }
 
-/* The overlay logs its choice when the client sets up a decoder. */
+static void report_decoders(const char *log)
+{
+	static const char *const ids[] = { "uart", "spi", "i2c", "can" };
+	g_autoptr(GString) in_c = g_string_new(NULL);
+
+	for (size_t i = 0; i < G_N_ELEMENTS(ids); i++) {
+		g_autofree char *pattern = g_strdup_printf("edgewise: %s-1 runs (.*)", ids[i]);
+		g_autofree char *way = first_group(pattern, log);
+
+		if (way && g_str_equal(way, "in C"))
+			g_string_append_printf(in_c, "%s%s", in_c->len ? ", " : "", ids[i]);
+		else if (way)
+			report(ABSENT, "%s runs %s", ids[i], way);
+	}
+	if (in_c->len)
+		report(FINE, "%s %s in C", in_c->str, strchr(in_c->str, ',') ? "run" : "runs");
+}
+
+/* The overlay logs its choices when the client sets up a decoder. */
 static void examine_decoding(void)
 {
 	g_autofree char *path = install_find_command("sigrok-cli");
 	bool has_run;
-	g_autofree char *said = output_of(
-		(const char *const[]){ path, "--loglevel=3", "-P", "uart", "--show", NULL },
-		&has_run);
+	g_autofree char *said =
+		output_of((const char *const[]){ path, "--loglevel=3", "-P", "uart", "-P", "spi",
+	                                         "-P", "i2c", "-P", "can", "--show", NULL },
+	                  &has_run);
 	g_autofree char *choice = first_group("edgewise: (decoding with .*)", said);
 
 	if (choice)
@@ -102,6 +121,7 @@ static void examine_decoding(void)
 	else
 		report(ABSENT, "sigrok-cli has no protocol decoders (on Debian: sudo apt install "
 		               "libsigrokdecode4)");
+	report_decoders(said);
 }
 
 static void explain_udev_rule(const char *folder)

@@ -115,7 +115,9 @@ static void test_edge_reader(void)
 			           scene.samples + (i - 1) * scene.size, scene.size) != 0)
 				ends[samples.run_count++] = (uint32_t)i;
 		edge_reader_enter(&reader, &samples);
-		assert_runs_give_samples(&reader, &scene, 1 + below(random, 20));
+		if (round % 3)
+			reader.scan.find_runs = change_find_runs_portable;
+		assert_runs_give_samples(&reader, &scene, 1 + below(random, round % 5 ? 200 : 20));
 		g_free(scene.samples);
 	}
 }

@@ -3,27 +3,9 @@
 
 enum { NOISE = 0xf0, LONGEST_PIECE = 40, CAN_CRC_BITS = 15 };
 
-Wave wave_new(uint64_t levels)
+void hold_wire(Wave *wave, unsigned wire, bool level, uint64_t samples)
 {
-	return (Wave){ g_array_new(FALSE, FALSE, sizeof(NarrowRun)), levels, 0 };
-}
-
-void wave_clear(Wave *wave)
-{
-	g_array_unref(wave->runs);
-}
-
-void wave_rest(Wave *wave, uint64_t samples)
-{
-	if (samples)
-		g_array_append_vals(wave->runs, &(NarrowRun){ samples, wave->levels }, 1);
-	wave->now += samples;
-}
-
-void wave_hold(Wave *wave, unsigned wire, bool level, uint64_t samples)
-{
-	wave->levels = (wave->levels & ~(UINT64_C(1) << wire)) | (uint64_t)level << wire;
-	wave_rest(wave, samples);
+	wave_hold(wave, UINT64_C(1) << wire, level, (double)samples);
 }
 
 void wave_play(const Wave *wave, GRand *random, RunTaker *take, void *data)
@@ -56,56 +38,56 @@ void draw_uart(Wave *wave, Sent *sent, uint64_t bit, uint64_t gap)
 {
 	unsigned wire = g_str_equal(sent->type, "tx") ? WIRE_TX : WIRE_RX;
 
-	sent->start = wave->now;
+	sent->start = wave->length;
 	for (size_t i = 0; i < sent->size; i++) {
 		unsigned faults = i + 1 == sent->size ? sent->faults : 0;
 
-		wave_rest(wave, i ? gap : 0);
-		wave_hold(wave, wire, false, bit);
+		wave_wait(wave, (double)(i ? gap : 0));
+		hold_wire(wave, wire, false, bit);
 		for (unsigned place = 0; place < 8; place++)
-			wave_hold(wave, wire, sent->bytes[i] >> place & 1, bit);
-		wave_hold(wave, wire,
+			hold_wire(wave, wire, sent->bytes[i] >> place & 1, bit);
+		hold_wire(wave, wire,
 		          __builtin_parity(sent->bytes[i]) != (faults == BIT(FAULT_PARITY)), bit);
-		sent->fault_at = sent->byte_at[i] = wave->now + bit / 2;
-		wave_hold(wave, wire, faults != BIT(FAULT_FRAMING), bit);
+		sent->fault_at = sent->byte_at[i] = wave->length + bit / 2;
+		hold_wire(wave, wire, faults != BIT(FAULT_FRAMING), bit);
 	}
-	wave_hold(wave, wire, true, 0);
+	hold_wire(wave, wire, true, 0);
 	sent->type_at = sent->byte_at[0];
-	sent->end = wave->now;
+	sent->end = wave->length;
 }
 
 /* Returns where the clock rose. */
 static uint64_t draw_spi_bit(Wave *wave, bool level, uint64_t half_period)
 {
-	wave_hold(wave, WIRE_MOSI, level, 0);
-	wave_hold(wave, WIRE_MISO, !level, 0);
-	wave_hold(wave, WIRE_CLK, false, half_period);
-	wave_hold(wave, WIRE_CLK, true, half_period);
-	return wave->now - half_period;
+	hold_wire(wave, WIRE_MOSI, level, 0);
+	hold_wire(wave, WIRE_MISO, !level, 0);
+	hold_wire(wave, WIRE_CLK, false, half_period);
+	hold_wire(wave, WIRE_CLK, true, half_period);
+	return wave->length - half_period;
 }
 
 void draw_spi(Wave *wave, Sent *sent, uint64_t half_period)
 {
-	sent->start = sent->type_at = wave->now;
-	wave_hold(wave, WIRE_CS, false, half_period);
+	sent->start = sent->type_at = wave->length;
+	hold_wire(wave, WIRE_CS, false, half_period);
 	for (size_t i = 0; i < sent->size; i++)
 		for (unsigned place = 8; place--;)
 			sent->byte_at[i] =
 				draw_spi_bit(wave, sent->bytes[i] >> place & 1, half_period);
 	for (size_t i = 0; sent->faults && i <= sent->size % 7; i++)
 		draw_spi_bit(wave, true, half_period);
-	wave_hold(wave, WIRE_CLK, false, half_period);
-	sent->end = sent->fault_at = wave->now;
-	wave_hold(wave, WIRE_CS, true, 1);
+	hold_wire(wave, WIRE_CLK, false, half_period);
+	sent->end = sent->fault_at = wave->length;
+	hold_wire(wave, WIRE_CS, true, 1);
 }
 
 /* Returns where the clock rose. It falls half a period later. */
 static uint64_t draw_i2c_bit(Wave *wave, bool level, uint64_t quarter)
 {
-	wave_hold(wave, WIRE_SDA, level, quarter);
-	wave_hold(wave, WIRE_SCL, true, 2 * quarter);
-	wave_hold(wave, WIRE_SCL, false, quarter);
-	return wave->now - 3 * quarter;
+	hold_wire(wave, WIRE_SDA, level, quarter);
+	hold_wire(wave, WIRE_SCL, true, 2 * quarter);
+	hold_wire(wave, WIRE_SCL, false, quarter);
+	return wave->length - 3 * quarter;
 }
 
 /* Returns where the last clock fell. */
@@ -113,18 +95,18 @@ static uint64_t draw_i2c_byte(Wave *wave, unsigned byte, uint64_t quarter)
 {
 	for (unsigned place = 8; place--;)
 		draw_i2c_bit(wave, byte >> place & 1, quarter);
-	return wave->now - quarter;
+	return wave->length - quarter;
 }
 
 void draw_i2c(Wave *wave, Sent *sent, uint64_t quarter_period, bool has_stop)
 {
 	bool is_read = g_str_equal(sent->type, "read");
 
-	wave_hold(wave, WIRE_SDA, true, quarter_period);
-	wave_hold(wave, WIRE_SCL, true, quarter_period);
-	sent->start = wave->now;
-	wave_hold(wave, WIRE_SDA, false, quarter_period);
-	wave_hold(wave, WIRE_SCL, false, quarter_period);
+	hold_wire(wave, WIRE_SDA, true, quarter_period);
+	hold_wire(wave, WIRE_SCL, true, quarter_period);
+	sent->start = wave->length;
+	hold_wire(wave, WIRE_SDA, false, quarter_period);
+	hold_wire(wave, WIRE_SCL, false, quarter_period);
 	sent->type_at = sent->number_at =
 		draw_i2c_byte(wave, sent->number << 1 | is_read, quarter_period);
 	sent->fault_at =
@@ -143,11 +125,11 @@ void draw_i2c(Wave *wave, Sent *sent, uint64_t quarter_period, bool has_stop)
 		draw_i2c_bit(wave, true, quarter_period);
 	if (!has_stop)
 		return;
-	wave_hold(wave, WIRE_SDA, false, quarter_period);
-	wave_hold(wave, WIRE_SCL, true, quarter_period);
-	sent->end = wave->now;
-	sent->fault_at = sent->faults == BIT(FAULT_PARTIAL) ? wave->now : sent->fault_at;
-	wave_hold(wave, WIRE_SDA, true, 1);
+	hold_wire(wave, WIRE_SDA, false, quarter_period);
+	hold_wire(wave, WIRE_SCL, true, quarter_period);
+	sent->end = wave->length;
+	sent->fault_at = sent->faults == BIT(FAULT_PARTIAL) ? wave->length : sent->fault_at;
+	hold_wire(wave, WIRE_SDA, true, 1);
 }
 
 typedef struct {
@@ -166,15 +148,15 @@ static uint64_t send_can_field(CanSender *sender, uint32_t value, unsigned width
 		if (sender->equal_bits == 5) {
 			sender->level = !sender->level;
 			sender->equal_bits = 1;
-			wave_hold(sender->wave, WIRE_CAN, sender->level, sender->bit);
+			hold_wire(sender->wave, WIRE_CAN, sender->level, sender->bit);
 		}
 		sender->equal_bits = level == sender->level ? sender->equal_bits + 1 : 1;
 		sender->level = level;
 		sender->crc =
 			(sender->crc << 1 ^ (sender->crc >> 14 != level ? 0x4599 : 0)) & 0x7fff;
-		wave_hold(sender->wave, WIRE_CAN, level, sender->bit);
+		hold_wire(sender->wave, WIRE_CAN, level, sender->bit);
 	}
-	return sender->wave->now - sender->bit / 2;
+	return sender->wave->length - sender->bit / 2;
 }
 
 void draw_can(Wave *wave, Sent *sent, uint64_t bit)
@@ -182,7 +164,7 @@ void draw_can(Wave *wave, Sent *sent, uint64_t bit)
 	CanSender sender = { .wave = wave, .bit = bit, .level = true };
 	bool is_remote = g_str_equal(sent->type, "remote");
 
-	sent->start = wave->now;
+	sent->start = wave->length;
 	send_can_field(&sender, 0, 1);
 	if (sent->number < 0x800) {
 		sent->number_at = send_can_field(&sender, sent->number << 2 | is_remote << 1, 13);
@@ -199,9 +181,9 @@ void draw_can(Wave *wave, Sent *sent, uint64_t bit)
 	                                CAN_CRC_BITS);
 	send_can_field(&sender, 1, 1);
 	if (sent->faults == BIT(FAULT_NO_ACK))
-		sent->fault_at = wave->now + bit / 2;
-	wave_hold(wave, WIRE_CAN, sent->faults == BIT(FAULT_NO_ACK), bit);
-	wave_hold(wave, WIRE_CAN, true, 8 * bit);
-	sent->end = wave->now;
-	sent->type_at = wave->now - bit / 2;
+		sent->fault_at = wave->length + bit / 2;
+	hold_wire(wave, WIRE_CAN, sent->faults == BIT(FAULT_NO_ACK), bit);
+	hold_wire(wave, WIRE_CAN, true, 8 * bit);
+	sent->end = wave->length;
+	sent->type_at = wave->length - bit / 2;
 }

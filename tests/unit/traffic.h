@@ -3,7 +3,7 @@
 #pragma once
 
 #include "protocols/transaction.h"
-#include "runs/run.h"
+#include "wave.h"
 
 enum { MOST_SENT_BYTES = 12 };
 
@@ -13,18 +13,8 @@ enum { WIRE_CLK = 0, WIRE_MISO = 1, WIRE_MOSI = 2, WIRE_CS = 3 };
 enum { WIRE_SCL = 0, WIRE_SDA = 1 };
 enum { WIRE_CAN = 0 };
 
-typedef struct {
-	GArray *runs; /* NarrowRun */
-	uint64_t levels, now;
-} Wave;
-
-Wave wave_new(uint64_t levels);
-void wave_clear(Wave *wave);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Wave, wave_clear)
-
 /* Sets a wire, and then lets some samples pass, which may be none. */
-void wave_hold(Wave *wave, unsigned wire, bool level, uint64_t samples);
-void wave_rest(Wave *wave, uint64_t samples);
+void hold_wire(Wave *wave, unsigned wire, bool level, uint64_t samples);
 
 typedef void RunTaker(void *data, const NarrowRun *runs, size_t count);
 
