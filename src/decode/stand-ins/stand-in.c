@@ -71,16 +71,23 @@ void stand_in_free(StandIn *stand_in)
 	g_free(stand_in);
 }
 
-static void read_initial_levels(StandIn *stand_in, const Setup *setup)
+/* Returns false if two of the decoder's channels are on one line, and disagree about it. */
+static bool read_initial_levels(StandIn *stand_in, const Setup *setup)
 {
 	const GArray *given = stand_in->instance->stock->old_pins_array;
+	uint64_t low = 0, high = 0, unknown = 0;
 
 	for (int i = 0; given && i < (int)given->len; i++) {
 		if (given->data[i] == SRD_INITIAL_PIN_LOW)
-			stand_in->starts_low |= setup_line(setup, i);
+			low |= setup_line(setup, i);
 		else if (given->data[i] == SRD_INITIAL_PIN_HIGH)
-			stand_in->starts_high |= setup_line(setup, i);
+			high |= setup_line(setup, i);
+		else
+			unknown |= setup_line(setup, i);
 	}
+	stand_in->starts_low = low;
+	stand_in->starts_high = high;
+	return !(low & high) && !((low | high) & unknown);
 }
 
 void stand_in_prepare(StandIn *stand_in)
@@ -96,7 +103,7 @@ void stand_in_prepare(StandIn *stand_in)
 	setup_read(&setup, instance);
 	outlet_init(&stand_in->outlet, instance, stand_in->kind->packet_names);
 	/* An instance has no outputs until its session has been started. */
-	if (instance->stock->pd_output)
+	if (instance->stock->pd_output && read_initial_levels(stand_in, &setup))
 		stand_in->state = stand_in->kind->start(&setup, &stand_in->outlet);
 	if (!stand_in->state) {
 		outlet_clear(&stand_in->outlet);
@@ -106,7 +113,6 @@ void stand_in_prepare(StandIn *stand_in)
 	}
 	instance->is_replaced = true;
 	stand_in->reader.pick = setup.pick;
-	read_initial_levels(stand_in, &setup);
 }
 
 static void assume_initial_levels(const StandIn *stand_in, const Samples *samples)
