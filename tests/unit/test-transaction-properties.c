@@ -43,7 +43,7 @@ static void send_uart(Wave *wave, Sent *sent, G_GNUC_UNUSED Sent *before, GRand 
 	sent->type = below(random, 2) ? "rx" : "tx";
 	sent->size = MAX(1, sent->size);
 	sent->faults = now_and_then(random, below(random, 2) ? FAULT_PARITY : FAULT_FRAMING);
-	wave_rest(wave, pause + (uint64_t)below(random, 2) * below(random, 1000));
+	wave_wait(wave, (double)(pause + (uint64_t)below(random, 2) * below(random, 1000)));
 	draw_uart(wave, sent, UART_BIT, below(random, 3) * (pause - 1) / 2);
 }
 
@@ -51,7 +51,7 @@ static void send_spi(Wave *wave, Sent *sent, G_GNUC_UNUSED Sent *before, GRand *
 {
 	sent->type = "transfer";
 	sent->faults = now_and_then(random, FAULT_PARTIAL);
-	wave_rest(wave, below(random, 50));
+	wave_wait(wave, (double)(below(random, 50)));
 	draw_spi(wave, sent, 1 + below(random, 5));
 }
 
@@ -64,7 +64,7 @@ static void send_i2c(Wave *wave, Sent *sent, Sent *before, GRand *random)
 	sent->faults = now_and_then(random, !sent->size ? FAULT_ADDRESS_NACK
 	                                    : is_read   ? FAULT_PARTIAL
 	                                                : FAULT_DATA_NACK);
-	wave_rest(wave, below(random, 50));
+	wave_wait(wave, (double)(below(random, 50)));
 	draw_i2c(wave, sent, 1 + below(random, 5), sent->faults || below(random, 2));
 	if (before && !before->end)
 		before->end = sent->start;
@@ -76,7 +76,7 @@ static void send_can(Wave *wave, Sent *sent, G_GNUC_UNUSED Sent *before, GRand *
 	sent->type = !sent->size && below(random, 2) ? "remote" : "data";
 	sent->number = below(random, 2) ? 0x123 : g_rand_int(random) >> (below(random, 2) ? 3 : 21);
 	sent->faults = now_and_then(random, below(random, 2) ? FAULT_CRC : FAULT_NO_ACK);
-	wave_rest(wave, 3 * CAN_BIT + below(random, 500));
+	wave_wait(wave, (double)(3 * CAN_BIT + below(random, 500)));
 	draw_can(wave, sent, CAN_BIT);
 }
 
@@ -92,16 +92,16 @@ static void make_traffic(const Bus *bus, Wave *wave, Sent *all, GRand *random)
 {
 	static const uint8_t values[] = { 0x01, 0x81, 0xff };
 
-	wave_rest(wave, 1);
+	wave_wait(wave, 1);
 	for (Sent *sent = all; sent < all + TRANSACTIONS; sent++) {
 		*sent = (Sent){ .size = below(random, 4) ? below(random, MOST_SENT_BYTES + 1) : 0 };
 		for (size_t i = 0; i < MOST_SENT_BYTES; i++)
 			sent->bytes[i] = values[below(random, G_N_ELEMENTS(values))];
 		bus->send(wave, sent, sent > all ? sent - 1 : NULL, random);
 	}
-	wave_rest(wave, 1 + below(random, 1000));
+	wave_wait(wave, (double)(1 + below(random, 1000)));
 	if (!all[TRANSACTIONS - 1].end)
-		all[TRANSACTIONS - 1].end = wave->now;
+		all[TRANSACTIONS - 1].end = wave->length;
 }
 
 static void describe_sent(GString *text, const Bus *bus, const Sent *sent)

@@ -10,10 +10,10 @@ enum { BIT_SAMPLES = 10, SPLITS = 20, RECORD_BYTES = 8192 };
 
 static void send_word(Wave *wave, unsigned word, unsigned width)
 {
-	wave_hold(wave, WIRE_RX, false, BIT_SAMPLES);
+	hold_wire(wave, WIRE_RX, false, BIT_SAMPLES);
 	for (unsigned place = 0; place < width; place++)
-		wave_hold(wave, WIRE_RX, word >> place & 1, BIT_SAMPLES);
-	wave_hold(wave, WIRE_RX, true, BIT_SAMPLES);
+		hold_wire(wave, WIRE_RX, word >> place & 1, BIT_SAMPLES);
+	hold_wire(wave, WIRE_RX, true, BIT_SAMPLES);
 }
 
 /* From sample 100 on. A bar is a pause. */
@@ -21,10 +21,10 @@ static Wave serial_wave(const char *text)
 {
 	Wave wave = wave_new(1);
 
-	wave_rest(&wave, 100);
+	wave_wait(&wave, 100);
 	for (; *text; text++)
 		if (*text == '|')
-			wave_rest(&wave, 1000);
+			wave_wait(&wave, 1000);
 		else
 			send_word(&wave, (uint8_t)*text, 8);
 	return wave;
@@ -33,8 +33,8 @@ static Wave serial_wave(const char *text)
 static void send_clocks(Wave *wave, unsigned count)
 {
 	while (count--) {
-		wave_hold(wave, WIRE_CLK, false, 1);
-		wave_hold(wave, WIRE_CLK, true, 1);
+		hold_wire(wave, WIRE_CLK, false, 1);
+		hold_wire(wave, WIRE_CLK, true, 1);
 	}
 }
 
@@ -91,12 +91,12 @@ static void test_breaks(void)
 {
 	g_auto(Wave) wave = serial_wave("");
 
-	wave_hold(&wave, WIRE_RX, false, 900);
-	wave_hold(&wave, WIRE_RX, true, 20);
+	hold_wire(&wave, WIRE_RX, false, 900);
+	hold_wire(&wave, WIRE_RX, true, 20);
 	send_word(&wave, 0x55, 8);
-	wave_rest(&wave, 880);
-	wave_hold(&wave, WIRE_RX, false, BUS_CASE_RATE);
-	wave_hold(&wave, WIRE_RX, true, 1000);
+	wave_wait(&wave, 880);
+	hold_wire(&wave, WIRE_RX, false, BUS_CASE_RATE);
+	hold_wire(&wave, WIRE_RX, true, 1000);
 	assert_rows(&wave, UART,
 	            "100-1120 rx data=0055 framing break\n2000-2100 rx data=00 framing break\n");
 	assert_firings(&wave, UART " when error=break", "1000 102099 ");
@@ -119,13 +119,13 @@ static void test_spi_without_select(void)
 	g_auto(Wave) wave = wave_new(1 << WIRE_MOSI);
 
 	send_clocks(&wave, 8);
-	wave_rest(&wave, 62);
+	wave_wait(&wave, 62);
 	send_clocks(&wave, 8);
-	wave_rest(&wave, 63);
+	wave_wait(&wave, 63);
 	send_clocks(&wave, 11);
-	wave_rest(&wave, 1000);
+	wave_wait(&wave, 1000);
 	send_clocks(&wave, 5);
-	wave_rest(&wave, 1000);
+	wave_wait(&wave, 1000);
 	assert_rows(&wave, "spi clk=0 mosi=2",
 	            "1-95 transfer mosi=FFFF\n158-174 transfer mosi=FF partial\n174-1190 transfer "
 	            "mosi=FF\n");
@@ -142,7 +142,7 @@ static void test_a_long_transaction(void)
 		zeros);
 
 	send_clocks(&wave, 8 * RECORD_BYTES);
-	wave_hold(&wave, WIRE_MOSI, true, 0);
+	hold_wire(&wave, WIRE_MOSI, true, 0);
 	send_clocks(&wave, 11);
 
 	g_autofree char *rows = transactions_of(&wave, "spi clk=0 mosi=2 cs=3", random);
@@ -162,12 +162,12 @@ static void test_cut_off_and_broken_frames(void)
 	g_auto(Wave) wave = wave_new(1);
 	Sent sent = { .type = "data", .number = 0x555, .bytes = { 0x55, 0x55 }, .size = 2 };
 
-	wave_rest(&wave, 100);
+	wave_wait(&wave, 100);
 	draw_can(&wave, &sent, 100);
-	g_array_set_size(wave.runs, 31);
+	wave_cut(&wave, 3100);
 	assert_rows(&wave, can, "100-3100 data id=1365 data=55 partial\n");
-	wave_hold(&wave, WIRE_CAN, false, 600);
-	wave_hold(&wave, WIRE_CAN, true, 2000);
+	hold_wire(&wave, WIRE_CAN, false, 600);
+	hold_wire(&wave, WIRE_CAN, true, 2000);
 	assert_rows(&wave, can, "100-3700 error id=1365 data=55 stuff\n");
 }
 

@@ -44,6 +44,19 @@ void wave_hold(Wave *wave, uint64_t lines, bool level, double samples)
 	wave_wait(wave, samples);
 }
 
+void wave_cut(Wave *wave, uint64_t length)
+{
+	while (wave->length > length) {
+		NarrowRun *last = &g_array_index(wave->runs, NarrowRun, wave->runs->len - 1);
+		uint64_t excess = MIN(last->length, wave->length - length);
+
+		wave->length -= excess;
+		last->length -= excess;
+		g_array_set_size(wave->runs, wave->runs->len - !last->length);
+	}
+	wave->now = (double)length;
+}
+
 void wave_add_noise(Wave *wave, GRand *random, uint64_t lines, int changes, double longest)
 {
 	for (int i = 0; i < changes; i++)

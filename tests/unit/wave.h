@@ -19,6 +19,9 @@ void wave_wait(Wave *wave, double samples);
 /* Sets the lines, and waits. */
 void wave_hold(Wave *wave, uint64_t lines, bool level, double samples);
 
+/* Drops all but the first samples. */
+void wave_cut(Wave *wave, uint64_t length);
+
 /* Changes some of the lines at random, for times up to `longest`. */
 void wave_add_noise(Wave *wave, GRand *random, uint64_t lines, int changes, double longest);
 
