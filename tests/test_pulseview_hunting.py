@@ -29,16 +29,16 @@ class Hunting(Case):
         self.choose(view, *DATA_SOURCE, "Down")  # 2 frames
         view.run()
         self.assertIn("frame 2 of 2 begins at 0.005052000 s", view.said)
-        self.assertEqual(view.save().levels("9"), "1" * 1000)
+        self.assertEqual(view.save().levels("9"), "1" * 2000)
 
     def test_scan_options_give_segments(self):
         view = PulseView(self, "-d", f"{SIM}:triggerpattern=9 high < 51us:limit_frames=3:captureratio=50"
                                      ":samplerate=12.5M:limit_samples=2000")
         view.run()
         self.assertIn("frame 3 of 3 begins at 0.010020000 s, trigger at 0.010100000 s", view.said)
-        # It saves only the first segment.
         session = view.save()
-        self.assertEqual((session.rate, session.levels("9")), (12500000, "0" * 375 + "1" * 625 + "0" * 1000))
+        frame = "0" * 375 + "1" * 625 + "0" * 1000
+        self.assertEqual((session.rate, session.levels("9")), (12500000, 3 * frame))
 
     def test_stop_delivers_the_last_moments(self):
         view = PulseView(self, "-d", f"{SIM}:limit_samples=10000")
