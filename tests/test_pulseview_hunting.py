@@ -40,6 +40,12 @@ class Hunting(Case):
         frame = "0" * 375 + "1" * 625 + "0" * 1000
         self.assertEqual((session.rate, session.levels("9")), (12500000, 3 * frame))
 
+    def test_a_trigger_on_content_as_a_scan_option(self):
+        view = PulseView(self, "-d", f"{SIM}:triggerpattern=i2c scl=6 sda=7 when address=0x50:limit_frames=2"
+                                     ":limit_samples=1000")
+        view.run()
+        self.assertRegex(view.said, r"frame 2 of 2 begins at [\d.]+ s, trigger at 0.005182500 s")
+
     def test_stop_delivers_the_last_moments(self):
         view = PulseView(self, "-d", f"{SIM}:limit_samples=10000")
         self.choose(view, *TRIGGER_SOURCE, "Down")

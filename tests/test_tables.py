@@ -154,9 +154,10 @@ class Wireshark(TableCase):
     def test_two_buses_in_one_file(self):
         traffic = Traffic(scl=1, sda=1, can=1).i2c(0x50, b"\1", is_read=True).i2c(0x3C, is_answered=False)
         traffic.can(0x123, b"\xde\xad").can(0x124, b"..", is_remote=True).can(0x555, b"UU", cut=30)
+        fields = ("frame.interface_name i2c.addr can.id can.len can.flags.rtr can.flags.err frame.comment "
+                  "_ws.malformed")
         self.assertEqual(self.fields(traffic, "-P", "i2c:scl=scl:sda=sda", "-P", "can:can_rx=can",
-                                     fields="frame.interface_name i2c.addr can.id can.len can.flags.rtr can.flags.err "
-                                            "frame.comment _ws.malformed"),
+                                     fields=fields),
                          ["i2c-1,0x50,,,,,,", "i2c-1,0x3c,,,,,address-nack,", "can-1,,291,2,0,0,,",
                           "can-1,,292,2,1,0,,", "can-1,,,8,,1,stuff,"])
 
@@ -228,9 +229,8 @@ class Triggers(TableCase):
         self.assertEqual(len(wanted), 3)
         self.assertEqual(self.marks(source, "uart when text=ab", *slow), wanted)
         self.assertEqual(self.marks(source, "uart rx=rx when text=ab", *fast, *slow), wanted)
-        self.assertIn("more than one -P uart",
-                      self.cli(*source, "-c", "triggerpattern=uart when error", *fast, *slow,
-                                                        status=1).said)
+        done = self.cli(*source, "-c", "triggerpattern=uart when error", *fast, *slow, status=1)
+        self.assertIn("more than one -P uart", done.said)
 
     def test_with_a_lower_rate_and_a_filter(self):
         traffic = Traffic(scl=1, sda=1)
