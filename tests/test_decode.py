@@ -201,6 +201,14 @@ class Loading(DecodeCase):
         for decoder in "faulty:mistake=raise", "faulty,faulty:mistake=raise", "faulty:data=txd":
             self.with_later_library(*EDGES, "-P", decoder, status=1)
 
+    def test_an_unknown_library_gives_transactions_but_its_decoders_are_not_looked_into(self):
+        source = (*SIMULATED, "--time", "3ms")
+        self.assertIn("Hello", self.with_later_library(*source, "-P", "uart:rx=CH1", "-O", "jsonl").text)
+        self.assertIn("needs more channels",
+                      self.with_later_library(*source, "-P", "i2c:scl=6", status=1).said)
+        self.assertIn("to be built with",
+                      self.with_later_library(*source, "-P", "counter:data=9", "-O", "jsonl", status=1).said)
+
     def test_a_missing_module_is_mentioned(self):
         for name in "edgewise", "libedgewise.so":
             shutil.copy(BUILD / name, self.folder)

@@ -54,6 +54,11 @@ class Rows(TableCase):
         self.assertEqual(len(set(column(rows, "decoder"))), 4)
         self.assertEqual(column(rows, "start"), sorted(column(rows, "start")))
 
+    def test_both_directions_at_once(self):
+        traffic = Traffic(rx=1, tx=1).uart(b"a long", "tx").uart(b"ok\n").uart(b" line\n", "tx")
+        rows = self.rows(*self.source(traffic), "-P", "uart")
+        self.assertEqual(column(rows, "text"), ["a long line\n", "ok\n"])
+
     def test_annotations_are_those_that_stock_prints(self):
         capture = self.capture()
         for stack, choice in (("i2c:scl=6:sda=7,eeprom24xx", "eeprom24xx"), ("uart:rx=1", "uart=RX_data"),

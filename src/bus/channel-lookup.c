@@ -44,7 +44,7 @@ static Fit fit_of(const Lookup *lookup, Candidate candidate, Comparison *compare
 			return FITS_NOT;
 		if (!left)
 			return scope ? FITS_THE_END : FITS_WHOLE;
-		if (!scope || (size && lookup->name[--left] != '.'))
+		if (!scope || !lookup->origins || (size && lookup->name[--left] != '.'))
 			return FITS_NOT;
 
 		const OriginScope *next =

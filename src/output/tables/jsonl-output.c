@@ -6,9 +6,9 @@
 #include "output/tables/row-text.h"
 #include "output/tables/table.h"
 
-static char *put_key(char *out, const char *key)
+static inline char *put_key(char *out, const char *key)
 {
-	return stpcpy(stpcpy(stpcpy(out, ",\""), key), "\":");
+	return put_plain(put_plain(put_plain(out, ",\""), key), "\":");
 }
 
 static char *put_quote(char *out)
@@ -17,14 +17,14 @@ static char *put_quote(char *out)
 	return out + 1;
 }
 
-static char *put_text(char *out, const char *key, const char *text, size_t size)
+static inline char *put_text(char *out, const char *key, const char *text, size_t size)
 {
 	return put_quote(put_escaped(put_quote(put_key(out, key)), text, size, "\\\""));
 }
 
 static char *put_times(char *out, const TableContext *table, const Transaction *row)
 {
-	out = put_seconds(stpcpy(out, "{\"start\":"), table, row->start);
+	out = put_seconds(put_plain(out, "{\"start\":"), table, row->start);
 	out = put_seconds(put_key(out, "end"), table, row->end);
 	if (table->recording->clock.has_start)
 		out = put_quote(
@@ -38,12 +38,12 @@ static char *put_times(char *out, const TableContext *table, const Transaction *
 
 static char *put_errors(char *out, unsigned faults)
 {
-	out = stpcpy(put_key(out, "errors"), "[");
+	out = put_plain(put_key(out, "errors"), "[");
 	for (Fault fault = 0; faults >> fault; fault++)
 		if (faults & BIT(fault))
-			out = stpcpy(stpcpy(put_quote(out), fault_names[fault]),
-			             faults >> fault > 1 ? "\"," : "\"");
-	return stpcpy(out, "]");
+			out = put_plain(put_plain(put_quote(out), fault_names[fault]),
+			                faults >> fault > 1 ? "\"," : "\"");
+	return put_plain(out, "]");
 }
 
 static void write_row(const TableContext *table, size_t decoder, const Transaction *row)
@@ -63,8 +63,8 @@ static void write_row(const TableContext *table, size_t decoder, const Transacti
 	if (row->text)
 		out = put_text(out, "text", row->text, row->text_size);
 	if (row->is_continuation)
-		out = stpcpy(put_key(out, "continued"), "true");
-	text_out_commit(table->recording->text, stpcpy(put_errors(out, row->faults), "}\n"));
+		out = put_plain(put_key(out, "continued"), "true");
+	text_out_commit(table->recording->text, put_plain(put_errors(out, row->faults), "}\n"));
 }
 
 static const RowFormat rows = { .write_row = write_row };

@@ -72,7 +72,7 @@ static uint8_t *put_serial(uint8_t *out, const Transaction *row, const char *dis
 	size_t padded = (strlen(dissector) + 3) / 4 * 4;
 
 	out = put_big_endian(out, TAG_DISSECTOR_NAME << 16 | (uint32_t)padded);
-	memcpy(memset(out, 0, padded), dissector, strlen(dissector));
+	strncpy((char *)out, dissector, padded);
 	return put_data(put_big_endian(out + padded, 0), row);
 }
 

@@ -48,8 +48,21 @@ static size_t cost_of(const Transaction *row)
 	return sizeof(GList) + sizeof(Held) + sizeof(*row) + 2 * row->size + row->text_size;
 }
 
+static bool is_next(const RowOrder *order, size_t lane, const Transaction *row)
+{
+	for (size_t other = 0; other < order->lane_count; other++)
+		if (other != lane && order->lanes[other].next_start <= row->start)
+			return false;
+	return !order->held_bytes;
+}
+
 void row_order_add(RowOrder *order, size_t lane, const Transaction *row, int64_t now)
 {
+	if (is_next(order, lane, row)) {
+		order->sink(order->data, lane, row);
+		return;
+	}
+
 	Held held = { transaction_copy(row), now };
 
 	g_queue_push_tail(&order->lanes[lane].held, g_memdup2(&held, sizeof(held)));

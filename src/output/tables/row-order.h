@@ -10,7 +10,7 @@ typedef void RowSink(void *data, size_t lane, const Transaction *row);
 RowOrder *row_order_new(size_t lanes, RowSink *sink, void *data);
 void row_order_free(RowOrder *order);
 
-/* Keeps a copy. `now` is a time on any clock. */
+/* Passes the row on, or keeps a copy. `now` is a time on any clock. */
 void row_order_add(RowOrder *order, size_t lane, const Transaction *row, int64_t now);
 
 /* Says that no further row of this lane starts before this sample. At first that is 0. */

@@ -51,14 +51,14 @@ char *put_time_of_day(char *out, const TableContext *table, uint64_t sample)
 
 	gmtime_r(&seconds, &parts);
 	out += strftime(out, TIME_OF_DAY_BYTES, "%Y-%m-%dT%H:%M:%S", &parts);
-	return stpcpy(put_fraction(out, (uint64_t)fraction, NS_PER_SECOND), "Z");
+	return put_plain(put_fraction(out, (uint64_t)fraction, NS_PER_SECOND), "Z");
 }
 
 char *put_number_field(char *out, const Transaction *row, NumberField field)
 {
 	if (field < FIRST_FLAG_FIELD)
 		return put_unsigned(out, row->numbers[field]);
-	return stpcpy(out, row->numbers[field] ? "true" : "false");
+	return put_plain(out, row->numbers[field] ? "true" : "false");
 }
 
 char *put_words(char *out, const Transaction *row, WordsField field)

@@ -2,7 +2,17 @@
 /* The parts of a row that JSON and CSV write alike. Each returns the end of what it wrote. */
 #pragma once
 
+#include <string.h>
+
 #include "output/tables/row-format.h"
+
+/* As stpcpy(), but for a literal it becomes a few stores. */
+static inline char *put_plain(char *out, const char *text)
+{
+	size_t size = strlen(text);
+
+	return (char *)memcpy(out, text, size + 1) + size;
+}
 
 /* Room for all of a row, however its texts are escaped. */
 char *row_text_reserve(const TableContext *table, size_t decoder, const Transaction *row);

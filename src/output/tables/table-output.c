@@ -36,8 +36,8 @@ static char *put_text(char *out, const char *text, size_t size)
 {
 	if (is_plain_word(text, size))
 		return mempcpy(out, text, size);
-	out = stpcpy(out, starts_formula(*text) && !g_ascii_iscntrl(*text) ? "\"'" : "\"");
-	return stpcpy(put_escaped(out, text, size, "\"\""), "\"");
+	out = put_plain(out, starts_formula(*text) && !g_ascii_iscntrl(*text) ? "\"'" : "\"");
+	return put_plain(put_escaped(out, text, size, "\"\""), "\"");
 }
 
 static char *put_times(char *out, const TableContext *table, const Transaction *row)
@@ -55,8 +55,8 @@ static char *put_errors(char *out, unsigned faults)
 {
 	for (Fault fault = 0; faults >> fault; fault++)
 		if (faults & BIT(fault))
-			out = stpcpy(stpcpy(out, fault_names[fault]),
-			             faults >> fault > 1 ? " " : "");
+			out = put_plain(put_plain(out, fault_names[fault]),
+			                faults >> fault > 1 ? " " : "");
 	return out;
 }
 
@@ -78,8 +78,8 @@ static void write_row(const TableContext *table, size_t decoder, const Transacti
 			out = put_words(out, row, field);
 	}
 	out = put_text(put_comma(out), row->text ? row->text : "", row->text_size);
-	out = stpcpy(out, row->is_continuation ? ",true," : ",,");
-	text_out_commit(table->recording->text, stpcpy(put_errors(out, row->faults), "\n"));
+	out = put_plain(out, row->is_continuation ? ",true," : ",,");
+	text_out_commit(table->recording->text, put_plain(put_errors(out, row->faults), "\n"));
 }
 
 static const RowFormat rows = { .write_head = write_head, .write_row = write_row };

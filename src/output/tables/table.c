@@ -130,6 +130,21 @@ static bool write_head(Table *table, GError **error)
 	return true;
 }
 
+static void promise_next_starts(const Source *source)
+{
+	const Table *table = source->table;
+
+	for (unsigned lane = 0; lane < MAX_LANES; lane++) {
+		/* Annotations take only the first lane. */
+		uint64_t next = source->listener ? listener_next_start(source->listener, lane)
+		                : lane           ? UINT64_MAX
+		                                 : 0;
+
+		row_order_promise(table->order, source->first_lane + lane,
+		                  next + MIN(table->stretch_start, UINT64_MAX - next));
+	}
+}
+
 static bool begin_stretch(Table *table, GError **error)
 {
 	table->is_in_stretch = true;
@@ -139,15 +154,13 @@ static bool begin_stretch(Table *table, GError **error)
 	for (size_t i = 0; i < table->context.plan->count; i++) {
 		Source *source = &table->sources[i];
 
-		for (size_t lane = 0; lane < MAX_LANES; lane++)
-			row_order_promise(table->order, source->first_lane + lane,
-			                  lane ? UINT64_MAX : table->position);
-		if (!has_protocol(table, i))
-			continue;
-		source->listener = new_listener(table, i, error);
-		if (!source->listener)
-			return false;
-		source->edges.pick = *listener_pick(source->listener);
+		if (has_protocol(table, i)) {
+			source->listener = new_listener(table, i, error);
+			if (!source->listener)
+				return false;
+			source->edges.pick = *listener_pick(source->listener);
+		}
+		promise_next_starts(source);
 	}
 	return true;
 }
@@ -169,18 +182,12 @@ static void end_stretch(Table *table)
 
 static void decode(Source *source, const Samples *samples)
 {
-	const Table *table = source->table;
 	NarrowRun runs[RUNS_AT_ONCE];
 
 	edge_reader_enter(&source->edges, samples);
 	for (size_t count; (count = edge_reader_read(&source->edges, runs, RUNS_AT_ONCE));)
 		listener_feed(source->listener, runs, count);
-	for (unsigned lane = 0; lane < MAX_LANES; lane++) {
-		uint64_t next = listener_next_start(source->listener, lane);
-
-		row_order_promise(table->order, source->first_lane + lane,
-		                  next + MIN(table->stretch_start, UINT64_MAX - next));
-	}
+	promise_next_starts(source);
 }
 
 static void release_rows(Table *table)

@@ -44,7 +44,15 @@ static void add_declared(GArray *inputs, const CliDecoder *decoder, const GSList
 	}
 }
 
-/* Of a decoder whose description cannot be read, only the inputs that -P names are known. */
+static bool has_input(const GArray *inputs, const char *id)
+{
+	for (guint i = 0; i < inputs->len; i++)
+		if (g_str_equal(g_array_index(inputs, DecoderInput, i).id, id))
+			return true;
+	return false;
+}
+
+/* Every word of -P that is no option counts, as the decoder's description may not be readable. */
 static GArray *inputs_of(const CliDecoder *decoder)
 {
 	GArray *inputs = g_array_new(FALSE, FALSE, sizeof(DecoderInput));
@@ -54,11 +62,11 @@ static GArray *inputs_of(const CliDecoder *decoder)
 	if (decode_library_has_our_layouts()) {
 		add_declared(inputs, decoder, decoder->instance->decoder->channels, true);
 		add_declared(inputs, decoder, decoder->instance->decoder->opt_channels, false);
-		return inputs;
 	}
 	for (g_hash_table_iter_init(&each, decoder->channels);
 	     g_hash_table_iter_next(&each, &id, &name);)
-		g_array_append_vals(inputs, &(DecoderInput){ id, true, name, NULL }, 1);
+		if (!has_input(inputs, id))
+			g_array_append_vals(inputs, &(DecoderInput){ id, true, name, NULL }, 1);
 	return inputs;
 }
 
