@@ -165,7 +165,7 @@ static GString *export_original(const Original *original, const OutputFormat *fo
 	g_autoptr(Export) export = export_new(
 		format, options,
 		&(ExportSource){ .channels = sr_dev_inst_channels_get(original->device) },
-		&(ExportTarget){ filename, text_out_new(NULL, -1) }, NULL);
+		&(ExportTarget){ filename, text_out_new(NULL, -1), NULL }, NULL);
 	g_autoptr(GVariant) rate =
 		g_variant_ref_sink(g_variant_new_uint64(original->capture->rate));
 	size_t samples = capture_samples(original->capture),
