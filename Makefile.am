@@ -154,6 +154,7 @@ client_tests = \
 	tests/test_decoder_arguments.py \
 	tests/test_export.py \
 	tests/test_file_switches.py \
+	tests/test_formats.py \
 	tests/test_hunting.py \
 	tests/test_import_captures.py \
 	tests/test_import_csv.py \
@@ -165,6 +166,7 @@ client_tests = \
 	tests/test_install.py \
 	tests/test_launcher.py \
 	tests/test_long_runs.py \
+	tests/test_marks.py \
 	tests/test_pulseview.py \
 	tests/test_pulseview_captures.py \
 	tests/test_pulseview_drawing.py \

@@ -32,12 +32,12 @@ def sal_run(length):
     return bytes([value | (0x40 if tail else 0), *tail])
 
 
-def sal(channels, rate=1e6, trigger=-1):
+def sal(channels, rate=1e6, trigger=-1, start_ms=0):
     """`channels` maps names to the lengths of their runs, of which the first is high."""
     members = {}
     for number, runs in enumerate(channels.values()):
         data = b"".join(map(sal_run, runs))
-        header = struct.pack("<8sIIBdQdHQ", b"<SALEAE>", 3, 100, 1, rate, 0, 0, 0, 1)
+        header = struct.pack("<8sIIBdQdHQ", b"<SALEAE>", 3, 100, 1, rate, start_ms, 0.25, 0, 1)
         members[f"digital-{number}.bin"] = header + struct.pack("<QQHQ", 0, sum(runs), 1, len(data)) + data
     identities = [{"type": "Digital", "deviceChannel": number} for number in range(len(channels))]
     members["meta.json"] = json.dumps({
@@ -48,12 +48,12 @@ def sal(channels, rate=1e6, trigger=-1):
     return pack(members)
 
 
-def dsl(channels, mode=0):
+def dsl(channels, mode=0, keys=""):
     """`channels` maps names to strings of 0 and 1."""
     samples = len(next(iter(channels.values())))
     names = "".join(f"probe{number} = {name}\n" for number, name in enumerate(channels))
     return pack({"header": f"[version]\nversion = 3\n[header]\ndevice mode = {mode}\n"
-                           f"total samples = {samples}\ntotal blocks = 1\nsamplerate = 1 MHz\n{names}",
+                           f"total samples = {samples}\ntotal blocks = 1\nsamplerate = 1 MHz\n{names}{keys}",
                  **{f"L-{number}/0": int(levels[::-1], 2).to_bytes((samples + 7) // 8, "little")
                     for number, levels in enumerate(channels.values())}})
 

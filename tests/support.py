@@ -49,6 +49,10 @@ class SessionFile:
         self.analog_numbers = {name: int(key[6:]) for key, name in device.items()
                                if key.startswith("analog")}
         self.samples = self._stream("logic-1")
+        self.start = metadata.getint("edgewise", "start", fallback=None)
+        lines = map(str.split, self._stream("edgewise-marks").decode().splitlines())
+        self.marks = [(word, *map(int, numbers)) for word, *numbers in lines]
+        self.units = self._stream("edgewise-units").decode()
 
     def _stream(self, prefix):
         chunks = []
@@ -129,7 +133,8 @@ class Case(unittest.TestCase):
     def assert_as_stock(self, *arguments):
         stock, ours = self.stock(*arguments), self.cli(*arguments)
         self.assertTrue(stock.stdout)
-        self.assertEqual((ours.stdout, ours.said), (stock.stdout, stock.said))
+        self.assert_same(ours.stdout, stock.stdout)
+        self.assertEqual(ours.said, stock.said)
 
     def session(self, name="out.sr"):
         return SessionFile(self.folder / name)

@@ -123,7 +123,7 @@ static uint64_t count_samples(const SalReader *reader)
 
 	sal_channel_seek(channel, MIN(reader->last, INT64_MAX));
 
-	uint64_t end = MIN(channel->run_end, reader->last);
+	uint64_t end = MIN(MAX(channel->run_end, channel->chunk_end), reader->last);
 
 	return end - MIN(end, reader->first);
 }
@@ -143,7 +143,7 @@ static void state_start_time(const SalReader *reader)
 {
 	long double start = channel_at(reader, 0)->start_ms;
 
-	if (start > 0)
+	if (start >= 1)
 		marks_set_start_seconds(pipeline_marks(reader->pipeline),
 		                        start / 1000 + (long double)reader->first / reader->rate);
 }

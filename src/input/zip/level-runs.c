@@ -12,7 +12,7 @@ bool level_runs_declare(Pipeline *pipeline, const GPtrArray *names, double rate,
 	if (!pipeline_declare(pipeline, plan, error) ||
 	    !pipeline_begin_samples(pipeline, rate, count, error))
 		return false;
-	if (trigger < count)
+	if (trigger != NO_TRIGGER)
 		marks_add_trigger(pipeline_marks(pipeline), trigger);
 	return true;
 }

@@ -4,24 +4,9 @@
 #include <inttypes.h>
 
 #include "base/log.h"
-#include "base/name-escape.h"
-#include "config.h"
 #include "output/level-watch.h"
 #include "output/number-text.h"
-#include "output/sample-clock.h"
-
-enum {
-	FINEST_EXPONENT = 15,
-	ASSUMED_RATE = 1000000000,
-	CODE_LETTERS = '~' - '!' + 1,
-	MAX_IDENTIFIER_LETTERS = 1024
-};
-
-/* A code and the line end after it, to be copied as one word. */
-typedef struct {
-	char text[sizeof(uint64_t) - 1];
-	uint8_t size;
-} CodeLine;
+#include "output/vcd/vcd-head.h"
 
 /* A frame's start or a trigger mark, which waits until the rows have reached it. */
 typedef struct {
@@ -41,122 +26,6 @@ typedef struct {
 	GQueue marks;
 	bool has_frames, said_late_frame;
 } VcdWriter;
-
-static CodeLine code_of(size_t number)
-{
-	CodeLine code = { 0 };
-
-	for (number++; number; number = (number - 1) / CODE_LETTERS)
-		code.text[code.size++] = (char)('!' + (number - 1) % CODE_LETTERS);
-	code.text[code.size++] = '\n';
-	return code;
-}
-
-/* One word that cannot be taken for a keyword. */
-static char *identifier_of(const char *name)
-{
-	char *identifier = g_utf8_substring(
-		*name ? name : "_", 0, CLAMP(g_utf8_strlen(name, -1), 1, MAX_IDENTIFIER_LETTERS));
-
-	for (char *at = identifier; *at; at++)
-		if ((unsigned char)*at <= ' ' || *at == '$' || *at == 0x7f)
-			*at = '_';
-	return identifier;
-}
-
-static void declare_unit(TextOut *out, const char *unit)
-{
-	g_autofree char *escaped = unit && *unit ? name_escape(unit) : NULL;
-
-	if (escaped)
-		text_out_printf(out, "$comment edgewise unit %s $end\n", escaped);
-}
-
-static void declare(VcdWriter *writer, const GArray *channels, size_t first_code, const char *kind,
-                    GHashTable *taken)
-{
-	TextOut *out = writer->recording->text;
-
-	for (guint i = 0; i < channels->len; i++) {
-		const char *name = output_channel(channels, i)->name;
-		char *identifier = identifier_of(name);
-		CodeLine code = writer->codes[first_code + i] = code_of(first_code + i);
-		bool is_faithful =
-			g_str_equal(identifier, name) && !g_hash_table_contains(taken, identifier);
-
-		text_out_printf(out, "$var %s %.*s %s $end\n", kind, code.size - 1, code.text,
-		                identifier);
-		g_hash_table_add(taken, identifier);
-		if (!is_faithful) {
-			g_autofree char *escaped = name_escape(name);
-
-			text_out_printf(out, "$comment edgewise name %s $end\n", escaped);
-		}
-		declare_unit(out, output_channel(channels, i)->unit);
-	}
-}
-
-/*
- * Stock sigrok stops reading at a comment among the values. So a frame is a value of a variable of
- * its own, and a trigger mark is a keyword that changes nothing; these comments say so.
- */
-static void declare_marks(const VcdWriter *writer)
-{
-	const Recording *recording = writer->recording;
-	CodeLine code = code_of(recording_channel_count(recording));
-
-	if (recording->clock.has_start)
-		text_out_printf(recording->text, "$comment edgewise start %" PRId64 " $end\n",
-		                recording->clock.start_ns);
-	text_out_printf(recording->text, "$comment edgewise trigger dumpon $end\n");
-	if (writer->has_frames)
-		text_out_printf(recording->text,
-		                "$scope module edgewise $end\n$var real 64 %.*s frame_start $end\n"
-		                "$comment edgewise frames $end\n$upscope $end\n",
-		                code.size - 1, code.text);
-}
-
-static void write_timescale(VcdWriter *writer)
-{
-	static const char *const units[] = { "s", "ms", "us", "ns", "ps", "fs" };
-	const Recording *recording = writer->recording;
-	bool has_rate =
-		recording->samplerate && recording->samplerate <= power_of_ten(FINEST_EXPONENT);
-	uint64_t rate = has_rate ? recording->samplerate : ASSUMED_RATE;
-	unsigned exponent = sample_clock_exponent(rate, 0, FINEST_EXPONENT),
-		 unit = (exponent + 2) / 3;
-	g_autofree char *spelled = sr_samplerate_string(rate);
-
-	if (has_rate)
-		text_out_printf(recording->text,
-		                "$comment\n  Acquisition with %zu/%zu channels at "
-		                "%s\n$end\n$comment edgewise samplerate %" PRIu64 " $end\n",
-		                recording_channel_count(recording), recording->all_channels,
-		                spelled, rate);
-	else
-		log_notice(
-			"the samples have no rate, and a VCD needs one: each is written as 1 ns");
-	text_out_printf(recording->text, "$timescale %" PRIu64 " %s $end\n",
-	                power_of_ten(3 * unit - exponent), units[unit]);
-	writer->clock = sample_clock(power_of_ten(exponent), rate);
-}
-
-static void write_header(VcdWriter *writer)
-{
-	const Recording *recording = writer->recording;
-	g_autoptr(GHashTable) taken = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	g_autoptr(GDateTime) now = g_date_time_new_now_local();
-	g_autofree char *date = g_date_time_format(now, "%F %T");
-
-	text_out_printf(recording->text, "$date %s $end\n$version " PACKAGE_STRING " $end\n", date);
-	write_timescale(writer);
-	text_out_printf(recording->text, "$scope module libsigrok $end\n");
-	declare(writer, recording->logic, 0, "wire 1", taken);
-	declare(writer, recording->analog, recording->logic->len, "real 64", taken);
-	text_out_printf(recording->text, "$upscope $end\n");
-	declare_marks(writer);
-	text_out_printf(recording->text, "$enddefinitions $end\n");
-}
 
 static char *put_code(char *at, const CodeLine *code)
 {
@@ -211,7 +80,7 @@ static void write_marks_before(VcdWriter *writer, uint64_t end)
 		else
 			text_out_printf(recording->text, "r%" PRIu64 " %s",
 			                sample_clock_time(&writer->clock, mark->true_start),
-			                code_of(recording_channel_count(recording)).text);
+			                vcd_frame_code(recording).text);
 	}
 }
 
@@ -226,7 +95,7 @@ static void write_first_row(VcdWriter *writer, const Rows *rows)
 {
 	const Recording *recording = writer->recording;
 
-	write_header(writer);
+	writer->clock = vcd_head_write(recording, writer->has_frames);
 	level_watch_init(&writer->watch, recording);
 	level_watch_step(&writer->watch, rows, 0);
 	text_out_printf(recording->text, "#0\n$dumpvars\n");
@@ -283,6 +152,8 @@ static void *open_writer(const Recording *recording, G_GNUC_UNUSED const Options
 	writer->recording = recording;
 	writer->aligner = aligner_new(recording, write_rows, writer);
 	writer->codes = g_new(CodeLine, recording_channel_count(recording));
+	for (size_t i = 0; i < recording_channel_count(recording); i++)
+		writer->codes[i] = vcd_code(i);
 	writer->reals = g_new0(uint32_t, recording->analog->len);
 	return writer;
 }

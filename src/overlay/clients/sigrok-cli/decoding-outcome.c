@@ -64,7 +64,7 @@ static void report_lost_text(void)
 {
 	g_autoptr(GError) error = NULL;
 
-	if (!annotation_buffer_check(&error))
+	if (!annotation_buffer_check(&error) && !failure_is_pending())
 		failure_must_show(error);
 }
 

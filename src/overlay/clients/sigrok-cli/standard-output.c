@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
+#include "overlay/clients/sigrok-cli/annotation-buffer.h"
 #include "overlay/library/failure.h"
 #include "overlay/sessions/session.h"
 
@@ -26,14 +27,15 @@ static bool has_reader_left(void)
 	return poll(&output, 1, 0) > 0 && output.revents & (POLLERR | POLLHUP);
 }
 
-/* stdio keeps only the fact that a write has failed, and not its cause. */
+/* stdio keeps only the fact that a write has failed, and not its cause. Decoding keeps that. */
 static void fail_run(void)
 {
 	g_autoptr(GError) error = NULL;
 
-	fail(&error, ERROR_IO, "cannot write to standard output: %s",
-	     has_reader_left() ? "its reader has closed it"
-	                       : "a write has failed, as on a full disk");
+	if (annotation_buffer_check(&error))
+		fail(&error, ERROR_IO, "cannot write to standard output: %s",
+		     has_reader_left() ? "its reader has closed it"
+		                       : "a write has failed, as on a full disk");
 	failure_must_show(error);
 }
 
