@@ -55,8 +55,7 @@ bool decoder_inputs_connect(const char *decoder, DecoderInput *inputs, size_t co
 		has_names = true;
 		is_in_order &= inputs[i].channel == channel_in_place(channels, i);
 	}
-	/* Without a channel that it needs, a stock decoder reads the first ones whatever was named.
-	 */
+	/* As in stock, a decoder that lacks a channel reads the first ones. */
 	if (is_in_order && first_missing(inputs, count))
 		connect_in_order(inputs, count, channels);
 

@@ -10,8 +10,7 @@ enum { MAX_NEEDLES = 8 };
 /* Starts with the first two members set. */
 typedef struct {
 	const Protocol *protocol;
-	size_t word_bits; /* 0 if it is not known yet; words are then checked only for their digits
-	                   */
+	size_t word_bits; /* while it is 0, hex is checked only for its digits */
 
 	const char *type; /* one of the protocol's, or NULL */
 	bool wants_any_fault;

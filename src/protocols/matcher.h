@@ -13,6 +13,5 @@ void matcher_free(Matcher *matcher);
 /* For the listener of the bus. */
 TransactionSink matcher_sink(Matcher *matcher);
 
-/* Moves the samples found so far, one for a transaction at most, to an array of uint64_t, in order.
- */
+/* Moves the samples found so far to an array of uint64_t, in order. */
 void matcher_take_matches(Matcher *matcher, GArray *samples);

@@ -42,8 +42,7 @@ typedef struct {
 	bool is_stream; /* a text may go on in the lane's next transaction */
 	const char *trigger_example;
 
-	/* Samples count from the first run that is fed. An error's text follows the protocol's id.
-	 */
+	/* Samples count from the first run. An error's text follows the protocol's id. */
 	void *(*open)(const ProtocolSetup *setup, GError **error);
 	void (*close)(void *state);
 	void (*feed)(void *state, const NarrowRun *runs, size_t count);

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The one record of what a bus has said. Every protocol fills it in; tables and triggers read it.
- */
+/* The one record of what a bus has said. Protocols fill it in; tables and triggers read it. */
 #pragma once
 
 #include <glib.h>

@@ -41,8 +41,7 @@ typedef struct {
 	int (*status_for)(int status);
 	void (*after_init)(void);
 	void (*after_exit)(void);
-	/* Whether its outputs get the device's own header, and no trigger or frame delays a sample.
-	 */
+	/* Whether the header that its outputs get has the time of a device's first sample. */
 	bool (*starts_at_once)(void);
 	/* Whether it is to open a session file as an input, with options. */
 	bool (*imports_session_files)(void);

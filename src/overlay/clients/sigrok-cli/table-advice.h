@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* Refuses a table that sigrok-cli's other switches do not allow, and offers a command that works.
- */
+/* Refuses a table that the other switches do not allow, and offers a command that works. */
 #pragma once
 
 #include "output/tables/row-format.h"
