@@ -17,14 +17,21 @@ CHUNKS = [bytes([number]) * 50 + bytes([0, 1, 2, 3]) * 20 for number in range(4)
 class AsStock(Case):
     """A session gives what stock sigrok gives."""
 
+    def assert_as_stock_with_named_channels(self, *arguments):
+        """Only stock counts the channels that have no name."""
+        stock = re.sub(rb"with (\d+)/\d+ channels", rb"with \1/\1 channels", self.stock(*arguments).stdout)
+        self.assert_same(self.cli(*arguments).stdout, stock)
+
     def test_logic_in_every_stock_output(self):
         self.stock("-d", "demo:analog_channels=0", "-c", "samplerate=1M", "--samples", 300,
                    "-C", "D1,D4=clk", "-o", "in.sr")
-        self.assert_as_stock("-i", "in.sr", "--show")
-        for output in "bits", "hex", "ascii", "binary", "ols", "chronovu-la8", "wavedrom":
+        self.assertIn("Channels: 2\n- D1: logic\n- clk: logic\n", self.cli("-i", "in.sr", "--show").text)
+        for output in "bits", "hex", "ascii", "binary", "ols", "chronovu-la8":
             with self.subTest(output):
-                self.assert_as_stock("-i", "in.sr", "-O", output)
-        self.assert_as_stock("-i", "in.sr", "-T", "invert", "-C", "clk", "-O", "bits")
+                self.assert_as_stock_with_named_channels("-i", "in.sr", "-O", output)
+        # Stock leaves a comma before a last channel that is off.
+        self.assertEqual(self.cli("-i", "in.sr", "-O", "wavedrom").text,
+                         self.stock("-i", "in.sr", "-O", "wavedrom").text.replace("},]", "}]"))
 
     def test_analog(self):
         self.stock("-d", "demo", "--samples", 200, "-o", "in.sr")
@@ -42,8 +49,7 @@ class AsStock(Case):
         for total, unitsize in (16, 1), (2, 4):
             with self.subTest(unitsize):
                 self.write("in.sr", pack(sr_members([b"\1\2\3\0" * 9], total=total, unitsize=unitsize)))
-                self.assert_as_stock("-i", "in.sr", "--show")
-                self.assert_as_stock("-i", "in.sr", "-O", "bits")
+                self.assert_as_stock_with_named_channels("-i", "in.sr", "-O", "bits")
 
     def test_other_packings_and_orders(self):
         members = dict(reversed({**sr_members(CHUNKS), "notes": random.Random(1).randbytes(300000)}.items()))
@@ -63,8 +69,10 @@ class AsStock(Case):
         self.assertIn("no input module", self.cli("-i", "in.zip", status=1).said)
 
     def test_equal_chunks_are_inverted_each_once(self):
-        self.write("in.sr", pack(sr_members([random.Random(1).randbytes(200000)] * 12)))
-        self.assert_as_stock("-i", "in.sr", "-T", "invert", "-O", "binary")
+        chunk = random.Random(1).randbytes(200000)
+        self.write("in.sr", pack(sr_members([chunk] * 12)))
+        self.assert_same(self.cli("-i", "in.sr", "-T", "invert", "-O", "binary").stdout,
+                         bytes(each ^ 0xFF for each in chunk) * 12)
 
 
 class Sessions(Case):

@@ -39,6 +39,9 @@ class Hunting(Case):
         session = view.save()
         frame = "0" * 375 + "1" * 625 + "0" * 1000
         self.assertEqual((session.rate, session.levels("9")), (12500000, 3 * frame))
+        self.assertEqual(session.marks, [("frame", 0, 250), ("trigger", 1000),
+                                         ("frame", 2000, 62750), ("trigger", 3000),
+                                         ("frame", 4000, 125250), ("trigger", 5000)])
 
     def test_a_trigger_on_content_as_a_scan_option(self):
         view = PulseView(self, "-d", f"{SIM}:triggerpattern=i2c scl=6 sda=7 when address=0x50:limit_frames=2"

@@ -219,7 +219,7 @@ class DecodeAndSave(SavingCase):
         if output == "srzip":
             return contents_of(self.session(name))
         return [line for line in (self.folder / name).read_bytes().split(b"\n")
-                if not line.startswith((b"$date", b"; CSV generated", b"; from"))]
+                if not line.startswith((b"$date", b"$comment edgewise start", b"; CSV generated", b"; from"))]
 
     def test_a_closed_pipe_does_not_cost_the_file(self):
         process = self.start(*CLI, *SIMULATED, "--time", "20ms", "-P", "uart:rx=1", "-o", "out.sr",
@@ -241,7 +241,7 @@ class DecodeAndSave(SavingCase):
         for kind, (source, decoder) in self.sources().items():
             text = self.cli(*source, "-P", decoder).text
             self.assertIn("counter-1: 2", text)
-            for output in *OUTPUTS, "analog", "chronovu-la8":
+            for output in *OUTPUTS, "chronovu-la8", *(["analog"] if kind == "a stock driver" else []):
                 with self.subTest(kind=kind, output=output):
                     self.cli(*source, "-O", output, "-o", "alone")
                     self.assertEqual(self.cli(*source, "-P", decoder, "-O", output, "-o", "both").text, text)

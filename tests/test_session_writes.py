@@ -44,6 +44,9 @@ class Replay(Case):
     def logic_bytes(self, members):
         return sum(size for name, size in members if name.startswith("logic"))
 
+    def analog_values(self, members):
+        return sum(size for name, size in members if name.startswith("analog")) // 4
+
     def test_stock_and_zipfile_open_every_state_of_a_capture(self):
         counts = []
         for _, state in self.steps("-d", "scanaplus:conn=sim", "--time", "100ms"):
@@ -62,14 +65,14 @@ class Replay(Case):
             for part in cut:
                 self.write("state.sr", part)
                 values = self.stock("-i", "state.sr", "-O", "bits").text.count(" V")
-                self.assertEqual(values, sum(size for _, size in before[2:]) // 4)
+                self.assertEqual(values, self.analog_values(before))
                 # The channels that had no samples yet are reported.
-                self.cli("-i", "state.sr", "-o", "mended.sr", status=int(len(before) < 2 + columns))
+                self.cli("-i", "state.sr", "-o", "mended.sr", status=int(len(before) < 3 + columns))
                 mended = self.members((self.folder / "mended.sr").read_bytes())
-                self.assertEqual(values, sum(size for _, size in mended[2:]) // 4)
+                self.assertEqual(values, self.analog_values(mended))
             cuts.append(len(cut))
             members = self.members(state)
             self.assertEqual(members[:len(before)], before)
             before = members
-        self.assertGreaterEqual(len(before), 2 + columns)
+        self.assertGreaterEqual(len(before), 3 + columns)
         self.assertGreater(max(cuts), 2, "no directory of several pages has moved")

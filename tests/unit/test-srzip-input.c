@@ -26,7 +26,7 @@ static const SrCase cases[] = {
 	{ "no-rate", NULL, DEVICE "capturefile=logic-1\ntotal probes=1\nprobe1=a\n", "logic-1=01",
 	  "0 Hz; a=01", NULL, NULL },
 	{ "unnamed-channel-keeps-its-bit", NULL, LOGIC "total probes=3\nprobe3=c\n", "logic-1=14",
-	  "1000 Hz; 0=10; 1=00; c=01", NULL, NULL },
+	  "1000 Hz; =10; =00; c=01", NULL, NULL },
 	{ "names", NULL, LOGIC "total probes=2\nprobe1=\\sa\\\\\nprobe2=5\xb5s\n", "logic-1=1",
 	  "1000 Hz;  a\\=1; 5\xc2\xb5s=0", NULL, NULL },
 	{ "name-without-a-bit", "signals=*", LOGIC "total probes=9\nprobe1=a\nprobe9=b\n",

@@ -26,8 +26,8 @@ bool key_member_read(KeyMember *keys, Archive *archive, const char *name, const 
 	for (char **group = groups; *group && !keys->group; group++)
 		if (g_str_has_prefix(*group, group_prefix))
 			keys->group = g_strdup(*group);
-	return keys->group ||
-	       fail(error, ERROR_DATA, "'%s' has no section [%s]", name, group_prefix);
+	return keys->group || fail(error, ERROR_DATA, "'%s' has no section [%.*s]", name,
+	                           (int)strcspn(group_prefix, " "), group_prefix);
 }
 
 void key_member_clear(KeyMember *keys)

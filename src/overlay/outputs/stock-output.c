@@ -7,6 +7,7 @@
 #include "overlay/library/real.h"
 #include "overlay/outputs/stock-formats.h"
 #include "overlay/sessions/device.h"
+#include "runs/bit-packer.h"
 
 /* An LA8 file starts with a byte n, for a rate of 100 MHz / (n + 1). */
 enum { LA8_CLOCK_HZ = 100000000, LA8_NO_RATE = 0xff };
@@ -19,6 +20,7 @@ struct StockOutput {
 	const struct sr_dev_inst *device;
 	AnalogFallback fallback;
 	bool is_la8_of_our_device, owes_la8_rate;
+	BitPacker *packer; /* or NULL */
 };
 
 static AnalogFallback fallback_for(const char *id, const Device *device)
@@ -31,6 +33,27 @@ static AnalogFallback fallback_for(const char *id, const Device *device)
 	return device->driver ? SHOWS_ALL_BUT_RATE : SHOWS_ALL;
 }
 
+/* wavedrom takes a channel's place in the list for its bit, and a session file may lack some bits.
+ */
+static BitPacker *packer_for(const char *id, const struct sr_dev_inst *device)
+{
+	g_autoptr(GArray) bits = g_array_new(FALSE, FALSE, sizeof(size_t));
+	bool has_holes = false;
+
+	if (!g_str_equal(id, "wavedrom") || !device_find(device))
+		return NULL;
+	for (GSList *each = sr_dev_inst_channels_get(device); each; each = each->next) {
+		const struct sr_channel *channel = each->data;
+		size_t bit = (size_t)channel->index;
+
+		if (channel->type != SR_CHANNEL_LOGIC)
+			continue;
+		has_holes |= bit != bits->len;
+		g_array_append_val(bits, bit);
+	}
+	return has_holes ? bit_packer_new(&g_array_index(bits, size_t, 0), bits->len) : NULL;
+}
+
 StockOutput *stock_output_new(const struct sr_output *real, const char *id,
                               const struct sr_dev_inst *device, bool adds_analog)
 {
@@ -39,6 +62,7 @@ StockOutput *stock_output_new(const struct sr_output *real, const char *id,
 	output->real = real;
 	output->device = device;
 	output->fallback = fallback_for(id, device_find(device));
+	output->packer = packer_for(id, device);
 	output->is_la8_of_our_device = device_find(device) && g_str_equal(id, "chronovu-la8");
 	/* libsigrok 0.5.2 frees an option twice if there are two analog outputs. */
 	if (adds_analog && !g_str_equal(id, "analog"))
@@ -84,9 +108,22 @@ static int send_to_real(StockOutput *output, const struct sr_datafeed_packet *pa
 	return status;
 }
 
+static int send_packed(StockOutput *output, const struct sr_datafeed_logic *logic, GString **text)
+{
+	Samples packed = bit_packer_pack(output->packer,
+	                                 &(Samples){ logic->data, logic->unitsize,
+	                                             logic->length / logic->unitsize, NULL, 0 });
+	struct sr_datafeed_logic own = { packed.count * packed.size, (uint16_t)packed.size,
+		                         (void *)packed.data };
+
+	return send_to_real(output, &(struct sr_datafeed_packet){ SR_DF_LOGIC, &own }, text);
+}
+
 int stock_output_send(StockOutput *output, const struct sr_datafeed_packet *packet, GString **text)
 {
-	int status = send_to_real(output, packet, text);
+	int status = output->packer && packet->type == SR_DF_LOGIC
+	                     ? send_packed(output, packet->payload, text)
+	                     : send_to_real(output, packet, text);
 
 	if (status != SR_OK || *text)
 		return status;
@@ -105,6 +142,7 @@ int stock_output_free(StockOutput *output)
 
 	if (output->analog)
 		REAL(sr_output_free)(output->analog);
+	bit_packer_free(output->packer);
 	g_free(output);
 	return status;
 }
