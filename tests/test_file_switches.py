@@ -153,6 +153,29 @@ class OtherFiles(SwitchCase):
         self.assertEqual((self.session().levels("irq"), self.session().levels("bus[0]")),
                          ("01110000", "1" * 8))
 
+    def write_fine_dump(self):
+        """A tenth of a second in femtoseconds, whose first changes allow no lower rate."""
+        self.write("in.vcd", "$timescale 1fs $end\n$var wire 1 ! a $end\n$enddefinitions $end\n"
+                   "#0\n1!\n#7\n0!\n#8\n1!\n#11\n0!\n#100000000000001\n1!\n")
+
+    def test_the_limit_on_samples_is_for_the_part_that_is_kept(self):
+        self.write_fine_dump()
+        for switches in (["--time", "50ms"], ["--samples", "1000G"], ["--time", "1us", "--frames", 1000],
+                         ["--config", "samplerate=100000G"]):
+            with self.subTest(switches):
+                self.assertIn("the limit is 256 GiB",
+                              self.cli("-i", "in.vcd", *switches, "-o", "out.sr", status=1).said)
+        self.assertEqual(self.saved("-i", "in.vcd", "--samples", 12), [1] * 7 + [0, 1, 1, 1, 0])
+        self.assertEqual(len(self.saved("-i", "in.vcd", "--time", "1ns")), 1000000)
+        self.assertEqual(self.saved("-i", "in.vcd", "--config", "samplerate=1k"), [0] * 100)
+
+    def test_deglitching_holds_only_so_many_changes(self):
+        self.write("in.vcd", "$timescale 1us $end\n$var wire 1 ! a $end\n$var wire 65536 # bus $end\n"
+                   "$enddefinitions $end\n#0\nb0 #\n" + "".join(f"#{at}\n{at % 2}!\n" for at in range(9000)))
+        for switches in (["-T", "deglitch:width=1s"], ["-I", "vcd:deglitch=1s"]):
+            self.assertIn("give a shorter width",
+                          self.cli("-i", "in.vcd", *switches, "-O", "null", status=1).said)
+
     def test_no_trigger_reaches_across_a_gap(self):
         """Each frame begins with a rise of channel 9 and ends while that is high."""
         self.cli(*SIM, "-t", "9=r", "--config", "captureratio=50", "--samples", 4, "--frames", 3, "-o",
@@ -195,6 +218,9 @@ class Refusals(SwitchCase):
                                 (["-C", "b", "-t", "a=r"], "not among"),
                                 (["--time", "soon"], "such as 100ms"),
                                 (["--samples", "-5"], "needs a number"),
+                                (["--samples", "0.5"], "needs a number"),
+                                (["--samples", "99999999999999999999"], "needs a number"),
+                                (["--samples", "20000000000G"], "needs a number"),
                                 (["--frames", "2"], "frames need a length"),
                                 (["-g", "1-4"], "-g does not work"),
                                 (["--config", "samplerate=3M"], "2.5 MHz and 3.125 MHz"),

@@ -114,13 +114,22 @@ static void pass_deglitched(Path *path, RunList settled)
 	path->runs_out += settled.count;
 }
 
+static void deglitch(Path *path, const uint64_t *runs, size_t count)
+{
+	if (!path_wants_more(path))
+		return;
+	pass_deglitched(path, deglitcher_take(path->deglitcher, runs, count));
+	if (path_wants_more(path))
+		deglitcher_check(path->deglitcher, &path->error);
+}
+
 void path_send_runs(Path *path, const uint64_t *runs, size_t count)
 {
 	for (size_t i = 0; path->has_frames && i < count; i++)
 		path->true_position += runs[i * shape_run_words(&path->shape) + RUN_LENGTH];
 	path->runs_in += count;
 	if (path->deglitcher)
-		pass_deglitched(path, deglitcher_take(path->deglitcher, runs, count));
+		deglitch(path, runs, count);
 	else if (path->gate)
 		pass_to_gate(path, runs, count);
 	else

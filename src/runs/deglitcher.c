@@ -1,6 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "runs/deglitcher.h"
 
+#include "base/error.h"
+
+/* The queue takes up to twice as much, since it is compacted only when half of it has been given.
+ */
+enum { MOST_WAITING_BYTES = 64 << 20 };
+
 /*
  * Two positions go through the runs. The front one notes where each channel last changed. The rear
  * one follows a width behind, and so finds an edge still the latest of its channel only if it
@@ -133,6 +139,17 @@ RunList deglitcher_take(Deglitcher *deglitcher, const uint64_t *runs, size_t cou
 		settle(deglitcher, deglitcher->count - count, deglitcher->run_words,
 		       deglitcher->logic_words);
 	return give_settled(deglitcher);
+}
+
+bool deglitcher_check(const Deglitcher *deglitcher, GError **error)
+{
+	size_t most = MOST_WAITING_BYTES / sizeof(uint64_t) / deglitcher->run_words;
+
+	return deglitcher->count - deglitcher->settled <= most ||
+	       fail(error, ERROR_DATA,
+	            "deglitch can hold %zu changes of these channels within its width, and there "
+	            "are more; give a shorter width",
+	            most);
 }
 
 RunList deglitcher_drain(Deglitcher *deglitcher)

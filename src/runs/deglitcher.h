@@ -20,5 +20,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Deglitcher, deglitcher_free)
  */
 RunList deglitcher_take(Deglitcher *deglitcher, const uint64_t *runs, size_t count);
 
+/* Fails once more runs wait than the limit on their memory allows. */
+bool deglitcher_check(const Deglitcher *deglitcher, GError **error);
+
 /* At the end of the samples, or before a gap: gives the runs that wait, and starts afresh. */
 RunList deglitcher_drain(Deglitcher *deglitcher);

@@ -48,7 +48,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
 	const Target *target = chosen_target();
 	/* Small limits keep each run short. */
-	ClientLimits limits = { size % 2 ? 64 : 4096, 1 << 16, size % 2 };
+	ClientLimits limits = { .logic_channels = size % 2 ? 64 : 4096,
+		                .sample_bytes = 1 << 16,
+		                .keeps_samples = size % 2 };
 	ImportSetup setup = { target->format, target->options[size % OPTION_SETS], &limits, 0, 0 };
 	g_autoptr(Capture) whole = capture_import(&setup, (const char *)data, size);
 

@@ -96,7 +96,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 		                               "signals=*a*:skip=70000", "threshold=0.5" };
 	const char *text = (const char *)data;
 	/* Small limits keep each run short. */
-	ClientLimits limits = { size % 2 ? 12 : 4096, 1 << 20, size % 2 };
+	ClientLimits limits = { .logic_channels = size % 2 ? 12 : 4096,
+		                .sample_bytes = 1 << 20,
+		                .keeps_samples = size % 2 };
 	ImportSetup setup = { chosen_format(), options[size % G_N_ELEMENTS(options)], &limits, 0,
 		              0 };
 

@@ -225,7 +225,10 @@ static void test_too_large_for_the_client(void)
 	zip_writer_add(zip, "logic-1-1", samples, (size_t)STEP * STEPS);
 	zip_writer_finish(zip);
 
-	ImportSetup setup = { .format = &srzip_input, .limits = &(ClientLimits){ 56, 1000, true } };
+	ImportSetup setup = { .format = &srzip_input,
+		              .limits = &(ClientLimits){ .logic_channels = 56,
+		                                         .sample_bytes = 1000,
+		                                         .keeps_samples = true } };
 	g_autoptr(Capture) capture = capture_import(&setup, zip->bytes->str, zip->bytes->len);
 	size_t step = capture_samples(capture) / STEPS;
 

@@ -42,10 +42,9 @@ struct Feed {
 
 Feed *feed_new(const FeedTarget *target, const SharedOptions *late_window)
 {
-	const SampleShape *shape = &target->shape;
 	Feed *feed = g_new0(Feed, 1);
 
-	feed->shape = *shape;
+	feed->shape = target->shape;
 	feed->limits = target->limits;
 	feed->outlet = target->outlet;
 	feed->cancellation = target->cancellation;
@@ -53,7 +52,6 @@ Feed *feed_new(const FeedTarget *target, const SharedOptions *late_window)
 	feed->late_window = late_window;
 	feed->window = OPEN_WINDOW;
 	feed->ended = g_hash_table_new(NULL, NULL);
-	feed->room = target->limits.sample_bytes / shape_sample_bytes(shape);
 	return feed;
 }
 
@@ -131,6 +129,8 @@ bool feed_set_timing(Feed *feed, const FeedTiming *timing, GError **error)
 			&feed->shape, duration_in_whole_samples(feed->glitch_seconds, timing->rate),
 			NULL);
 	set_samplerate(feed);
+	feed->room = limits_samples_at_rate(&feed->limits, shape_sample_bytes(&feed->shape),
+	                                    (double)feed->samplerate);
 	set_up_marks(feed);
 	return true;
 }
@@ -249,7 +249,11 @@ static bool pass_on(Feed *feed, uint64_t *runs, size_t count, GError **error)
 			    run_filters_take(&feed->filters, gap_cutter_cut(feed->cutter, &rest)),
 			    error))
 			return false;
-	return true;
+	if (!feed_wants_more(feed) || deglitcher_check(feed->filters.deglitcher, error))
+		return true;
+	/* Their levels are not settled, so the runs that wait are dropped. */
+	deglitcher_drain(feed->filters.deglitcher);
+	return false;
 }
 
 static bool take(void *data, uint64_t *runs, size_t count, GError **error)
@@ -353,11 +357,11 @@ bool feed_end(Feed *feed, GError **error)
 	run_filters_end(&feed->filters);
 	if (feed->cutter)
 		gap_cutter_pass_marks(feed->cutter);
-	if (feed->path)
+	if (feed->path) {
 		mark_sender_end(&feed->sender, feed->path);
-	if (feed->path)
 		path_end(feed->path, was_stopped ? SOURCE_WAS_STOPPED : SOURCE_IS_EXHAUSTED,
 		         &fault);
+	}
 	if (!fault)
 		return true;
 	g_propagate_error(error, g_steal_pointer(&fault));

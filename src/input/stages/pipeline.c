@@ -7,11 +7,12 @@
 #include "base/interrupt.h"
 #include "base/log.h"
 #include "base/si.h"
-#include "input/stages/delivery.h"
+#include "input/stages/feed.h"
 #include "input/stages/pipeline-control.h"
 #include "input/stages/threshold-option.h"
 #include "input/stages/threshold.h"
 #include "input/stages/window.h"
+#include "input/timebase/timebase.h"
 #include "runs/block-runs.h"
 
 enum { DEFAULT_FIRST_RUNS = 16384 };
@@ -22,6 +23,20 @@ typedef enum {
 	HAS_ENOUGH, /* but takes the samples that the reader still holds */
 	HAS_FAILED, /* and drops them, so that the reader can wind up without a second error */
 } Demand;
+
+/* How the reader measures its runs. */
+typedef struct {
+	enum { NOT_YET_TIMED, IN_SAMPLES, IN_TICKS } unit;
+	uint64_t start; /* of the first run, which aligns the downsampling */
+
+	/* In samples. */
+	double rate;    /* 0 if unknown */
+	uint64_t count; /* 0 if unknown */
+
+	/* In ticks. */
+	TimeFacts ticks;
+	bool window_comes_last; /* skip= or stop= counts samples, whose rate is yet to be chosen */
+} Timing;
 
 struct Pipeline {
 	PipelineState state;
@@ -47,8 +62,9 @@ struct Pipeline {
 	double tail_seconds;
 
 	BusOutlet outlet;
-	Delivery *delivery; /* NULL until runs flow */
-	RunSink next;       /* where they flow to */
+	Feed *feed;         /* NULL until runs flow */
+	Timebase *timebase; /* only for runs that need a rate */
+	RunSink next;       /* where runs flow to */
 };
 
 Pipeline *pipeline_new(const Options *options, const ClientLimits *limits, GError **error)
@@ -71,7 +87,8 @@ void pipeline_free(Pipeline *pipeline)
 {
 	if (!pipeline)
 		return;
-	delivery_free(pipeline->delivery);
+	feed_free(pipeline->feed);
+	timebase_free(pipeline->timebase);
 	marks_free(pipeline->marks);
 	threshold_free(pipeline->threshold);
 	backlog_free(pipeline->backlog);
@@ -173,11 +190,18 @@ bool pipeline_begin_samples(Pipeline *pipeline, double rate, uint64_t count, GEr
 	marks_set_window(pipeline->marks, window->start, window->stop, rate);
 	count = MIN(count, window->stop);
 	pipeline->timing = (Timing){ .unit = IN_SAMPLES,
-		                     .marks = pipeline->marks,
 		                     .rate = rate,
 		                     .start = window->start,
 		                     .count = count - MIN(count, window->start) };
 	return true;
+}
+
+/* After pipeline_begin_samples(): how many samples may be left after the downsampling. */
+static uint64_t most_samples(const Pipeline *pipeline, const SampleShape *shape)
+{
+	return limits_samples_at_rate(&pipeline->limits, shape_sample_bytes(shape),
+	                              pipeline->timing.rate /
+	                                      (double)MAX(1, pipeline->options.downsample));
 }
 
 bool pipeline_check_length(Pipeline *pipeline, double samples, const char *remedy, GError **error)
@@ -213,27 +237,61 @@ bool pipeline_begin_ticks(Pipeline *pipeline, const TimeFacts *facts, uint64_t f
 	marks_set_window(pipeline->marks, window_comes_last ? first_tick : pipeline->window.start,
 	                 pipeline->window.stop, ratio_exact_value(facts->ticks_per_second));
 	pipeline->timing = (Timing){ .unit = IN_TICKS,
-		                     .marks = pipeline->marks,
 		                     .ticks = *facts,
 		                     .start = has_own_rate ? pipeline->window.start : 0,
 		                     .window_comes_last = window_comes_last };
 	return true;
 }
 
+static TimeFacts time_facts(const Pipeline *pipeline)
+{
+	const Timing *timing = &pipeline->timing;
+	uint64_t downsample = pipeline->options.downsample;
+	TimeFacts facts = timing->ticks;
+
+	if (timing->unit == IN_SAMPLES)
+		facts = (TimeFacts){ .ticks_per_second = { (uint64_t)round(timing->rate), 1 },
+			             .meaning = downsample ? TICKS_ARE_SAMPLES : TICKS_SUGGEST_RATE,
+			             .remedies =
+			                     "skip= and stop= for a part of the time, or signals= "
+			                     "for fewer signals" };
+	facts.downsample = downsample;
+	return facts;
+}
+
+/* Makes the stages that follow the threshold, and returns the first of them. */
+static RunSink open_last_stages(Pipeline *pipeline)
+{
+	const Timing *timing = &pipeline->timing;
+
+	pipeline->feed =
+		feed_new(&(FeedTarget){ pipeline->client_shape, pipeline->limits, pipeline->outlet,
+	                                &pipeline->cancellation, pipeline->options.glitch_seconds },
+	                 timing->window_comes_last ? &pipeline->options : NULL);
+	if (timing->unit == IN_TICKS || pipeline_is_too_large(pipeline)) {
+		TimeFacts facts = time_facts(pipeline);
+
+		pipeline->timebase =
+			timebase_new(&facts, timing->start, pipeline->marks, pipeline->feed);
+		return timebase_sink(pipeline->timebase);
+	}
+	feed_set_timing(pipeline->feed,
+	                &(FeedTiming){ timing->rate, pipeline->options.downsample, timing->start,
+	                               false, pipeline->marks },
+	                NULL);
+	return feed_sink(pipeline->feed);
+}
+
 static bool start_flowing(Pipeline *pipeline, GError **error)
 {
 	g_autoptr(Backlog) backlog = g_steal_pointer(&pipeline->backlog);
+	RunSink last_stages = open_last_stages(pipeline);
 
 	pipeline->state = PIPELINE_FLOWING;
-	pipeline->delivery = delivery_new(&pipeline->timing, &pipeline->options,
-	                                  &(FeedTarget){ pipeline->client_shape, pipeline->limits,
-	                                                 pipeline->outlet, &pipeline->cancellation,
-	                                                 pipeline->options.glitch_seconds });
-	pipeline->next = pipeline->threshold ? threshold_sink(pipeline->threshold)
-	                                     : delivery_sink(pipeline->delivery);
+	pipeline->next = pipeline->threshold ? threshold_sink(pipeline->threshold) : last_stages;
 	return (!pipeline->threshold ||
-	        threshold_start(pipeline->threshold, backlog, pipeline->first_runs,
-	                        delivery_sink(pipeline->delivery), error)) &&
+	        threshold_start(pipeline->threshold, backlog, pipeline->first_runs, last_stages,
+	                        error)) &&
 	       backlog_replay(backlog, UINT64_MAX, pipeline->next, error);
 }
 
@@ -271,6 +329,12 @@ RunSink pipeline_sink(Pipeline *pipeline)
 	return (RunSink){ take, pipeline };
 }
 
+/* Whether the reader's samples reach the feed as they are. */
+static bool is_direct(const Pipeline *pipeline)
+{
+	return pipeline->feed && !pipeline->threshold && !pipeline->timebase;
+}
+
 bool pipeline_send_block(Pipeline *pipeline, uint8_t *logic, float *const *analog, size_t count,
                          GError **error)
 {
@@ -287,17 +351,14 @@ bool pipeline_send_block(Pipeline *pipeline, uint8_t *logic, float *const *analo
 		logic += before * shape_unitsize(shape);
 	for (size_t i = 0; i < shape->analog_channels; i++)
 		values[i] = analog[i] + before;
-	if (pipeline->state != PIPELINE_FLOWING || pipeline->threshold)
-		return block_send_as_runs(shape, logic, values, count,
-		                          (RunSink){ pass_on, pipeline }, error);
-	return note_result(pipeline,
-	                   delivery_send_block(pipeline->delivery, logic, values, count, error));
+	return (is_direct(pipeline) && feed_try_block(pipeline->feed, logic, values, count)) ||
+	       block_send_as_runs(shape, logic, values, count, (RunSink){ pass_on, pipeline },
+	                          error);
 }
 
 bool pipeline_end_channel(Pipeline *pipeline, size_t channel)
 {
-	return pipeline->delivery && !pipeline->threshold &&
-	       delivery_end_channel(pipeline->delivery, channel);
+	return is_direct(pipeline) && feed_end_channel(pipeline->feed, channel);
 }
 
 void pipeline_send_last_state(Pipeline *pipeline, const uint64_t *state)
@@ -333,7 +394,7 @@ void pipeline_skip(Pipeline *pipeline, uint64_t length)
 static bool is_past_wanted_part(const Pipeline *pipeline)
 {
 	return window_is_past(&pipeline->window) ||
-	       (pipeline->delivery && !delivery_wants_more(pipeline->delivery));
+	       (pipeline->feed && !feed_wants_more(pipeline->feed));
 }
 
 bool pipeline_wants_more(const Pipeline *pipeline)
@@ -362,9 +423,11 @@ double pipeline_file_rate(const Pipeline *pipeline)
 
 bool pipeline_is_too_large(const Pipeline *pipeline)
 {
-	return timing_is_too_large(
-		&pipeline->timing, pipeline->options.downsample,
-		&(FeedTarget){ .shape = pipeline->client_shape, .limits = pipeline->limits });
+	const Timing *timing = &pipeline->timing;
+
+	return timing->rate >= 1 && timing->rate <= MAX_RATE &&
+	       timing->count / MAX(1, pipeline->options.downsample) >
+	               most_samples(pipeline, &pipeline->client_shape);
 }
 
 bool pipeline_choose_thresholds(Pipeline *pipeline, bool must, GError **error)
@@ -388,8 +451,8 @@ bool pipeline_connect(Pipeline *pipeline, const BusOutlet *outlet, GError **erro
 
 void pipeline_flush(Pipeline *pipeline)
 {
-	if (pipeline->delivery)
-		delivery_flush(pipeline->delivery);
+	if (pipeline->feed)
+		feed_flush(pipeline->feed);
 }
 
 static bool deliver_rest(Pipeline *pipeline, GError **error)
@@ -401,12 +464,13 @@ static bool deliver_rest(Pipeline *pipeline, GError **error)
 		return false;
 	if (last_state && pipeline->threshold)
 		last_state = threshold_convert(pipeline->threshold, last_state);
-	if (!delivery_finish(pipeline->delivery, last_state, error))
+	if ((pipeline->timebase && !timebase_finish(pipeline->timebase, last_state, error)) ||
+	    !feed_finish(pipeline->feed, last_state, error))
 		return false;
 	if (pipeline->threshold)
 		threshold_end(pipeline->threshold);
 	if (pipeline_wants_more(pipeline))
-		delivery_set_tail(pipeline->delivery, pipeline->tail_seconds);
+		feed_set_tail(pipeline->feed, pipeline->tail_seconds);
 	return true;
 }
 
@@ -416,8 +480,7 @@ bool pipeline_finish(Pipeline *pipeline, GError **error)
 	               pipeline->cancellation.is_requested ||
 	               note_result(pipeline, deliver_rest(pipeline, error));
 
-	return (!pipeline->delivery || delivery_end(pipeline->delivery, is_fine ? error : NULL)) &&
-	       is_fine;
+	return (!pipeline->feed || feed_end(pipeline->feed, is_fine ? error : NULL)) && is_fine;
 }
 
 bool pipeline_has_whole_window(const Pipeline *pipeline)

@@ -265,8 +265,10 @@ static bool reduce(const Choice *choice, Sampling own, Sampling *chosen, GError 
 bool rate_choose(const TimeFacts *facts, ChangeLog *log, size_t sample_bytes,
                  const ClientLimits *limits, Sampling *chosen, GError **error)
 {
+	double duration =
+		(double)change_log_figures(log)->duration / ratio_value(facts->ticks_per_second);
 	/* Two samples are kept back for the rounded bounds. */
-	double capacity = (double)limits->sample_bytes / (double)sample_bytes - 2;
+	double capacity = (double)limits_samples_in_time(limits, sample_bytes, duration) - 2;
 	Choice choice = { facts,
 		          log,
 		          change_log_figures(log),

@@ -47,6 +47,8 @@ ClientLimits pulseview_limits(void)
 	static GOnce channels = G_ONCE_INIT;
 	uint64_t memory = (uint64_t)sysconf(_SC_PHYS_PAGES) * (uint64_t)sysconf(_SC_PAGESIZE);
 
-	return (ClientLimits){ GPOINTER_TO_SIZE(g_once(&channels, count_channels, NULL)),
-		               memory / MEMORY_SHARE, true };
+	return (ClientLimits){ .logic_channels =
+		                       GPOINTER_TO_SIZE(g_once(&channels, count_channels, NULL)),
+		               .sample_bytes = memory / MEMORY_SHARE,
+		               .keeps_samples = true };
 }

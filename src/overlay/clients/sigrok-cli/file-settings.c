@@ -5,14 +5,26 @@
 #include "base/error.h"
 #include "bus/channel-lookup.h"
 
+/* libsigrok lets a number overflow and cuts 0.5 down to 0, which would mean no limit. */
+static bool read_number(const char *text, uint64_t *number)
+{
+	char *suffix;
+	double digits = g_ascii_strtod(text, &suffix);
+	g_autofree char *one = g_strconcat("1", suffix, NULL);
+	uint64_t factor;
+
+	return g_ascii_isdigit(*text) && sr_parse_sizestring(text, number) == SR_OK &&
+	       sr_parse_sizestring(one, &factor) == SR_OK && digits * (double)factor < 0x1p63 &&
+	       (*number || digits == 0);
+}
+
 /* `said` is how the user has named the setting. */
 static bool set_from_text(CaptureSettings *settings, uint32_t key, const char *said,
                           const char *text, GError **error)
 {
 	uint64_t number = 0;
 
-	if (key != SR_CONF_TRIGGER_PATTERN &&
-	    (!g_ascii_isdigit(*text) || sr_parse_sizestring(text, &number) != SR_OK))
+	if (key != SR_CONF_TRIGGER_PATTERN && !read_number(text, &number))
 		return fail(error, ERROR_ARGUMENT,
 		            "%s needs a number such as 500 or 2M, and not %s", said,
 		            excerpt_of(text).text);

@@ -20,9 +20,6 @@
 #include "overlay/modules.h"
 #include "overlay/outputs/output.h"
 
-/* Where only edges are paid for, this is half a million of the largest packets. */
-#define MAX_SKIPPED_BYTES (UINT64_C(256) << 40)
-
 /* It changes no packet. But a stock output, and libsigrokdecode's own search, read all of one. */
 static PacketStyle packet_style(void)
 {
@@ -51,9 +48,9 @@ static ClientLimits limits(void)
 	const CliModule *output = &cli_job()->output;
 	ClientLimits result = STREAMING_LIMITS;
 
-	if (source_switches_limit_length() ||
-	    (packet_style().has_runs && (!output->id || output_follows_edges(output))))
-		result.sample_bytes = MAX_SKIPPED_BYTES;
+	result.kept = source_switches_kept_part();
+	if (packet_style().has_runs && (!output->id || output_follows_edges(output)))
+		result.sample_bytes = MOST_SKIPPED_BYTES;
 	return result;
 }
 

@@ -33,9 +33,13 @@ void source_switches_read(void)
 		failure_end_now(error);
 }
 
-bool source_switches_limit_length(void)
+KeptPart source_switches_kept_part(void)
 {
-	return file_settings.limit_samples || file_settings.limit_seconds > 0;
+	double frames = (double)MAX(1, file_settings.limit_frames);
+
+	return (KeptPart){ .samples = (double)file_settings.limit_samples * frames,
+		           .seconds = file_settings.limit_seconds * frames,
+		           .rate = (double)file_settings.samplerate };
 }
 
 /* The first that is given of those which the gate obeys; or NULL. */

@@ -7,13 +7,13 @@
 #pragma once
 
 #include <libsigrok/libsigrok.h>
-#include <stdbool.h>
+
+#include "base/client-limits.h"
 
 /* Before the file is read: all that can be checked without its channels and its rate. */
 void source_switches_read(void);
 
-/* Whether only a part of a given length is kept of the file. */
-bool source_switches_limit_length(void);
+KeptPart source_switches_kept_part(void);
 
 /* As `before_samples` of the profile. Only the first call counts. */
 void source_switches_apply(struct sr_dev_inst *handle);
