@@ -195,6 +195,11 @@ class OtherFiles(SwitchCase):
         self.assertIn("before the trigger", self.cli(*words, status=1).said)
         self.cli(*words[:-1], "triggerpattern=tx low > 200us", status=1)
 
+    def test_the_last_moments_of_a_csv_of_changes_have_its_last_word(self):
+        self.write("in.csv", "Time [us],tx\n0,1\n300,0\n800,1\n")
+        self.assertEqual(self.cli("-i", "in.csv", "--config", "triggerpattern=stop", "--time", "700us", "-P",
+                                  "uart:baudrate=10000", "-A", "uart=rx-data").text, "uart-1: F0\n")
+
     def test_a_file_that_ends_too_soon_keeps_its_samples(self):
         samples = random_samples(random.Random(4))
         self.assertEqual(self.saved(*self.sources(samples)["sr"], "--time", "1s", status=1), samples)

@@ -192,9 +192,10 @@ void path_set_start_time(Path *path, int64_t start_ns)
 		bus_set_start_time(path->bus, start_ns);
 }
 
-void path_set_tail(Path *path, uint64_t length)
+bool path_set_tail(Path *path, uint64_t length)
 {
 	path->tail = length;
+	return path->outlet.style.takes_tail || path->last_run;
 }
 
 void path_flush(Path *path)
@@ -261,12 +262,13 @@ static void end_gate(Path *path, SourceEnd end, GError **error)
 /* The tail goes on from the source's last sample, so a capture that ends sooner has none. */
 static void send_tail(Path *path)
 {
-	/* A trigger that fires on the last word does so in the tail, which then belongs to the
-	 * capture. */
-	if (path->last_run && gate_figures(path->gate).state == GATE_AWAITS_TRIGGER) {
+	GateState state = path->gate ? gate_figures(path->gate).state : GATE_PASSES;
+
+	/* A trigger on the last word fires in the tail, which then belongs to the capture. */
+	if (path->last_run && state == GATE_AWAITS_TRIGGER) {
 		path->last_run[RUN_LENGTH] = path->tail;
 		pass_to_gate(path, path->last_run, 1);
-	} else if (!path->gate || gate_figures(path->gate).state == GATE_PASSES) {
+	} else if (state == GATE_PASSES || state == GATE_AWAITS_STOP) {
 		bus_set_tail(path->bus, path->tail);
 	}
 }

@@ -28,8 +28,10 @@ void path_send_trigger(Path *path);
 void path_begin_frame(Path *path, uint64_t true_start);
 void path_end_frame(Path *path);
 void path_set_start_time(Path *path, int64_t start_ns);
-void path_set_tail(Path *path, uint64_t length);
 void path_flush(Path *path);
+
+/* As the bus's. Returns whether anything reads it: the client, or a trigger on content. */
+bool path_set_tail(Path *path, uint64_t length);
 
 /* For a source that has whole packets, if the client has no request. */
 Bus *path_bus(const Path *path);

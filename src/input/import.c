@@ -209,8 +209,7 @@ static void drain_reader(Import *import)
 	if (import->format->need == READS_TEXT) {
 		import->format->stream.drain(import->reader, first_error(import));
 	} else if (!import->error) {
-		/* If an interrupt has ended the copying of a pipe, what has arrived is still read.
-		 */
+		/* What a pipe gave before an interrupt is still read. */
 		if (import->is_repeatable || !interrupt_is_requested())
 			pipeline_set_interrupt_effect(import->pipeline, INTERRUPT_ENDS_READING);
 		import->format->file.read_body(import->reader, &import->error);

@@ -9,7 +9,11 @@ struct ChangeLog {
 	size_t state_words;
 	ChangeFigures figures;
 	VarintSpool *gaps;
-	VarintSpool *flips; /* for each state: (1 + word index, flipped bits) pairs, then 0 */
+	/*
+	 * For each state: (1 + word index, flipped bits) pairs, then 0. A state of one word, which
+	 * is the usual case, has only its flipped bits.
+	 */
+	VarintSpool *flips;
 	bool has_state, keeps_repeats;
 	uint64_t *state;
 	uint64_t time;
@@ -57,20 +61,38 @@ static void note_change(ChangeLog *log)
 	figures->last_change = figures->duration;
 }
 
-void change_log_add(ChangeLog *log, const uint64_t *state, uint64_t length)
+/* These two log the state if it differs or `must` is set, and return whether they did. */
+static bool put_one_word(ChangeLog *log, uint64_t state, bool must)
 {
-	bool changed = log->keeps_repeats;
+	uint64_t flipped = state ^ *log->state;
 
+	*log->state = state;
+	if (flipped || must)
+		varint_spool_put(log->flips, flipped);
+	return flipped || must;
+}
+
+static bool put_words(ChangeLog *log, const uint64_t *state, bool must)
+{
 	for (size_t i = 0; i < log->state_words; i++) {
 		if (state[i] == log->state[i])
 			continue;
 		varint_spool_put(log->flips, 1 + i);
 		varint_spool_put(log->flips, state[i] ^ log->state[i]);
 		log->state[i] = state[i];
-		changed = true;
+		must = true;
 	}
-	if (changed || !log->has_state)
+	if (must)
 		varint_spool_put(log->flips, 0);
+	return must;
+}
+
+void change_log_add(ChangeLog *log, const uint64_t *state, uint64_t length)
+{
+	bool must = log->keeps_repeats || !log->has_state;
+	bool changed = log->state_words == 1 ? put_one_word(log, *state, must)
+	                                     : put_words(log, state, must);
+
 	if (changed && log->has_state)
 		note_change(log);
 	log->has_state = true;
@@ -109,6 +131,10 @@ uint64_t change_log_next_time(ChangeLog *log)
 
 void change_log_next_state(ChangeLog *log)
 {
+	if (log->state_words == 1) {
+		*log->state ^= varint_spool_get(log->flips);
+		return;
+	}
 	for (uint64_t word; (word = varint_spool_get(log->flips));)
 		log->state[word - 1] ^= varint_spool_get(log->flips);
 }

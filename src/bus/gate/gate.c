@@ -21,8 +21,7 @@ struct Gate {
 	Trigger *trigger;         /* or NULL */
 	bool sees_full_rate;      /* a pattern does; stages alone see the capture's samples */
 	uint64_t armed_from;      /* in the samples that the trigger sees */
-	bool owes_source_trigger; /* the source has marked the sample with which a frame may begin
-	                           */
+	bool owes_source_trigger; /* a file's trigger mark came while no frame was open */
 
 	LossWatch loss_watch;
 	size_t next_loss; /* among the downsampler's */

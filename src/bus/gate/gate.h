@@ -13,7 +13,7 @@ Gate *gate_new(const SampleShape *shape, uint64_t source_rate, const CaptureRequ
                GError **error);
 void gate_free(Gate *gate);
 
-/* Before any of the next four. */
+/* Before any runs or marks are passed. */
 void gate_connect(Gate *gate, Bus *bus);
 
 /* Takes runs at the source's rate, none of which is empty. */
@@ -40,8 +40,7 @@ typedef struct {
 	uint64_t limit;         /* of each frame; 0: none */
 	uint64_t wanted_frames; /* 0 for one capture that is no frame */
 	uint64_t samples_sent, whole_frames;
-	/* How many of the source's samples complete the capture; 0 if that is not known beforehand.
-	 */
+	/* How many of the source's samples complete the capture; 0 if a trigger decides. */
 	uint64_t samples_needed;
 } GateFigures;
 

@@ -316,12 +316,11 @@ void feed_set_tail(Feed *feed, double seconds)
 	double length = fmin(seconds * (double)feed->samplerate,
 	                     fmin(MOST_TAIL_SAMPLES, (double)feed->room));
 
-	if (!feed->path || !feed->outlet.style.takes_tail || length < 1 ||
-	    window_is_past(&feed->window))
+	if (!feed->path || length < 1 || window_is_past(&feed->window) ||
+	    !path_set_tail(feed->path, (uint64_t)length))
 		return;
 	log_notice("the file ends at its last change, so decoders see its last levels go on for %s",
 	           si(floor(length) / (double)feed->samplerate, "s").text);
-	path_set_tail(feed->path, (uint64_t)length);
 }
 
 bool feed_end_channel(Feed *feed, size_t channel)

@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The options deglitch and downsample, in that order, and the notices of what a lower rate loses.
- */
+/* The options deglitch and downsample, in that order, with notices of what is lost. */
 #pragma once
 
 #include "runs/deglitcher.h"

@@ -62,7 +62,6 @@ void open_drain_end(OpenDrain *drain, const Hierarchy *hierarchy)
 
 	if (list)
 		log_notice("wires that only go between 0 and z are taken for open drain, so their "
-		           "z is "
-		           "read as high: %s (z_level=low reads it as low)",
+		           "z is read as high: %s (z_level=low reads it as low)",
 		           list);
 }

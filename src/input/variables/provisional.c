@@ -65,7 +65,8 @@ static int compare_lowerings(const void *a, const void *b)
 	return (first < second) - (first > second);
 }
 
-static void correct_state(Provisional *provisional, uint64_t *state, uint64_t time)
+/* Forgets the lowerings that are over by `time`, and returns when the next one ends. */
+static uint64_t end_lowerings(Provisional *provisional, uint64_t time)
 {
 	GArray *lowerings = provisional->lowerings;
 
@@ -76,11 +77,16 @@ static void correct_state(Provisional *provisional, uint64_t *state, uint64_t ti
 		Lowering first = g_array_index(lowerings, Lowering, lowerings->len - 1);
 
 		if (first.until > time)
-			break;
+			return first.until;
 		provisional->lowered[first.channel / 64] &= ~(UINT64_C(1) << first.channel % 64);
 		g_array_set_size(lowerings, lowerings->len - 1);
 	}
-	for (size_t i = 0; i < shape_logic_words(&provisional->shape); i++)
+	return UINT64_MAX;
+}
+
+static void lower_state(const Provisional *provisional, uint64_t *state, size_t logic_words)
+{
+	for (size_t i = 0; i < logic_words; i++)
 		state[i] &= ~provisional->lowered[i];
 }
 
@@ -88,12 +94,17 @@ static bool correct_and_send(void *data, uint64_t *runs, size_t count, GError **
 {
 	Provisional *provisional = data;
 	size_t run_words = shape_run_words(&provisional->shape);
+	size_t logic_words = shape_logic_words(&provisional->shape);
+	uint64_t time = provisional->time, next_end = 0;
 
 	for (uint64_t *run = runs; provisional->lowerings->len && run < runs + count * run_words;
 	     run += run_words) {
-		correct_state(provisional, run + RUN_STATE, provisional->time);
-		provisional->time += run[RUN_LENGTH];
+		if (time >= next_end)
+			next_end = end_lowerings(provisional, time);
+		lower_state(provisional, run + RUN_STATE, logic_words);
+		time += run[RUN_LENGTH];
 	}
+	provisional->time = time;
 	return provisional->next.take(provisional->next.data, runs, count, error);
 }
 
@@ -139,6 +150,7 @@ bool provisional_finish(Provisional *provisional, uint64_t *last_state, uint64_t
 {
 	if (!send_held(provisional, error))
 		return false;
-	correct_state(provisional, last_state, end);
+	end_lowerings(provisional, end);
+	lower_state(provisional, last_state, shape_logic_words(&provisional->shape));
 	return true;
 }

@@ -46,9 +46,8 @@ static bool read_setting(CaptureSettings *settings, const char *word, GError **e
 	if (!present)
 		return fail(error, ERROR_ARGUMENT,
 		            "a file has no setting %s; --config takes triggerpattern, "
-		            "captureratio, samplerate, "
-		            "limit_samples, limit_time and limit_frames, and the options of its "
-		            "format go after -I",
+		            "captureratio, samplerate, limit_samples, limit_time and limit_frames, "
+		            "and the options of its format go after -I",
 		            excerpt_of(parts[0]).text);
 	if (!parts[1])
 		return fail(error, ERROR_ARGUMENT, "the setting %s needs a value", parts[0]);
