@@ -144,6 +144,13 @@ class OtherFiles(SwitchCase):
         self.assertEqual((self.session().levels("on"), self.session().values("I")),
                          ("0011", [18.5, 19.5, 20.5, 21.5]))
 
+    def test_scaling_multiplies_analog_values(self):
+        """The second value lasts long enough to be sent as mirrored memory."""
+        self.write("in.vcd", "$timescale 1us $end\n$var real 64 ! v $end\n$enddefinitions $end\n"
+                   "#0\nr1 !\n#1\nr-3 !\n#300001\nr0.5 !\n#300002\n")
+        self.cli("-i", "in.vcd", "-T", "scale:factor=2.5", "-o", "out.sr")
+        self.assertEqual(runs_of(self.session().values("v")), [(2.5, 1), (-7.5, 300000), (1.25, 1)])
+
     def test_a_moment_in_a_long_and_wide_simulation(self):
         self.write("in.vcd", "$timescale 1ns $end\n$var wire 100 ! bus $end\n$var wire 1 # irq $end\n"
                    "$enddefinitions $end\n#0\nb0 !\n0#\n#1\nb1 !\n"
@@ -242,6 +249,11 @@ class Refusals(SwitchCase):
                          ["--config", "triggerpattern=a low > 1s"],
                          ["-I", "csv:deglitch=1us"]):
             self.assertIn("needs a sample rate", self.cli("-i", "in.csv", *switches, status=1).said)
+
+    def test_deglitching_without_a_logic_channel(self):
+        self.write("in.csv", "Time [s],U [V]\n0,0.1\n1,3.2\n2,0.2\n")
+        self.assertIn("threshold=", self.cli("-i", "in.csv", "-T", "deglitch:width=2s", status=1).said)
+        self.assertIn("has no effect", self.cli("-I", "csv:deglitch=2s", "-i", "in.csv", "--show").said)
 
     def test_on_what_stock_reads(self):
         self.write("in.bin", bytes(100))

@@ -37,6 +37,11 @@ static bool set_up_deglitcher(Path *path, const CaptureRequest *request, GError 
 	if (!path->source_rate)
 		return fail(error, ERROR_ARGUMENT,
 		            "deglitch needs a sample rate, and the file gives none");
+	if (!path->shape.logic_channels)
+		return fail(
+			error, ERROR_ARGUMENT,
+			"deglitch needs a logic channel; the import's threshold= makes one of an "
+			"analog channel");
 	path->glitch_samples =
 		duration_in_whole_samples(request->glitch_seconds, (double)path->source_rate);
 	path->deglitcher =

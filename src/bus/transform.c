@@ -1,8 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "bus/transform.h"
 
-#include <stdlib.h>
-
 #include "base/cpu.h"
 #include "base/duration.h"
 #include "base/error.h"
@@ -159,13 +157,16 @@ static void make_flips(Transform *transform, size_t unitsize)
 	repeat_bytes(flips, unitsize, size);
 }
 
+/* In mirrored memory each change shows in every copy, so only the first is to be changed. */
+static size_t own_bytes(size_t size, const PacketNote *note)
+{
+	return note->mirrored_bytes ? MIN(note->mirrored_bytes, size) : size;
+}
+
 static void invert_levels(Transform *transform, const struct sr_datafeed_logic *logic,
                           const PacketNote *note)
 {
-	/* In mirrored memory each change shows in every copy, so only the first is inverted. */
-	size_t size =
-		note->mirrored_bytes ? MIN(note->mirrored_bytes, logic->length) : logic->length;
-	uint8_t *at = logic->data, *end = at + size;
+	uint8_t *at = logic->data, *end = at + own_bytes(logic->length, note);
 	size_t phase = 0;
 
 	if (transform->flips->len != logic->unitsize * sizeof(Vector128))
@@ -184,14 +185,16 @@ static void invert_levels(Transform *transform, const struct sr_datafeed_logic *
 		*at++ ^= flips.data[phase++];
 }
 
-/* For analog samples, sigrok's invert means the reciprocal of their scale. */
-static void rescale(const Transform *transform, struct sr_rational *scale)
+/* The values are changed in place, as libsigrok 0.5.2 garbles floats whose scale is not 1. */
+static void scale_values(const Transform *transform, const struct sr_datafeed_analog *analog,
+                         const PacketNote *note)
 {
-	if (transform->inverts && !transform->channels)
-		*scale = (struct sr_rational){ (scale->p < 0 ? -1 : 1) * (int64_t)scale->q,
-			                       (uint64_t)llabs(scale->p) };
-	scale->p *= transform->factor.p;
-	scale->q *= transform->factor.q;
+	double factor = (double)transform->factor.p / (double)transform->factor.q;
+	size_t count = own_bytes(analog->num_samples * sizeof(float), note) / sizeof(float);
+	float *values = analog->data;
+
+	for (size_t i = 0; factor != 1 && i < count; i++)
+		values[i] = (float)(values[i] * factor);
 }
 
 void transform_apply(Transform *transform, const struct sr_datafeed_packet *packet,
@@ -200,6 +203,5 @@ void transform_apply(Transform *transform, const struct sr_datafeed_packet *pack
 	if (packet->type == SR_DF_LOGIC && transform->inverts)
 		invert_levels(transform, packet->payload, note);
 	if (packet->type == SR_DF_ANALOG)
-		rescale(transform,
-		        &((const struct sr_datafeed_analog *)packet->payload)->encoding->scale);
+		scale_values(transform, packet->payload, note);
 }

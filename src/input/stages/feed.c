@@ -124,7 +124,10 @@ bool feed_set_timing(Feed *feed, const FeedTiming *timing, GError **error)
 	if (feed->timing.downsample > 1 || timing->has_empty_runs)
 		feed->filters.downsampler = downsampler_new(&feed->shape, feed->timing.downsample,
 		                                            timing->start + feed->window.start);
-	if (feed->glitch_seconds > 0)
+	if (feed->glitch_seconds > 0 && !feed->shape.logic_channels)
+		log_notice("deglitch= has no effect, as there is no logic channel; threshold= "
+		           "makes one");
+	else if (feed->glitch_seconds > 0)
 		feed->filters.deglitcher = deglitcher_new(
 			&feed->shape, duration_in_whole_samples(feed->glitch_seconds, timing->rate),
 			NULL);
