@@ -100,6 +100,7 @@ nobase_dist_doc_DATA = \
 	docs/csv.md \
 	docs/decoding.md \
 	docs/inputs.md \
+	docs/inspect.md \
 	docs/install.md \
 	docs/outputs.md \
 	docs/performance.md \
@@ -128,6 +129,8 @@ unit_tests = \
 	tests/unit/test-gate-hunting \
 	tests/unit/test-i2c \
 	tests/unit/test-import-properties \
+	tests/unit/test-inspect-buses \
+	tests/unit/test-inspect-measurements \
 	tests/unit/test-long-runs \
 	tests/unit/test-numbers \
 	tests/unit/test-open-drain \
@@ -163,6 +166,7 @@ client_tests = \
 	tests/test_import_tail.py \
 	tests/test_import_time.py \
 	tests/test_import_vcd.py \
+	tests/test_inspect.py \
 	tests/test_install.py \
 	tests/test_launcher.py \
 	tests/test_long_runs.py \
@@ -188,6 +192,8 @@ tests_unit_libsupport_a_SOURCES = \
 	tests/unit/capture.c tests/unit/capture.h \
 	tests/unit/event-log.c tests/unit/event-log.h \
 	tests/unit/import-case.c tests/unit/import-case.h \
+	tests/unit/probe-buses.c tests/unit/probe-lookalikes.c tests/unit/probe-signals.h \
+	tests/unit/probe-case.c tests/unit/probe-case.h \
 	tests/unit/traffic.c tests/unit/traffic.h \
 	tests/unit/wave.c tests/unit/wave.h \
 	tests/unit/zip-case.c tests/unit/zip-case.h \
@@ -279,6 +285,7 @@ EXTRA_DIST = $(client_tests) \
 	bench/growth.py \
 	bench/harness.py \
 	bench/inputs.py \
+	bench/inspection.py \
 	bench/launcher.py \
 	bench/reopening.py \
 	bench/report.py \

@@ -15,6 +15,7 @@ import buses
 import capture
 import decoding
 import growth
+import inspection
 import launcher
 import reopening
 import sources
@@ -36,6 +37,7 @@ SECTIONS = {
     "long-runs": decoding.LONG_RUNS_SECTION,
     "live-decoding": decoding.LIVE_SECTION,
     "transactions": transactions.SECTION,
+    "inspection": inspection.SECTION,
     "growth": growth.SECTION,
     "capture": capture.SECTION,
     "sources": sources.SECTION,

@@ -1,6 +1,7 @@
 """Decoding in the real PulseView, judged by the annotations that it exports."""
 
 import re
+import zipfile
 
 from pulseview import UNTITLED_WINDOW, PulseView
 from support import Case, needs
@@ -59,3 +60,21 @@ class Decoding(Case):
         for decoder in "uart", "i2c":
             self.assertRegex(view.said, rf"{decoder}-\d+ runs in C")
         self.assertNotIn("runs as Python", view.said)
+
+    def test_the_setup_file_of_an_inspection(self):
+        name = '@tx "é1"; \\'
+        self.cli("-d", "scanaplus:conn=sim", "--time", "20ms", "-C", "1,6,7", "-T", "invert:channels=1",
+                 "-o", "plain.sr")
+        with zipfile.ZipFile(self.folder / "plain.sr") as plain, zipfile.ZipFile(self.folder / "in.sr", "w") as named:
+            for member in plain.namelist():
+                content = plain.read(member)
+                renamed = content.replace(b"probe1=1", b"probe1=" + name.encode().replace(b"\\", b"\\\\"))
+                named.writestr(member, renamed if member == "metadata" else content)
+        self.cli("-i", "in.sr", "-O", "inspect:pvs=in.pvs")
+        view = PulseView(self, "in.sr")
+        view.wait_for_runs(1)
+        for row, decoder in (UART_ROW, "uart:tx=1:invert_tx=yes"), (I2C_ROW, "i2c:scl=6:sda=7"):
+            text = self.stock("-i", "plain.sr", "-P", decoder, "--protocol-decoder-samplenum").text
+            wanted = sorted(re.findall(r"^(\S+) .*?: (.*)", text, re.MULTILINE))
+            self.assertGreater(len(wanted), 100)
+            view.wait_for(f"whole output of {decoder}", lambda: self.export(view, row) == wanted)

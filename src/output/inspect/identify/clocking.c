@@ -33,14 +33,14 @@ void line_find_beat(Line *line)
 		high = usual_cluster(pulses.widths[1], line->grain);
 	/* A narrower range leaves out the short pauses between words. */
 	double median = quantile(pulses.periods, 0.4), slack = median / 8 + (double)line->grain;
+	Cluster close = cluster_between(pulses.periods, median - slack, median + slack);
 
-	line->beat = (Beat){
-		.period = cluster_between(pulses.periods, median - slack, median + slack).mean,
-		.widths = { low.mean, high.mean },
-		.is_clock_like =
-			MAX(periods.share, MAX(low.share, high.share)) >= LEAST_EVEN_SHARE &&
-			pulses.periods->len >= 2 * LEAST_CLOCK_PULSES - 1
-	};
+	line->beat = (Beat){ .period = close.mean,
+		             .is_regular = close.share >= LEAST_EVEN_SHARE,
+		             .widths = { low.mean, high.mean },
+		             .is_clock_like = MAX(periods.share, MAX(low.share, high.share)) >=
+		                                      LEAST_EVEN_SHARE &&
+		                              pulses.periods->len >= 2 * LEAST_CLOCK_PULSES - 1 };
 }
 
 /* The samples from the edge before to a time, and from there to the next edge. */

@@ -111,6 +111,7 @@ static Trial try_settings(const Line *line, CanSettings settings, size_t most_ed
 		trial.scene = &scene;
 		trial.is_in_step = !scene.begins_abruptly;
 		can_feed(can, (const void *)runs->data, runs->len);
+		can_finish(can);
 		if (can_unfinished_frame(can) &&
 		    can_unfinished_frame(can)->field > CAN_CRC_DELIMITER)
 			take_frame(&trial, can_unfinished_frame(can));
@@ -156,15 +157,21 @@ static void try_nominal_rate(Trial *best, const Line *line, double bit_time, con
 	                           SCREENED_EDGES);
 
 	keep_better(best, plain);
-	if (!plain.bad || !(plain.good || plain.announced_switches))
+	if (!plain.bad || !plain.announced_switches)
 		return;
 	for (size_t i = 0; i < fast->count; i++)
 		for (size_t j = 0;
-		     j < G_N_ELEMENTS(sample_points) && fast->times[i] < 1.1 * bit_time; j++)
-			keep_better(best, try_settings(line,
-			                               (CanSettings){ 1, bit_time, fast->times[i],
-			                                              sample_points[j] },
-			                               SCREENED_EDGES));
+		     j < G_N_ELEMENTS(sample_points) && fast->times[i] < 0.9 * bit_time; j++) {
+			Trial trial = try_settings(
+				line,
+				(CanSettings){ 1, bit_time, fast->times[i], sample_points[j] },
+				SCREENED_EDGES);
+
+			if (trial.switching)
+				keep_better(best, trial);
+			if (trial.good && !trial.bad)
+				return;
+		}
 }
 
 /* The shortest pulses give the nominal rate only if no frame switches to a faster one. */
@@ -211,10 +218,11 @@ static Finding *describe(const Line *line, const Trial *trial, const uint64_t ra
 		finding_set_option(finding, "sample_point",
 		                   g_variant_new_double(trial->settings.sample_point));
 	finding->count = trial->good + trial->bad;
-	finding->errors = finding->flaws = trial->bad;
-	finding->bit_time = pin->least_pulse = trial->switching
-	                                               ? trial->settings.samples_per_fast_bit
-	                                               : trial->settings.samples_per_bit;
+	finding->errors = trial->bad;
+	/* Another sample point may only happen to miss some glitches. */
+	finding->flaws = trial->bad + (trial->settings.sample_point != sample_points[0]);
+	finding->bit_time = pin->least_pulse = bit_count_time(&trial->bits[trial->switching > 0],
+	                                                      trial->settings.samples_per_fast_bit);
 	finding->least_bit_time = SAFE_BIT_TIME;
 	pin->glimpse = g_strdup(trial->glimpse);
 	return finding;

@@ -36,7 +36,8 @@ typedef struct {
 	uint64_t count, errors;
 	uint64_t flaws;  /* all that speaks against it, to choose between two readings */
 	bool is_excerpt; /* the counts are of a part of the capture */
-	/* In samples: of its fastest bits, and how long those must be for a safe decode. */
+	/* In samples: of its fastest bits as measured, and how long those must be for a safe
+	 * decode. */
 	double bit_time, least_bit_time;
 } Finding;
 
@@ -62,7 +63,7 @@ void append_clock_rate(GString *text, double period, uint64_t samplerate);
 
 /* What is to be searched, and what has been found there. */
 typedef struct {
-	GPtrArray *lines;    /* Line, the busiest first: a data line may look like a clock */
+	GPtrArray *lines;    /* Line, the likeliest clocks first: data may look like a clock too */
 	GPtrArray *findings; /* Finding */
 	uint64_t samplerate; /* or 0 */
 } Search;

@@ -13,6 +13,14 @@ void glimpse_add(Glimpse *glimpse, uint32_t word)
 		glimpse->has_more = true;
 }
 
+bool glimpse_varies(const Glimpse *glimpse)
+{
+	for (size_t i = 2; i < glimpse->count; i++)
+		if (glimpse->words[i] != glimpse->words[1])
+			return true;
+	return false;
+}
+
 static bool is_text_character(uint32_t word)
 {
 	return (word >= ' ' && word <= '~') || word == '\r' || word == '\n' || word == '\t';

@@ -17,6 +17,9 @@ typedef struct {
 
 void glimpse_add(Glimpse *glimpse, uint32_t word);
 
+/* Whether the words differ, apart from the first, which the capture may have cut. */
+bool glimpse_varies(const Glimpse *glimpse);
+
 /* The share of its words that are, under the mask, characters of plain text. */
 double glimpse_text_share(const Glimpse *glimpse, uint32_t mask);
 

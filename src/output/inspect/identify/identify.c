@@ -12,7 +12,7 @@
 enum { MOST_LINES = 1024, LEAST_COUNT_AT_END = 12 };
 
 /* Those that demand most of a signal come first, and a line is on one bus only. */
-static void (*const finders[])(Search *search) = { find_i2c, find_spi, find_can, find_uart };
+static void (*const finders[])(Search *search) = { find_can, find_i2c, find_spi, find_uart };
 
 static guint hash_track(const void *key)
 {
@@ -105,15 +105,26 @@ static bool has_rival(const Finding *finding, const GPtrArray *others)
 	return false;
 }
 
-/* Whether it has a line more than each of its rivals, or fewer flaws on as many lines. */
+static bool has_new_line(const Finding *finding, const GPtrArray *others)
+{
+	for (size_t i = 0; i < MOST_PINS; i++)
+		if (finding->pins[i].id && !findings_use(others, finding->pins[i].channel))
+			return true;
+	return false;
+}
+
+/* Whether it has as many lines as each of its rivals, and with them explains more or has fewer
+ * flaws. */
 static bool beats_rivals(const Finding *finding, const GPtrArray *others)
 {
+	bool is_new = has_new_line(finding, others);
 	for (guint i = 0; i < others->len; i++) {
 		const Finding *other = g_ptr_array_index(others, i);
 		size_t pins = finding_pin_count(finding), other_pins = finding_pin_count(other);
 
 		if (shares_channel(finding, other) &&
-		    (pins == other_pins ? finding->flaws >= other->flaws : pins < other_pins))
+		    (pins == other_pins ? !is_new && finding->flaws >= other->flaws
+		                        : pins < other_pins))
 			return false;
 	}
 	return true;
@@ -140,8 +151,14 @@ static bool is_welcome(const Finding *finding, const GPtrArray *findings, ViewKi
 /* Moves the better findings of a view over, in place of those on the same channels. */
 static void merge(GPtrArray *findings, GPtrArray *later, ViewKind kind)
 {
+	g_autoptr(GPtrArray) welcome = g_ptr_array_new();
+
+	for (guint i = 0; i < later->len; i++)
+		if (is_welcome(g_ptr_array_index(later, i), findings, kind))
+			g_ptr_array_add(welcome, g_ptr_array_index(later, i));
+	/* The chips on one SPI clock stay together. */
 	for (guint i = later->len; i--;)
-		if (!is_welcome(g_ptr_array_index(later, i), findings, kind))
+		if (!has_rival(g_ptr_array_index(later, i), welcome))
 			g_ptr_array_remove_index(later, i);
 	for (guint i = findings->len; i--;)
 		if (has_rival(g_ptr_array_index(findings, i), later))

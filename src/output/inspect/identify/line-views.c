@@ -37,13 +37,16 @@ static bool go_to_end(Line *line)
 	return true;
 }
 
-/* A clock and its delayed copies have about as many, and stay in the order of the channels. */
-static int compare_by_edges(const void *first, const void *second)
+/* A clock and its delayed copies have about as many edges, and stay in the order of the channels.
+ */
+static int compare_as_clocks(const void *first, const void *second)
 {
-	uint64_t one = (*(Line *const *)first)->meter->edges / 8,
-		 other = (*(Line *const *)second)->meter->edges / 8;
+	const Line *one = *(Line *const *)first, *other = *(Line *const *)second;
+	uint64_t edges = one->meter->edges / 8, other_edges = other->meter->edges / 8;
 
-	return (one < other) - (one > other);
+	if (one->beat.is_regular != other->beat.is_regular)
+		return other->beat.is_regular - one->beat.is_regular;
+	return (edges < other_edges) - (edges > other_edges);
 }
 
 LineView *line_view_new(const GArray *lines, ViewKind kind, const GPtrArray *findings,
@@ -65,7 +68,7 @@ LineView *line_view_new(const GArray *lines, ViewKind kind, const GPtrArray *fin
 			is_new |= remove_spikes(view, &line, kind, samplerate);
 		g_ptr_array_add(view->lines, g_memdup2(&line, sizeof(line)));
 	}
-	g_ptr_array_sort(view->lines, compare_by_edges);
+	g_ptr_array_sort(view->lines, compare_as_clocks);
 	return is_new ? g_steal_pointer(&view) : NULL;
 }
 

@@ -102,32 +102,49 @@ bool scene_next(Scene *scene)
 	return true;
 }
 
-GArray *scene_runs(const Scene *scene)
+static inline uint64_t edge_or_end(const Scene *scene, size_t line, size_t edge)
 {
-	size_t next[MOST_SCENE_LINES] = { 0 }, room = 1, count = 0;
-	uint64_t levels = 0;
+	return edge < scene->traces[line].count ? scene->traces[line].edges[edge] : scene->span.to;
+}
 
-	for (size_t i = 0; i < MOST_SCENE_LINES; i++) {
+/* The compiler makes a loop of its own for each constant number of lines. */
+static inline size_t merge_traces(const Scene *scene, size_t lines, NarrowRun *runs)
+{
+	size_t passed[MOST_SCENE_LINES] = { 0 }, count = 0;
+	uint64_t next[MOST_SCENE_LINES] = { 0 }, levels = 0;
+
+	for (size_t i = 0; i < lines; i++) {
 		levels |= (uint64_t)scene->traces[i].first_level << i;
-		room += scene->traces[i].count;
+		next[i] = edge_or_end(scene, i, 0);
 	}
-
-	GArray *runs = g_array_set_size(g_array_new(FALSE, FALSE, sizeof(NarrowRun)), (guint)room);
-
 	for (uint64_t time = scene->span.from, end; time < scene->span.to; time = end) {
-		end = scene->span.to;
-		for (size_t i = 0; i < MOST_SCENE_LINES; i++)
-			if (next[i] < scene->traces[i].count)
-				end = MIN(end, scene->traces[i].edges[next[i]]);
-		g_array_index(runs, NarrowRun, count++) = (NarrowRun){ end - time, levels };
-		for (size_t i = 0; i < MOST_SCENE_LINES; i++)
-			if (next[i] < scene->traces[i].count &&
-			    scene->traces[i].edges[next[i]] == end) {
+		end = next[0];
+		for (size_t i = 1; i < lines; i++)
+			end = MIN(end, next[i]);
+		runs[count++] = (NarrowRun){ end - time, levels };
+		for (size_t i = 0; i < lines; i++)
+			if (next[i] == end) {
 				levels ^= UINT64_C(1) << i;
-				next[i]++;
+				next[i] = edge_or_end(scene, i, ++passed[i]);
 			}
 	}
-	return g_array_set_size(runs, (guint)count);
+	return count;
+}
+
+GArray *scene_runs(const Scene *scene)
+{
+	size_t room = 1;
+
+	for (size_t i = 0; i < MOST_SCENE_LINES; i++)
+		room += scene->traces[i].count;
+
+	GArray *runs = g_array_new(FALSE, FALSE, sizeof(NarrowRun));
+	NarrowRun *data = (void *)g_array_set_size(runs, (guint)room)->data;
+	bool is_alone = !scene->lines[1] && !scene->lines[2] && !scene->lines[3];
+
+	return g_array_set_size(runs,
+	                        (guint)(is_alone ? merge_traces(scene, 1, data)
+	                                         : merge_traces(scene, MOST_SCENE_LINES, data)));
 }
 
 bool line_is_excerpt(const Line *line)

@@ -11,6 +11,7 @@
 typedef struct {
 	double period, widths[2];
 	bool is_clock_like; /* most periods, or most pulses of one level, are equally long */
+	bool is_regular; /* most periods are, and closely so: software seldom makes such a clock */
 } Beat;
 
 static inline double beat_shorter_width(const Beat *beat)

@@ -24,14 +24,17 @@ uint64_t spike_limit(const PulseMeter *meter, uint64_t samplerate, bool is_bold)
 	uint64_t all = meter->edges + 1, spikes = 0, limit = 0;
 
 	for (unsigned i = 0; i + 1 < WIDTH_CLASSES; i++) {
-		uint64_t widest = width_class_start(i + 1) - 1;
+		uint64_t widest = width_class_start(i + 1) - 1, near = LEAST_RATIO * widest + 2;
 
 		spikes += meter->pulses[i];
-		if (meter->pulses[i] &&
-		    (double)spikes <= greatest_share(widest, samplerate, is_bold) * (double)all &&
-		    pulse_meter_count_below(meter, LEAST_RATIO * widest + 2) - spikes <=
-		            (all - spikes) / (is_bold ? 4 : 16))
-			limit = widest + 1;
+		if (!meter->dips[i] ||
+		    (double)spikes > greatest_share(widest, samplerate, is_bold) * (double)all ||
+		    count_below(meter->pulses, near) - spikes > (all - spikes) / (is_bold ? 4 : 16))
+			continue;
+		limit = widest + 1;
+		/* Any further short pulses are a kind of their own, and may be true ones. */
+		if (count_below(meter->dips, near) == count_below(meter->dips, limit))
+			break;
 	}
 	return limit;
 }

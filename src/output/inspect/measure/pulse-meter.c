@@ -14,10 +14,9 @@
 static unsigned width_class_of(uint64_t width)
 {
 	unsigned octave = 63 - (unsigned)__builtin_clzll(width);
+	unsigned is_upper_half = (unsigned)(width << 1 >> octave & 1);
 
-	return octave ? MIN(2 * octave - 1 + (unsigned)(width >> (octave - 1) & 1),
-	                    WIDTH_CLASSES - 1)
-	              : 0;
+	return MIN(2 * octave + is_upper_half - (octave > 0), WIDTH_CLASSES - 1);
 }
 
 uint64_t width_class_start(unsigned width_class)
@@ -30,6 +29,7 @@ void pulse_meter_begin_frame(PulseMeter *meter, uint64_t time, bool level)
 	meter->level = level;
 	meter->since = time;
 	meter->frame_edges = meter->last_high = meter->last_period = 0;
+	meter->last_width = UINT64_MAX;
 }
 
 static inline uint64_t end_level(PulseMeter *meter, uint64_t time, bool level)
@@ -57,14 +57,24 @@ static inline void add_period(PulseMeter *meter, uint64_t high, uint64_t low)
 	meter->last_period = period;
 }
 
-static inline void add_edge(PulseMeter *meter, uint64_t time, bool level_before)
+static inline void count_width(PulseMeter *meter, uint64_t width)
+{
+	meter->dips[meter->last_class] += meter->may_be_dip & (meter->last_width <= width);
+	meter->may_be_dip = width <= meter->last_width;
+	meter->last_width = width;
+	meter->last_class = width_class_of(width);
+	meter->pulses[meter->last_class]++;
+}
+
+static inline __attribute__((always_inline)) void add_edge(PulseMeter *meter, uint64_t time,
+                                                           bool level_before)
 {
 	uint64_t width = end_level(meter, time, level_before);
 
 	meter->fingerprint = (meter->fingerprint + time) * FINGERPRINT_FACTOR;
 	if (!meter->frame_edges++)
 		return;
-	meter->pulses[width_class_of(width)]++;
+	count_width(meter, width);
 	/* Less one, the 0 that stands for no pulse is the greatest of all widths. */
 	meter->shortest[level_before] = MIN(meter->shortest[level_before] - 1, width - 1) + 1;
 	if (level_before)
@@ -73,26 +83,36 @@ static inline void add_edge(PulseMeter *meter, uint64_t time, bool level_before)
 		add_period(meter, meter->last_high, width);
 }
 
+/* In pairs, so that the level is a constant within the loop. */
 void pulse_meter_add(PulseMeter *restrict meter, const uint64_t *restrict edges, size_t count)
 {
-	for (size_t i = 0; i < count; i++) {
-		add_edge(meter, edges[i], meter->level);
-		meter->level = !meter->level;
+	size_t i = 0;
+
+	if (count && meter->level)
+		add_edge(meter, edges[i++], true);
+	for (; i + 1 < count; i += 2) {
+		add_edge(meter, edges[i], false);
+		add_edge(meter, edges[i + 1], true);
 	}
+	if (i < count)
+		add_edge(meter, edges[i], false);
+	meter->level ^= count % 2;
 	meter->edges += count;
 }
 
 void pulse_meter_end_frame(PulseMeter *meter, uint64_t time)
 {
 	end_level(meter, time, meter->level);
+	meter->dips[meter->last_class] += meter->may_be_dip;
+	meter->may_be_dip = false;
 }
 
-uint64_t pulse_meter_count_below(const PulseMeter *meter, uint64_t width)
+uint64_t count_below(const uint64_t classes[WIDTH_CLASSES], uint64_t width)
 {
 	uint64_t count = 0;
 
 	for (unsigned i = 0; i + 1 < WIDTH_CLASSES && width_class_start(i + 1) <= width; i++)
-		count += meter->pulses[i];
+		count += classes[i];
 	return count;
 }
 

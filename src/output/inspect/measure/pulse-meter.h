@@ -19,6 +19,9 @@ typedef struct {
 	uint64_t time_at[2], longest[2];
 	uint64_t shortest[2]; /* of whole pulses; 0 if there is none */
 	uint64_t pulses[WIDTH_CLASSES];
+	/* Those no longer than their neighbours: a glitch is, the pieces of the pulse it cuts are
+	 * not. */
+	uint64_t dips[WIDTH_CLASSES];
 	/* From one rising edge to the next. A regular period is about as long as the one before. */
 	PeriodSum periods, regular_periods;
 	uint64_t fingerprint; /* of the edges' times */
@@ -27,6 +30,9 @@ typedef struct {
 	uint64_t since;       /* the latest edge, or the start of the frame */
 	uint64_t frame_edges; /* so far in this frame */
 	uint64_t last_high, last_period;
+	uint64_t last_width; /* of the latest whole pulse, as the next two are */
+	unsigned last_class;
+	bool may_be_dip;
 } PulseMeter;
 
 /* No pulse and no period reaches from one frame into the next. */
@@ -37,8 +43,8 @@ void pulse_meter_end_frame(PulseMeter *meter, uint64_t time);
 /* The least width in a class, which is one more than the greatest in the class before. */
 uint64_t width_class_start(unsigned width_class);
 
-/* How many whole pulses are in the classes that lie entirely below this width. */
-uint64_t pulse_meter_count_below(const PulseMeter *meter, uint64_t width);
+/* The sum of the classes that lie entirely below this width. */
+uint64_t count_below(const uint64_t classes[WIDTH_CLASSES], uint64_t width);
 
 typedef enum { RHYTHM_NONE, RHYTHM_STEADY, RHYTHM_BURSTS, RHYTHM_IRREGULAR } RhythmKind;
 

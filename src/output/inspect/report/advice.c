@@ -81,16 +81,18 @@ static void advise_on_rate(GArray *list, const Finding *finding, uint64_t sample
 static void advise_on_names(GArray *list, const Finding *finding)
 {
 	for (size_t i = 0; i < MOST_PINS; i++) {
-		if (!finding->pins[i].id || !strpbrk(finding->pins[i].name, ":,"))
+		const char *own = finding->pins[i].name;
+
+		if (!finding->pins[i].id || (!strpbrk(own, ":,") && g_str_is_ascii(own)))
 			continue;
 
-		g_autofree char *name = shown_name(finding->pins[i].name);
+		g_autofree char *name = shown_name(own);
 
-		add(list,
-		    (Advice){ .kind = "name",
-		              .text = g_strdup_printf("sigrok-cli splits -P at each colon and "
-		                                      "comma, so %s needs another name there.",
-		                                      name) });
+		add(list, (Advice){ .kind = "name",
+		                    .text = g_strdup_printf(
+					    "After -P, sigrok-cli takes only ASCII names without "
+		                            "colons and commas, so %s needs another one.",
+					    name) });
 	}
 }
 
@@ -109,8 +111,8 @@ static void advise_on_analog(GArray *list, const Survey *survey)
 	add(list, (Advice){ .kind = "threshold",
 	                    .text = g_strdup_printf(
 				    "Analog, but with two levels: %s. Decoders read only logic "
-	                            "channels, so open the file with the option threshold=auto, as "
-	                            "in -I csv:threshold=auto or -I srzip:threshold=auto.",
+				    "channels, so open the file with the option threshold=auto, as "
+				    "in -I csv:threshold=auto or -I srzip:threshold=auto.",
 				    listed) });
 }
 
@@ -121,7 +123,7 @@ static void advise_on_search(GArray *list, const Survey *survey, size_t unsearch
 		    (Advice){ .kind = "channels",
 		              .text = g_strdup_printf(
 				      "Too many channels change: %zu were not searched for buses. "
-		                      "Choose some with -C, or with the input option signals.",
+				      "Choose some with -C, or with the input option signals.",
 				      unsearched) });
 	if (!survey->recording->samplerate && survey->length)
 		add(list,

@@ -26,14 +26,15 @@ static const Pin *pin_of(const GPtrArray *findings, size_t channel)
 	return NULL;
 }
 
-/* The least width that is above the same pulses as `limit` is. */
+/* The least width that is above the same glitches as `limit` is. A wider filter moves more edges.
+ */
 static uint64_t narrowed(const PulseMeter *meter, double limit)
 {
 	uint64_t width = 0;
 
 	for (unsigned i = 0; i + 1 < WIDTH_CLASSES && (double)width_class_start(i + 1) - 1 < limit;
 	     i++)
-		if (meter->pulses[i])
+		if (meter->dips[i])
 			width = width_class_start(i + 1);
 	return width;
 }
@@ -44,7 +45,7 @@ static GlitchGroup glitches_on(const PulseMeter *meter, const Pin *pin, uint64_t
 		pin ? MAX(pin->deglitched, narrowed(meter, pin->least_pulse / GLITCH_RATIO))
 		    : spike_limit(meter, samplerate, false);
 
-	return (GlitchGroup){ .count = pulse_meter_count_below(meter, width),
+	return (GlitchGroup){ .count = count_below(meter->dips, width),
 		              .width = width,
 		              .safe_width = MAX(width, pin && pin->least_pulse > 0
 		                                               ? (uint64_t)(pin->least_pulse / 2)

@@ -26,13 +26,13 @@ static bool resting_level(const Trace *clock, size_t first, size_t end)
 	return trace_level_after(clock, first + is_late);
 }
 
-static bool add_group(ClockGroups *groups, const Trace *clock, size_t first, size_t end,
+static void add_group(ClockGroups *groups, const Trace *clock, size_t first, size_t end,
                       bool is_whole)
 {
 	size_t size = end - first;
 
 	if (size <= MOST_STRAY_EDGES)
-		return false;
+		return;
 
 	Span span = { clock->edges[first], clock->edges[end - 1] };
 
@@ -42,7 +42,28 @@ static bool add_group(ClockGroups *groups, const Trace *clock, size_t first, siz
 		g_array_append_val(groups->sizes, size);
 		groups->rests[resting_level(clock, first, end)]++;
 	}
-	return is_whole;
+}
+
+/* The selection that begins with the select line's edge before `edge`, and ends with that one. */
+static void add_selection(ClockGroups *groups, const Scene *scene, size_t edge)
+{
+	const Trace *clock = &scene->traces[0], *select = &scene->traces[1];
+	bool has_start = edge > 0, has_end = edge < select->count;
+	uint64_t from = has_start ? select->edges[edge - 1] : scene->span.from + 1;
+	uint64_t to = has_end ? select->edges[edge] : scene->span.to;
+	size_t first = trace_edges_until(clock, from - 1), end = trace_edges_until(clock, to - 1);
+
+	if (end - first <= MOST_STRAY_EDGES) {
+		groups->idle++;
+		return;
+	}
+
+	uint64_t nearest = MIN(has_start ? clock->edges[first] - from : UINT64_MAX,
+	                       has_end ? to - clock->edges[end - 1] : UINT64_MAX);
+	double busy = (double)(clock->edges[end - 1] - clock->edges[first]);
+
+	add_group(groups, clock, first, end, has_start && has_end);
+	groups->tight += (double)nearest <= busy / 2 + TIGHT_PERIODS * scene->lines[0]->beat.period;
 }
 
 ClockGroups clock_groups_by_select(const Line *clock, const Line *select, bool active_level)
@@ -50,22 +71,10 @@ ClockGroups clock_groups_by_select(const Line *clock, const Line *select, bool a
 	ClockGroups groups = groups_new();
 
 	for (Scene scene = { .lines = { clock, select } }; scene_next(&scene);) {
-		const Trace *pulses = &scene.traces[0], *choice = &scene.traces[1];
-
-		groups.all_edges += pulses->count;
-		for (size_t i = choice->first_level != active_level; i <= choice->count; i += 2) {
-			uint64_t from = i ? choice->edges[i - 1] : scene.span.from + 1;
-			uint64_t to = i < choice->count ? choice->edges[i] : scene.span.to;
-			size_t first = trace_edges_until(pulses, from - 1),
-			       end = trace_edges_until(pulses, to - 1);
-
-			groups.idle += end - first <= MOST_STRAY_EDGES;
-			if (add_group(&groups, pulses, first, end, i && i < choice->count))
-				groups.tight += (double)(to - from) <=
-				                2 * (double)(pulses->edges[end - 1] -
-				                             pulses->edges[first]) +
-				                        TIGHT_PERIODS * clock->beat.period;
-		}
+		groups.all_edges += scene.traces[0].count;
+		for (size_t i = scene.traces[1].first_level != active_level;
+		     i <= scene.traces[1].count; i += 2)
+			add_selection(&groups, &scene, i);
 	}
 	return groups;
 }

@@ -8,7 +8,7 @@ typedef struct {
 	GArray *spans; /* Span: from the first edge of each group to its last */
 	GArray *sizes; /* size_t: the edges of each group that is seen to begin and to end */
 	size_t grouped_edges, all_edges;
-	size_t tight;    /* selections that last little longer than their clock pulses */
+	size_t tight;    /* selections that begin or end near their clock pulses */
 	size_t idle;     /* selections without any */
 	size_t rests[2]; /* by the clock's level before a group */
 } ClockGroups;

@@ -3,6 +3,9 @@
 
 #include "output/inspect/identify/glimpse.h"
 #include "output/inspect/identify/spi/spi-wiring.h"
+#include "output/inspect/identify/uart/uart-format.h"
+
+enum { SURE_UART_WORDS = 12 };
 
 /* The decoder's order, in which the data lines go by SpiDirection. */
 enum { CLOCK_PIN, FIRST_DATA_PIN, SELECT_PIN = FIRST_DATA_PIN + SPI_DIRECTIONS };
@@ -83,8 +86,12 @@ static Trial try_bus(const Line *clock, const SpiFraming *framing, const SpiWiri
 static bool is_convincing(const Trial *trial, size_t line_count)
 {
 	bool is_mdio = !trial->settings.select && 12 * trial->preambles > trial->words;
+	/* Any pattern that repeats is one word of some length, over and over. */
+	bool is_pattern = !trial->settings.select && trial->settings.word_bits != 8 &&
+	                  !glimpse_varies(&trial->glimpses[SPI_MOSI]) &&
+	                  !glimpse_varies(&trial->glimpses[SPI_MISO]);
 
-	return trial->words >= least_words_among(line_count) && !is_mdio &&
+	return !is_pattern && trial->words >= least_words_among(line_count) && !is_mdio &&
 	       trial->cut_selections <= (trial->selections + 1) / 3;
 }
 
@@ -145,6 +152,32 @@ static Finding *describe(const Line *clock, const SpiFraming *framing, const Spi
 	return finding;
 }
 
+/* A UART that runs from the same crystal keeps step with a busy clock, as its data does. */
+static bool is_slower_uart(const Line *line, const Line *clock, uint64_t samplerate)
+{
+	UartReading reading;
+
+	return line && samplerate && beat_shorter_width(&line->beat) > 1.5 * clock->beat.period &&
+	       uart_read_line(line, samplerate, &reading) &&
+	       reading.trial.distinct_words >= SURE_UART_WORDS &&
+	       reading.trial.format.bit_time > 1.5 * clock->beat.period;
+}
+
+static bool find_wiring(const Search *search, const Line *clock, const SpiFraming *framing,
+                        GPtrArray *others, SpiWiring *wiring)
+{
+	for (bool has_uart = true; has_uart;) {
+		if (!spi_find_wiring(clock, framing, others, wiring))
+			return false;
+		has_uart = false;
+		for (SpiDirection direction = 0; direction < SPI_DIRECTIONS; direction++)
+			if (is_slower_uart(wiring->data[direction], clock, search->samplerate))
+				has_uart =
+					g_ptr_array_remove(others, (void *)wiring->data[direction]);
+	}
+	return true;
+}
+
 static void find_for_clock(Search *search, const Line *clock, GPtrArray *others)
 {
 	g_autoptr(GArray) framings = spi_framings(clock, others);
@@ -155,7 +188,10 @@ static void find_for_clock(Search *search, const Line *clock, GPtrArray *others)
 		const SpiFraming *framing = &g_array_index(framings, SpiFraming, i);
 		SpiWiring wiring;
 
-		if (!spi_find_wiring(clock, framing, others, &wiring))
+		/* Without a select line, the decoder counts bits from the very start of the
+		 * capture. */
+		if ((clock->start && !framing->select) ||
+		    !find_wiring(search, clock, framing, others, &wiring))
 			continue;
 
 		Trial trial = try_bus(clock, framing, &wiring);

@@ -8,6 +8,7 @@
 #define LEAST_COVERAGE 0.5
 /* An interrupt or a reset line is high nearly all the time, so this level needs more proof. */
 #define LEAST_COVERAGE_WHEN_HIGH 0.97
+#define LEAST_COVERAGE_WHEN_OPEN 0.75
 
 typedef struct {
 	SpiFraming framing;
@@ -29,14 +30,20 @@ static void consider(GArray *selects, const Line *clock, const Line *line, bool 
 {
 	Select select = { .groups = clock_groups_by_select(clock, line, is_active_high) };
 	const ClockGroups *groups = &select.groups;
-	unsigned word_bits = clock_groups_word_bits(groups, is_active_high ? 0 : 2);
+	unsigned word_bits =
+		clock_groups_word_bits(groups, is_active_high || !clock->beat.is_regular ? 0 : 2);
 
-	select.is_proof = word_bits && (groups->sizes->len > 1 || groups->tight);
+	select.is_proof =
+		word_bits && (groups->sizes->len > 1 || (groups->tight && !is_active_high));
+	/* A selection may reach past an end of the capture, and then shows nothing about the words.
+	 */
+	bool is_open = !groups->sizes->len && groups->tight &&
+	               coverage(&select) >= LEAST_COVERAGE_WHEN_OPEN;
 	select.framing =
 		(SpiFraming){ line, is_active_high, word_bits, clock_groups_rest_high(groups) };
 	/* A line of another bus may rest during each transfer, but it changes a lot in between. */
 	if (groups->grouped_edges && groups->idle <= groups->spans->len + 2 &&
-	    (word_bits || !groups->sizes->len) &&
+	    (select.is_proof || is_open) &&
 	    (!is_active_high || (select.is_proof && coverage(&select) >= LEAST_COVERAGE_WHEN_HIGH)))
 		g_array_append_val(selects, select);
 	else
@@ -94,11 +101,21 @@ static GArray *find_selects(const Line *clock, const GPtrArray *others)
 	return g_array_set_size(selects, covered >= LEAST_COVERAGE ? selects->len : 0);
 }
 
+/*
+ * Eleven pulses are a frame of PS/2, and longer odd words are those of other buses. Nine may be a
+ * byte of I2C, but that clock rests low between bytes and high between messages.
+ */
+static bool is_likely_odd_word(unsigned word_bits, const ClockGroups *groups)
+{
+	return (word_bits == 9 || word_bits == 10 || word_bits == 12) &&
+	       MIN(groups->rests[0], groups->rests[1]) <= groups->sizes->len / 64;
+}
+
 /* Software that makes the clock itself may pause anywhere, but pauses longer between words. */
 static SpiFraming framing_by_pauses(const Line *clock)
 {
 	static const double pause_periods[] = { 1.25, 2.5, 10 };
-	bool is_regular = pulse_meter_rhythm(clock->meter).kind != RHYTHM_IRREGULAR;
+	bool is_regular = clock->beat.is_regular;
 	SpiFraming framing = { 0 };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(pause_periods) && framing.word_bits != 8; i++) {
@@ -108,10 +125,8 @@ static SpiFraming framing_by_pauses(const Line *clock)
 		                             ? clock_groups_word_bits(&groups, is_regular ? 4 : 0)
 		                             : 0;
 
-		/* Eleven pulses are a frame of PS/2, and longer odd words are those of other buses.
-		 */
 		if (word_bits == 8 ||
-		    (!framing.word_bits && (word_bits == 9 || word_bits == 10 || word_bits == 12)))
+		    (!framing.word_bits && is_likely_odd_word(word_bits, &groups)))
 			framing =
 				(SpiFraming){ .word_bits = word_bits,
 				              .clock_rests_high = clock_groups_rest_high(&groups) };

@@ -123,6 +123,16 @@ static void assign_directions(SpiWiring *wiring, const DataLine *one, const Data
 	wiring->is_direction_guessed = !hint;
 }
 
+/*
+ * Where all traffic repeats, a slow line meets any other in the same phase each time. So a bus that
+ * is unusual anyway has to show about one change of its data for each word.
+ */
+static bool has_enough_data(const DataLine *busiest, const Line *clock, const SpiFraming *framing)
+{
+	return (clock->beat.is_regular && framing->word_bits == 8) ||
+	       busiest->line->meter->edges >= clock->meter->edges / (2 * framing->word_bits);
+}
+
 bool spi_find_wiring(const Line *clock, const SpiFraming *framing, const GPtrArray *others,
                      SpiWiring *wiring)
 {
@@ -133,7 +143,7 @@ bool spi_find_wiring(const Line *clock, const SpiFraming *framing, const GPtrArr
 	const DataLine *lines = (const void *)found->data;
 	size_t firm = count_firm(found), taken = MIN(found->len, SPI_DIRECTIONS);
 
-	if (!firm)
+	if (!firm || !has_enough_data(&lines[0], clock, framing))
 		return false;
 	*wiring = (SpiWiring){ .reads_on_falling_edge = reads_on_falling_edge(lines, taken),
 		               .data_lines = firm };

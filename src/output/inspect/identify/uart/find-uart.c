@@ -132,7 +132,7 @@ static Finding *describe_format(const UartReading *reading)
 	if (reading->is_length_guessed)
 		finding_add_guess(finding,
 		                  "the data bits and the parity, from few different words");
-	finding->bit_time = format->bit_time;
+	finding->bit_time = format->bit_time * (double)reading->rate / reading->measured_rate;
 	finding->least_bit_time = SAFE_BIT_TIME;
 	return finding;
 }

@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-enum { LEAST_BITS = 5, USUAL_BITS = 8, SCREENED_EDGES = 1024 };
+enum { LEAST_BITS = 5, USUAL_BITS = 8, SCREENED_EDGES = 768, JUDGED_EDGES = 8192 };
 /*
  * How many different words it takes to prefer another format to 8N1. Seven bits mostly carry text,
  * while the sixteen test bytes 0x00, 0x11, 0x22, ... all have even parity.
@@ -63,14 +63,19 @@ static bool is_other_code(const UartTrial *trial)
 
 /* Random bits have a right stop bit in every other frame, so each flaw outweighs several good ones.
  */
-static bool is_convincing(const UartTrial *trial, unsigned data_bits, bool has_standard_rate)
+static bool is_convincing(const UartTrial *trial, unsigned data_bits, bool has_standard_rate,
+                          bool is_deglitched)
 {
-	bool is_varied = share_outside(trial->pulses[0], 2) >= 0.04 &&
+	bool is_varied = share_outside(trial->pulses[0], 2) >= 0.08 &&
 	                 share_outside(trial->pulses[1], 1) >= 0.04;
 	bool has_usual_length = data_bits == USUAL_BITS || trial->format.data_bits == USUAL_BITS;
 	bool is_usual = has_standard_rate && has_usual_length;
 
 	if (!trial->good || is_other_code(trial) || trial->breaks > trial->good / 2 + 1)
+		return false;
+	/* What was taken out may have been the signal itself, such as the short pulses of 1-Wire.
+	 */
+	if (is_deglitched && trial->good < 25 * trial->flaws)
 		return false;
 	if (is_varied && trial->distinct_words >= (has_usual_length ? 6 : 12))
 		return trial->good >= 6 + (is_usual                                ? 5
@@ -167,10 +172,11 @@ static UartTrial best_trial(const Line *line, uint64_t samplerate)
 	return best;
 }
 
-static UartTrial try_rate(const Line *line, UartFormat format, uint64_t samplerate, uint64_t rate)
+static UartTrial try_rate(const Line *line, UartFormat format, uint64_t samplerate, uint64_t rate,
+                          size_t most_edges)
 {
 	format.bit_time = (double)samplerate / (double)rate;
-	return uart_try(line, format, 0);
+	return uart_try(line, format, most_edges);
 }
 
 bool uart_read_line(const Line *line, uint64_t samplerate, UartReading *reading)
@@ -179,26 +185,24 @@ bool uart_read_line(const Line *line, uint64_t samplerate, UartReading *reading)
 
 	if (uart_trial_fit(&trial) < 0.4)
 		return false;
-	trial = uart_try(line, trial.format, 0);
+	trial = uart_try(line, trial.format, JUDGED_EDGES);
 
 	double measured = measured_rate(&trial, samplerate);
 	uint64_t standard = nearest_rate(standard_rates, measured, RATE_TOLERANCE);
 	UartFormat format = with_parity(&trial);
 
-	if (!is_convincing(&trial, format.data_bits, standard) ||
+	if (!is_convincing(&trial, format.data_bits, standard, line->deglitched) ||
 	    format.data_bits == UART_MOST_BITS || measured < 1)
 		return false;
 	*reading = (UartReading){ .rate = (uint64_t)llround(measured),
 		                  .measured_rate = measured,
 		                  .is_length_guessed =
 		                          !has_telling_words(&trial, WORDS_OF_MIXED_TEXT) };
-	reading->trial = try_rate(line, format, samplerate, reading->rate);
-	if (standard) {
-		trial = try_rate(line, format, samplerate, standard);
-		if (trial.errors <= reading->trial.errors + trial.frames / 100) {
-			reading->rate = standard;
-			reading->trial = trial;
-		}
-	}
+	if (standard &&
+	    try_rate(line, format, samplerate, standard, JUDGED_EDGES).errors <=
+	            try_rate(line, format, samplerate, reading->rate, JUDGED_EDGES).errors +
+	                    trial.frames / 100)
+		reading->rate = standard;
+	reading->trial = try_rate(line, format, samplerate, reading->rate, 0);
 	return true;
 }

@@ -1,0 +1,209 @@
+/* SPDX-License-Identifier: GPL-3.0-or-later */
+/* Generated buses are found with their settings, and nothing else is taken for one. */
+#include "probe-signals.h"
+
+static SignalDrawer *const buses[] = { probe_uart, probe_spi, probe_i2c, probe_can };
+static SignalDrawer *const bystanders[] = { probe_idle_line, probe_clock, probe_noise, probe_pwm };
+static SignalDrawer *const lookalikes[] = { probe_clock,       probe_noise,      probe_pwm,
+	                                    probe_pulse_code,  probe_manchester, probe_one_wire,
+	                                    probe_usb,         probe_carrier,    probe_i2s,
+	                                    probe_ps2,         probe_mdio,       probe_quadrature,
+	                                    probe_parallel_bus };
+
+/* `-m thorough` tries more seeds. */
+static guint32 seeds(guint32 usual)
+{
+	return g_test_thorough() ? 5 * usual : usual;
+}
+
+static void add_bystanders(ProbeCase *probe)
+{
+	for (unsigned count = random_below(probe->random, 4); count--;)
+		bystanders[random_below(probe->random, G_N_ELEMENTS(bystanders))](probe, 0);
+}
+
+static void test_one_bus(void)
+{
+	for (guint32 seed = 0; seed < seeds(120); seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+
+		buses[seed % G_N_ELEMENTS(buses)](probe, 0);
+		add_bystanders(probe);
+		probe_case_check(probe);
+	}
+}
+
+static void test_all_buses_at_once(void)
+{
+	for (guint32 seed = 0; seed < seeds(12); seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+
+		for (size_t i = 0; i < G_N_ELEMENTS(buses); i++)
+			buses[i](probe, g_rand_double(probe->random) * 1e5);
+		add_bystanders(probe);
+		probe_case_check(probe);
+	}
+}
+
+static void test_lookalikes(void)
+{
+	for (guint32 seed = 0; seed < seeds(156); seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+
+		lookalikes[seed % G_N_ELEMENTS(lookalikes)](probe, 0);
+		probe_case_check(probe);
+	}
+}
+
+/* Draws on some of the lines of a bus, during its delay. Waves are merged by OR. */
+static void add_early_pulses(ProbeCase *probe, uint64_t line, int count, double longest)
+{
+	Wave wave = wave_new(0);
+
+	for (int i = 0; i < 2 * count; i++)
+		wave_hold(&wave, line, i % 2 == 0, 1 + g_rand_double(probe->random) * longest);
+	probe_case_add_wave(probe, wave);
+}
+
+static void test_bus_that_speaks_late(void)
+{
+	for (guint32 seed = 0; seed < 8; seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+
+		add_early_pulses(probe, probe_case_add_line(probe, "busy"), 100000, 100);
+		buses[seed % G_N_ELEMENTS(buses)](probe, 6e6);
+		probe_case_check(probe);
+	}
+}
+
+/* Bytes in mode 0, all of them in one selection. */
+static void draw_transfer(Wave *wave, GRand *random, uint64_t select, int bytes)
+{
+	enum { CLOCK = 1, MOSI = 2 };
+
+	wave_hold(wave, select, false, 10);
+	for (int i = 0; i < 8 * bytes; i++) {
+		wave_hold(wave, MOSI, g_rand_boolean(random), 5);
+		wave_hold(wave, CLOCK, true, 5);
+		wave_set(wave, CLOCK, false);
+	}
+	wave_wait(wave, 10);
+	wave_hold(wave, select, true, 100);
+}
+
+static void test_second_chip_in_the_middle_of_a_busy_clock(void)
+{
+	g_autoptr(ProbeCase) probe = probe_case_new(1);
+
+	probe_case_add_line(probe, "clk");
+	probe_case_add_line(probe, "mosi");
+
+	uint64_t usual = probe_case_add_line(probe, "cs"), rare = probe_case_add_line(probe, "cs");
+	Wave wave = wave_new(usual | rare);
+
+	wave_wait(&wave, 100);
+	for (int i = 0; i < 3000; i++)
+		draw_transfer(&wave, probe->random, i >= 2500 && i < 2504 ? rare : usual, 4);
+	probe_case_add_wave(probe, wave);
+	g_ptr_array_add(probe->wanted, g_strdup("spi:clk=clk0:mosi=mosi1:cs=cs2"));
+	g_ptr_array_add(probe->wanted, g_strdup("spi:clk=clk0:mosi=mosi1:cs=cs3"));
+	probe_case_check(probe);
+}
+
+static void draw_uart_bytes(Wave *wave, GRand *random, double bit, int count)
+{
+	for (int i = 0; i < 10 * count; i++)
+		wave_hold(wave, 1, i % 10 == 9 || (i % 10 && g_rand_boolean(random)), bit);
+	wave_wait(wave, 20 * bit);
+}
+
+static void test_line_that_floats_at_first(void)
+{
+	g_autoptr(ProbeCase) probe = probe_case_new(1);
+	Wave wave = wave_new(0);
+
+	wave_add_noise(&wave, probe->random, probe_case_add_line(probe, "rx"), 100000, 5000);
+	wave_hold(&wave, 1, true, 1e5);
+	draw_uart_bytes(&wave, probe->random, PROBE_RATE / 115200.0, 1000);
+	probe_case_add_wave(probe, wave);
+	g_ptr_array_add(probe->wanted, g_strdup("uart:rx=rx0:baudrate=115200"));
+	probe_case_check(probe);
+}
+
+static void test_odd_rates_are_measured(void)
+{
+	for (guint32 seed = 0; seed < seeds(30); seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+		double bit = random_between(probe->random, 3, 20);
+		Wave wave = wave_new(probe_case_add_line(probe, "rx"));
+
+		wave_wait(&wave, 100);
+		draw_uart_bytes(&wave, probe->random, bit, 100);
+		probe_case_add_wave(probe, wave);
+
+		g_autoptr(Survey) survey = probe_case_survey(probe);
+		g_auto(Identification) identification = identify(survey, 0);
+
+		g_assert_cmpuint(identification.findings->len, ==, 1);
+
+		const Finding *finding = g_ptr_array_index(identification.findings, 0);
+
+		g_assert_cmpfloat_with_epsilon(finding->bit_time, bit, 0.02 * bit);
+		g_assert_cmpuint(finding->count, ==, 100);
+		g_assert_cmpuint(finding->errors, ==, 0);
+	}
+}
+
+/* Turns a sample over, here and there, within each long run of the latest wave. */
+static void add_glitches(ProbeCase *probe)
+{
+	Wave *clean = &g_array_index(probe->waves, Wave, probe->waves->len - 1),
+	     spoiled = wave_new(0);
+
+	for (guint i = 0; i < clean->runs->len; i++) {
+		NarrowRun run = g_array_index(clean->runs, NarrowRun, i);
+		uint64_t line = UINT64_C(1)
+		                << random_below(probe->random, probe->recording.logic->len);
+		uint64_t before =
+			run.length >= 24 && !random_below(probe->random, 10)
+				? 8 + random_below(probe->random, (unsigned)run.length - 16)
+				: 0;
+
+		spoiled.levels = run.levels;
+		wave_wait(&spoiled, (double)before);
+		spoiled.levels = before ? run.levels ^ line : run.levels;
+		wave_wait(&spoiled, 1);
+		spoiled.levels = run.levels;
+		wave_wait(&spoiled, (double)(run.length - before - 1));
+	}
+	wave_clear(clean);
+	*clean = spoiled;
+}
+
+static void test_glitches(void)
+{
+	for (guint32 seed = 0; seed < seeds(48); seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+
+		buses[seed % G_N_ELEMENTS(buses)](probe, 0);
+		add_glitches(probe);
+		probe_case_check(probe);
+	}
+}
+
+int main(int argc, char **argv)
+{
+	g_test_init(&argc, &argv, NULL);
+	if (g_test_thorough())
+		g_test_set_nonfatal_assertions();
+	g_test_add_func("/inspect/one-bus", test_one_bus);
+	g_test_add_func("/inspect/all-buses-at-once", test_all_buses_at_once);
+	g_test_add_func("/inspect/lookalikes", test_lookalikes);
+	g_test_add_func("/inspect/bus-that-speaks-late", test_bus_that_speaks_late);
+	g_test_add_func("/inspect/second-chip-in-the-middle-of-a-busy-clock",
+	                test_second_chip_in_the_middle_of_a_busy_clock);
+	g_test_add_func("/inspect/line-that-floats-at-first", test_line_that_floats_at_first);
+	g_test_add_func("/inspect/odd-rates-are-measured", test_odd_rates_are_measured);
+	g_test_add_func("/inspect/glitches", test_glitches);
+	return g_test_run();
+}
