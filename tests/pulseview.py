@@ -28,6 +28,7 @@ CHANNEL_9_FALLING_EDGE = (333, 590)
 
 # The menus are sorted by the formats' ids, and Up starts at the bottom.
 IMPORT_KEYS = {"vcd": ["Up"] * 2, "sal": ["Up"] * 5, "csv": ["Down"] * 5}
+EXPORT_BINARY_KEYS = ["Down"] * 6
 EXPORT_VCD_KEYS = ["Up"] * 3
 
 HIGH_COLOUR = "00c000"
@@ -196,6 +197,15 @@ class PulseView:
         self.focus()
         self.press("ctrl+s")
         return SessionFile(self._store(name))
+
+    def save_between_cursors(self, name):
+        self.focus()
+        self.press("c", "ctrl+r")
+        return SessionFile(self._store(name))
+
+    def export_binary(self, name):
+        self.press_in_popup(EXPORT_MENU, *EXPORT_BINARY_KEYS, "Return")
+        return self._store(name)
 
     def export_vcd(self, name):
         self.press_in_popup(EXPORT_MENU, *EXPORT_VCD_KEYS, "Return")

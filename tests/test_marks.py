@@ -217,6 +217,11 @@ class Channels(Case):
             self.assertEqual(self.cli("-i", "in.sr", "-P", decoder, "-B", "i2c=data-write").text, "I2C data")
         self.cli("-i", "in.sr", "-P", "uart:rx=1", status=1)
 
+    def test_a_file_without_any_name_has_numbered_channels(self):
+        self.write("in.sr", pack(sr_members([b"\1\2"], [], total=2)))
+        self.cli("-i", "in.sr", "-o", "out.sr")
+        self.assertEqual(levels_of(self.session()), {"0": "10", "1": "01"})
+
     def test_what_stock_passes_over(self):
         members = sr_members([b"\1\2", b"\3"])
         members["metadata"] = "[device-notes]\nprobe1=wrong\n" + members["metadata"]
@@ -240,6 +245,16 @@ class SavedByPulseView(Case):
             self.assert_same(saved.samples, samples)
             self.assert_same(saved.values("I"), list(samples))
             self.assertEqual((saved.marks, saved.start, saved.units), (marks, START, "9 A\n"))
+        self.assert_same(view.export_binary("out.bin").read_bytes(), samples)
+
+    def test_a_range_is_only_that(self):
+        samples = random.Random(2).randbytes(30000)
+        self.write("in.sr", marked_session(samples, [("frame", 0, 0), ("frame", 20000, 50000)]))
+        view = PulseView(self, "in.sr")
+        view.wait_for_runs(1)
+        saved = view.save_between_cursors("out.sr")
+        self.assertTrue(0 < len(saved.samples) < 20000 and saved.samples in samples[:20000])
+        self.assertEqual((saved.marks, saved.start), ([], None))
 
     def test_a_disabled_channel_is_left_out(self):
         view = PulseView(self, "-d", "scanaplus:conn=sim:limit_samples=10000")

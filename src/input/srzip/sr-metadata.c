@@ -146,6 +146,18 @@ static void settle_unnamed_channels(SrMetadata *metadata, const Archive *archive
 	}
 }
 
+/* Its samples could not be had at all otherwise, and no number can clash with a name. */
+static void number_logic_of_nameless_file(SrMetadata *metadata)
+{
+	char **names = (char **)metadata->names->pdata;
+
+	for (guint i = 0; i < metadata->names->len; i++)
+		if (names[i])
+			return;
+	for (size_t i = 0; i < MIN(metadata->logic_count, 8 * metadata->unitsize); i++)
+		names[i] = g_strdup_printf("%zu", i);
+}
+
 char *sr_analog_member(size_t channel)
 {
 	return g_strdup_printf("analog-1-%zu", channel + 1);
@@ -165,6 +177,7 @@ bool sr_metadata_read(SrMetadata *metadata, Archive *archive, GError **error)
 	read_start(metadata, &keys);
 	drop_names_without_bits(metadata);
 	settle_unnamed_channels(metadata, archive);
+	number_logic_of_nameless_file(metadata);
 	return true;
 }
 

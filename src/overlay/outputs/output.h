@@ -9,8 +9,10 @@ typedef struct Output Output;
 /* Whether we write the file in place of the client. `format` is NULL for a stock one. */
 bool output_writes_its_file(const OutputFormat *format);
 
-/* These give NULL if the options are wrong, or the format would get nothing. A file that cannot be
- * written fails the first packet. `table` is for a format of rows. */
+/*
+ * These two give NULL if the options are wrong, or the format would get nothing. A file that cannot
+ * be written fails the first packet. `table` is for a format of rows.
+ */
 Output *output_new(const OutputFormat *format, GHashTable *options,
                    const struct sr_dev_inst *device, const TablePlan *table, const char *filename);
 

@@ -182,16 +182,33 @@ static bool write_as_part(Save *save, GError **error)
 	return play_to(save, save->capture->length, false, error);
 }
 
+/* How many of the tracks hold all of their first frame. */
+static size_t count_whole_tracks(const Save *save)
+{
+	size_t count = 0;
+
+	for (guint i = 0; i < save->tracks->len; i++)
+		count += sample_tape_length(track_at(save, i)->held) >=
+		         track_at(save, i)->kept->first_length;
+	return count;
+}
+
+/* Of channels that differ in length, PulseView saves as many samples as any one of them has. */
+static bool write_at_end(Save *save, GError **error)
+{
+	for (guint i = 0; i < save->tracks->len; i++)
+		if (sample_tape_length(track_at(save, i)->held) ==
+		            track_at(save, i)->kept->first_length &&
+		    sample_tape_length(track_at(save, i)->kept->later_frames))
+			return write_whole(save, error);
+	return write_as_part(save, error);
+}
+
 static bool hold(Save *save, Track *track, const void *samples, size_t count, GError **error)
 {
-	bool is_whole = true;
-
 	if (!sample_tape_append(track->held, samples, count, error))
 		return false;
-	for (guint i = 0; i < save->tracks->len; i++)
-		is_whole &= sample_tape_length(track_at(save, i)->held) >=
-		            track_at(save, i)->kept->first_length;
-	if (is_whole)
+	if (count_whole_tracks(save) == save->tracks->len)
 		return write_whole(save, error);
 	if (save->capture->events->len ||
 	    sample_tape_stored_bytes(track->held) <= MOST_BYTES_FOR_START)
@@ -231,7 +248,7 @@ static bool save_packet(void *data, const struct sr_datafeed_packet *packet, GEr
 	if (packet->type == SR_DF_ANALOG &&
 	    (track = find_track(save, analog->meaning->channels->data)))
 		return take_samples(save, track, analog->data, analog->num_samples, error);
-	if (packet->type == SR_DF_END && save->state == HOLDING && !write_as_part(save, error))
+	if (packet->type == SR_DF_END && save->state == HOLDING && !write_at_end(save, error))
 		return false;
 	return save->writer.write(save->writer.data, packet, NULL, error);
 }
