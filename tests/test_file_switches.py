@@ -215,6 +215,11 @@ class OtherFiles(SwitchCase):
     def test_damage_after_the_limit_does_no_harm(self):
         self.write("in.csv", "a,b\n" + "0,1\n1,0\n" * 200000 + "1,?!\n")
         self.assertEqual(self.saved("-I", "csv:samplerate=1000", "-i", "in.csv", "--samples", 3), [2, 1, 2])
+        self.write("in.vcd", "$timescale 1us $end\n$var wire 1 ! a $end\n$enddefinitions $end\n"
+                   "#0\n0!\n#2\n1!\n#5\n0!\n#4\n")
+        self.assertEqual(self.saved("-i", "in.vcd", "--samples", 3), [0, 0, 1])
+        self.saved("-i", "in.vcd", "--samples", 30, status=1)
+        self.assertIn("backwards", self.said)
 
 
 class Refusals(SwitchCase):

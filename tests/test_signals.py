@@ -97,6 +97,16 @@ class Signals(Case):
         process.wait()
         self.assertEqual(len(self.session().samples), 2 * 5000000)
 
+    def test_a_stop_is_how_the_last_moments_of_a_pipe_are_meant_to_end(self):
+        process = self.start(*CLI, "-I", "vcd", "-i", "-", "--config", "triggerpattern=stop", "--samples", 4,
+                             "-o", "out.sr", stdin=subprocess.PIPE, preexec_fn=allow_signals)
+        # This is more than a pipe holds, so the import has begun once it is written.
+        process.stdin.write(b"$timescale 1us $end $var wire 1 ! a $end $enddefinitions $end\n"
+                            + b"".join(b"#%d\n%d!\n" % (at, at % 2) for at in range(500001)))
+        process.stdin.flush()
+        process.send_signal(signal.SIGINT)
+        self.assertEqual((process.wait(), self.session().levels("a")), (0, "1010"))
+
     def test_a_second_hangup_does_not_hurry_it(self):
         process = self.start_cli(*SIM, "--time", "1000s", "-O", "binary", "-l", 3)
         process.stdout.read(1)

@@ -204,6 +204,13 @@ static void end_reading(Import *import)
 	import->state = is_declared(import) ? READ : FINISHED;
 }
 
+/* Damage after stop= or the client's limit does no harm, however far the reader has looked. */
+static void forgive_later_damage(Import *import)
+{
+	if (pipeline_has_whole_window(import->pipeline))
+		g_clear_error(&import->error);
+}
+
 static void drain_reader(Import *import)
 {
 	if (import->format->need == READS_TEXT) {
@@ -215,9 +222,7 @@ static void drain_reader(Import *import)
 		import->format->file.read_body(import->reader, &import->error);
 		note_shrinkage(import);
 	}
-	/* Damage after stop= is outside the import, however far the reader has looked ahead. */
-	if (pipeline_has_whole_window(import->pipeline))
-		g_clear_error(&import->error);
+	forgive_later_damage(import);
 	pipeline_choose_thresholds(import->pipeline, true, first_error(import));
 	import->state = DRAINED;
 }
@@ -230,7 +235,9 @@ static void advance_to(Import *import, ImportState goal)
 		drain_reader(import);
 	if (import->state == DRAINED && goal == FINISHED) {
 		let_interrupt_end_delivery(import);
-		pipeline_finish(import->pipeline, first_error(import));
+		/* Samples that waited for a rate reach the limit only now. */
+		if (pipeline_finish(import->pipeline, first_error(import)))
+			forgive_later_damage(import);
 		import->state = FINISHED;
 	}
 }

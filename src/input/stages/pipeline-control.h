@@ -36,7 +36,7 @@ void pipeline_flush(Pipeline *pipeline);
 /* Delivers all that is held, and then the end packet. It must be connected. */
 bool pipeline_finish(Pipeline *pipeline, GError **error);
 
-/* Whether all samples before stop= have been handed on, and have not failed to go through. */
+/* Whether all samples before stop=, or the client's limit, have gone through without a failure. */
 bool pipeline_has_whole_window(const Pipeline *pipeline);
 
 void pipeline_set_interrupt_effect(Pipeline *pipeline, InterruptEffect effect);

@@ -5,8 +5,9 @@
 
 #include "runs/run-batch.h"
 
-/* A file smaller than this is seen whole first, so that it can be refused before any sample. */
-enum { BYTES_BEFORE_STREAMING = 256 << 10 };
+/* A file whose logged changes take less is seen whole first, so that it can be refused before any
+ * sample. */
+enum { BYTES_BEFORE_STREAMING = 128 << 10 };
 
 struct Timebase {
 	TimeFacts facts;

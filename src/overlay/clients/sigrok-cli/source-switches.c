@@ -3,6 +3,7 @@
 
 #include "base/duration.h"
 #include "base/error.h"
+#include "base/interrupt.h"
 #include "bus/transform.h"
 #include "overlay/clients/sigrok-cli/file-settings.h"
 #include "overlay/clients/sigrok-cli/job.h"
@@ -77,6 +78,8 @@ static bool apply_to_file(const CliJob *job, Device *device, GError **error)
 			return false;
 		device->transforms = g_slist_append(device->transforms, file_transform);
 	}
+	if (file_settings.pattern.is_stop)
+		interrupt_expect();
 	device->request.settings = file_settings;
 	device->request.trigger = file_trigger;
 	device->has_file_settings = gate_switch(job);
