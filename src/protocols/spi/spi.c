@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "protocols/spi/spi.h"
 
+enum { RUNS_AT_ONCE = 512 };
+
 struct Spi {
 	SpiSettings settings;
 	unsigned wanted;
@@ -31,7 +33,7 @@ Spi *spi_new(const SpiSettings *settings, unsigned wanted, SpiSink *sink, void *
 		      .sink = sink,
 		      .data = data,
 		      .inversion = settings->reads_on_falling_edge ? settings->clock : 0,
-		      .bits = g_new(SpiBit, settings->word_bits) };
+		      .bits = g_new(SpiBit, settings->word_bits + RUNS_AT_ONCE) };
 	for (size_t i = 0; i < SPI_DIRECTIONS; i++)
 		spi->words[i] = settings->data[i] ? g_malloc(spi_word_size(settings)) : NULL;
 	return spi;
@@ -59,11 +61,11 @@ static inline uint8_t pack_byte(const SpiBit *bits, ptrdiff_t step, size_t width
 	return (uint8_t)(byte >> place | byte << (-place & 63));
 }
 
-static inline void pack_word(const Spi *spi, uint64_t line, uint8_t *bytes)
+static inline void pack_word(const Spi *spi, const SpiBit *bits, uint64_t line, uint8_t *bytes)
 {
 	size_t count = spi->settings.word_bits, done = count % 8;
 	ptrdiff_t step = spi->settings.is_lsb_first ? -1 : 1;
-	const SpiBit *highest = step < 0 ? spi->bits + count - 1 : spi->bits;
+	const SpiBit *highest = step < 0 ? bits + count - 1 : bits;
 
 	if (done)
 		*bytes++ = pack_byte(highest, step, done, line);
@@ -72,20 +74,26 @@ static inline void pack_word(const Spi *spi, uint64_t line, uint8_t *bytes)
 		                    : pack_byte(highest + done, 1, 8, line);
 }
 
-static void report_word(const Spi *spi)
+static void report_words(Spi *spi)
 {
-	size_t count = spi->settings.word_bits;
+	size_t width = spi->settings.word_bits, left = spi->bit_count;
+	SpiEvent event = { .kind = SPI_WORD,
+		           .bits = spi->bits,
+		           .bit_count = width,
+		           .words = { spi->words[SPI_MISO], spi->words[SPI_MOSI] } };
 
-	if (!(spi->wanted & SPI_WORD))
+	if (left < width)
 		return;
-	for (size_t i = 0; i < SPI_DIRECTIONS; i++)
-		if (spi->words[i])
-			pack_word(spi, spi->settings.data[i], spi->words[i]);
-	spi->sink(spi->data, &(SpiEvent){ SPI_WORD,
-	                                  spi->bits[count - 1].at,
-	                                  spi->bits,
-	                                  count,
-	                                  { spi->words[SPI_MISO], spi->words[SPI_MOSI] } });
+	for (; left >= width; left -= width, event.bits += width) {
+		for (size_t i = 0; i < SPI_DIRECTIONS; i++)
+			if (spi->words[i])
+				pack_word(spi, event.bits, spi->settings.data[i], spi->words[i]);
+		event.at = event.bits[width - 1].at;
+		if (spi->wanted & SPI_WORD)
+			spi->sink(spi->data, &event);
+	}
+	memmove(spi->bits, event.bits, left * sizeof(SpiBit));
+	spi->bit_count = left;
 }
 
 static bool is_selected(const Spi *spi, uint64_t levels)
@@ -110,28 +118,23 @@ static void report_selection(Spi *spi, uint64_t levels)
  * Takes runs for as long as the select line is as in the first, and returns the run after them.
  * Each run is noted as the next bit, and stays there if the clock says so: that needs no branch.
  */
-static const NarrowRun *read_bits(Spi *spi, const NarrowRun *run, const NarrowRun *end)
+static const NarrowRun *gather_bits(Spi *spi, const NarrowRun *run, const NarrowRun *end)
 {
-	uint64_t select = spi->settings.select, selection = run->levels & select;
+	uint64_t select = spi->settings.select, position = spi->position;
 	uint64_t clock = is_selected(spi, run->levels) ? spi->settings.clock : 0;
-	uint64_t inversion = spi->inversion, before = spi->levels, position = spi->position;
-	SpiBit *next = spi->bits + spi->bit_count, *full = spi->bits + spi->settings.word_bits;
+	uint64_t before = spi->levels, selection = run->levels & select;
+	uint64_t inversion = spi->inversion;
+	SpiBit *next = spi->bits + spi->bit_count;
 
-	for (; run < end; run++) {
-		uint64_t levels = run->levels;
+	for (; run < end && run->length; run++) {
+		uint64_t levels = run->levels, changed = levels ^ before;
 
-		if (G_UNLIKELY(!run->length))
-			continue;
 		if (G_UNLIKELY((levels & select) != selection))
 			break;
-		*next = (SpiBit){ position, levels };
-		next += ((levels ^ before) & (levels ^ inversion) & clock) != 0;
-		before = levels;
+		next->at = position;
 		position += run->length;
-		if (G_UNLIKELY(next == full)) {
-			report_word(spi);
-			next = spi->bits;
-		}
+		next->levels = before = levels;
+		next += (changed & (levels ^ inversion) & clock) != 0;
 	}
 	spi->bit_count = (size_t)(next - spi->bits);
 	spi->levels = before;
@@ -150,7 +153,8 @@ void spi_feed(Spi *spi, const NarrowRun *runs, size_t count)
 			spi->levels = run->levels;
 		if (!spi->position || (run->levels ^ spi->levels) & spi->settings.select)
 			report_selection(spi, run->levels);
-		run = read_bits(spi, run, end);
+		run = gather_bits(spi, run, run + MIN(end - run, RUNS_AT_ONCE));
+		report_words(spi);
 	}
 }
 
