@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/srzip/sr-sender.h"
 
+#include "base/words.h"
 #include "runs/block-runs.h"
 #include "runs/run-batch.h"
 
@@ -10,8 +11,9 @@ enum {
 	LEAST_DIRECT_BYTES = 256 << 10,
 	GATHERED_BYTES = 2 << 20,
 	MOST_DIRECT_BYTES = 4 << 20,
-	/* Less than this is an edge or two between long runs. */
+	/* Less than this is mostly an edge or two between long runs, unless it is this busy. */
 	LEAST_BLOCK_BYTES = 16 << 10,
+	LEAST_BUSY_WORDS = 256,
 };
 
 struct SrSender {
@@ -131,9 +133,20 @@ static bool flush_runs(SrSender *sender, GError **error)
 	return close_run(sender, error) && run_batch_flush(&sender->batch, error);
 }
 
+static bool is_worth_a_packet(const SrSender *sender, const uint8_t *logic, size_t count)
+{
+	size_t unit = sender->unitsize, busy_words = 0;
+
+	if (count * shape_sample_bytes(&sender->file_shape) >= LEAST_BLOCK_BYTES)
+		return true;
+	for (size_t at = unit; at + sizeof(uint64_t) <= count * unit; at += sizeof(uint64_t))
+		busy_words += load_word(logic + at) != load_word(logic + at - unit);
+	return busy_words >= LEAST_BUSY_WORDS;
+}
+
 static bool send_samples(SrSender *sender, uint8_t *logic, size_t count, GError **error)
 {
-	if (sender->bits || count * shape_sample_bytes(&sender->file_shape) < LEAST_BLOCK_BYTES)
+	if (sender->bits || !is_worth_a_packet(sender, logic, count))
 		return !count || block_send_as_runs(&sender->file_shape, logic, sender->analog,
 		                                    count, (RunSink){ take_runs, sender }, error);
 	return flush_runs(sender, error) &&
