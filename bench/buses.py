@@ -96,7 +96,8 @@ def idle(decode: str, harness: Harness) -> list[str]:
         changes = "".join(f"#{note * gap + gap // 2 + 868 * place} {level}!\n"
                           for note in range(100) for place, level in enumerate(levels))
         (harness.folder / "idle.vcd").write_text(
-            f"$timescale 10 ns $end $var wire 1 ! rx $end $enddefinitions $end\n#0 1!\n{changes}#{100 * gap}\n")
+            "$timescale 10 ns $end $var wire 1 ! rx $end $enddefinitions $end\n"
+            f"#0 1!\n{changes}#{100 * gap}\n")
         timings.append(harness.best_of(OUR_RUNS, [*harness.cli, "-I", "vcd:downsample=1", "-i", "idle.vcd",
                                                   "-P", *decode.split()]))
     second, hour = timings
@@ -114,7 +115,8 @@ def stream(shown: str, line_bytes: int, harness: Harness) -> list[str]:
     ours = harness.best_of(3, [*harness.cli, "--driver", "scanaplus:conn=file/stream", "--samples", "0",
                                "-P", "spi:clk=1:mosi=2:miso=3:cs=4", *shown.split()])
     require(len(ours.printed) == line_bytes * repeats * pages * (PAGE_BYTES + 4), "words are missing")
-    return [f"{captured:.2f}", f"{ours.seconds:.2f}", f"{ours.seconds / captured:.2f}", f"{ours.peak_mib:.0f}"]
+    return [f"{captured:.2f}", f"{ours.seconds:.2f}", f"{ours.seconds / captured:.2f}",
+            f"{ours.peak_mib:.0f}"]
 
 
 def dense_spi(decode: str, pages: int = PAGES) -> Callable[[Harness], list[str]]:

@@ -252,7 +252,8 @@ class Choice(CliCase):
 
     def test_settings_that_python_refuses_fail_as_in_stock(self):
         self.write("in", b"\1\0\1")
-        for rate, decoder, words in ((0, "uart:rx=0", "without samplerate"), (0, "can:can_rx=0", "samplerate"),
+        for rate, decoder, words in ((0, "uart:rx=0", "without samplerate"),
+                                     (0, "can:can_rx=0", "samplerate"),
                                      (9, "spi:clk=0", "pins required"),
                                      (9, "uart:rx=0:baudrate=0", "ZeroDivisionError")):
             done = self.cli("-I", f"binary:samplerate={rate}", "-i", "in", "-P", decoder, status=1)
@@ -267,9 +268,11 @@ class Choice(CliCase):
     def test_doctor_says_which_runs(self):
         def findings(env):
             command = ("sh", "-c", '"$@" --doctor || true', "sh", *CLI[:-1])
-            return re.findall(r"^(\w+) +(.* runs? .*)", self.run_command(*command, env=env).text, re.MULTILINE)
+            return re.findall(r"^(\w+) +(.* runs? .*)", self.run_command(*command, env=env).text,
+                              re.MULTILINE)
 
         self.assertEqual(findings({}), [("ok", "uart, spi, i2c, can run in C")])
         self.assertEqual(findings(self.edited_copy("spi", "'MISO'", "'POCI'")),
-                         [("note", "spi runs as Python, since its pd.py is not that of libsigrokdecode 0.5.3"),
+                         [("note",
+                           "spi runs as Python, since its pd.py is not that of libsigrokdecode 0.5.3"),
                           ("ok", "uart, i2c, can run in C")])

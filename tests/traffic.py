@@ -1,4 +1,4 @@
-"""Draws UART, SPI, I2C and CAN traffic, and writes it as a VCD."""
+"""Draws UART, SPI, I2C and CAN traffic, and writes it as a VCD or as samples."""
 
 RATE = 10_000_000
 

@@ -298,7 +298,7 @@ static const NarrowRun *read_whole_frame(Uart *uart, Line *line, const NarrowRun
 		samples[i] = slot_sample(uart, line, i);
 	/* Each step passes a slot or a run, with no branch on which: data makes that unpredictable.
 	 */
-	while (slot < slots && run < end && run->length) {
+	do {
 		uint64_t changed = run->levels ^ before;
 		uint64_t passes_run = samples[slot] >= run_start + run->length;
 
@@ -308,7 +308,7 @@ static const NarrowRun *read_whole_frame(Uart *uart, Line *line, const NarrowRun
 		run_start += run->length & -passes_run;
 		run += passes_run;
 		slot += !passes_run;
-	}
+	} while (slot < slots && run < end && run->length);
 	if (slot < slots || changes & uart->both_lines & ~line->mask || is_high(line, levels[0]))
 		return NULL;
 	begin_frame(uart, line, uart->position);
