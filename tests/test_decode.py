@@ -209,6 +209,12 @@ class Loading(DecodeCase):
         self.assertIn("to be built with",
                       self.with_later_library(*source, "-P", "counter:data=9", "-O", "jsonl", status=1).said)
 
+    def test_the_release_is_known_however_it_was_built(self):
+        for version, is_known in ("0.5.3-git-1a2b3c4", True), ("0.5.30", False):
+            done = self.with_later_library(*SIMULATED, "--time", "5ms", *UART, "-l", 3,
+                                           env={"PRETENDED_VERSION": version})
+            self.assertEqual("uart-1 runs in C" in done.said, is_known)
+
     def test_a_missing_module_is_mentioned(self):
         for name in "edgewise", "libedgewise.so":
             shutil.copy(BUILD / name, self.folder)

@@ -7,7 +7,8 @@
  * A job is "FILE RATE INITIAL-LEVELS DECODER[:KEY=VALUE]... [DECODER]...". The file has a byte for
  * each sample, and the initial levels are a digit for each channel, as in enum srd_initial_pin.
  * Each job is decoded twice in random chunks, with a reset between as for PulseView's next segment.
- * "threads" gives the same text as "turns", but with a thread for each job.
+ * "threads" gives the same text as "turns", but with a thread for each job, which is cancelled from
+ * outside many times between the two.
  */
 #include <inttypes.h>
 #include <libsigrokdecode/libsigrokdecode.h>
@@ -16,11 +17,15 @@
 #include <string.h>
 
 enum { WORD_FILE, WORD_RATE, WORD_LEVELS, WORD_DECODER };
+enum { CANCELS = 10 };
 
 typedef struct {
 	GStrv words;
 	struct srd_session *session;
 	GString *text;
+	char *samples;
+	gsize size;
+	bool is_cancelled;
 } Job;
 
 #define CHECK(call) g_assert_cmpint(call, ==, SRD_OK)
@@ -118,32 +123,55 @@ static void set_up(Job *job, const char *argument)
 	CHECK(srd_session_start(job->session));
 }
 
-static void send_samples(const Job *job, const char *samples, size_t size, GRand *random)
+static int send_samples(const Job *job, size_t size)
 {
-	for (size_t start = 0, count; start < size; start += count) {
+	g_autoptr(GRand) random = g_rand_new_with_seed((guint32)size);
+	int status = SRD_OK;
+
+	for (size_t start = 0, count; start < size && status == SRD_OK; start += count) {
 		count = (size_t)g_rand_int_range(random, 1, 2 << g_rand_int_range(random, 0, 14));
 		count = MIN(count, size - start);
 
-		g_autofree uint8_t *chunk = g_memdup2(samples + start, count);
+		g_autofree uint8_t *chunk = g_memdup2(job->samples + start, count);
 
-		CHECK(srd_session_send(job->session, start, start + count, chunk, count, 1));
+		status = srd_session_send(job->session, start, start + count, chunk, count, 1);
 	}
+	return status;
+}
+
+static void *send_until_cancelled(void *job)
+{
+	send_samples(job, ((const Job *)job)->size);
+	return NULL;
+}
+
+static void cancel_midway(Job *job, gulong microseconds)
+{
+	size_t kept = job->text->len;
+
+	CHECK(srd_session_terminate_reset(job->session));
+	set_rate(job);
+
+	GThread *sender = g_thread_new("sender", send_until_cancelled, job);
+
+	g_usleep(microseconds);
+	CHECK(srd_session_terminate_reset(job->session));
+	g_thread_join(sender);
+	g_string_truncate(job->text, kept);
 }
 
 static void *decode_twice(void *data)
 {
-	const Job *job = data;
-	g_autofree char *samples = NULL;
-	gsize size = 0;
+	Job *job = data;
 
-	g_assert_true(g_file_get_contents(job->words[WORD_FILE], &samples, &size, NULL));
-
-	g_autoptr(GRand) random = g_rand_new_with_seed((guint32)size);
-
-	send_samples(job, samples, size / 2, random);
+	g_assert_true(g_file_get_contents(job->words[WORD_FILE], &job->samples, &job->size, NULL));
+	CHECK(send_samples(job, job->size / 2));
+	for (gulong i = 0; job->is_cancelled && i < CANCELS; i++)
+		cancel_midway(job, 100 * i);
 	CHECK(srd_session_terminate_reset(job->session));
 	set_rate(job);
-	send_samples(job, samples, size, random);
+	CHECK(send_samples(job, job->size));
+	g_free(job->samples);
 	return NULL;
 }
 
@@ -162,6 +190,7 @@ int main(int argc, char **argv)
 	for (size_t i = 0; i < count; i++)
 		set_up(&jobs[i], argv[2 + i]);
 	for (size_t i = 0; i < count; i++) {
+		jobs[i].is_cancelled = uses_threads;
 		if (uses_threads)
 			g_ptr_array_add(threads, g_thread_new("job", decode_twice, &jobs[i]));
 		else

@@ -291,10 +291,10 @@ static const NarrowRun *read_whole_frame(Uart *uart, Line *line, const NarrowRun
 {
 	uint64_t samples[MAX_SLOTS], levels[MAX_SLOTS];
 	uint64_t run_start = uart->position, before = uart->levels, fell_at = 0, changes = 0;
-	unsigned slots = uart->stop_slot + 1, slot = 0;
+	unsigned last = uart->stop_slot, slot = 0;
 
 	line->first_middle = first_middle(uart, run_start);
-	for (unsigned i = 0; i < slots; i++)
+	for (unsigned i = 0; i <= last; i++)
 		samples[i] = slot_sample(uart, line, i);
 	/* Each step passes a slot or a run, with no branch on which: data makes that unpredictable.
 	 */
@@ -308,11 +308,11 @@ static const NarrowRun *read_whole_frame(Uart *uart, Line *line, const NarrowRun
 		run_start += run->length & -passes_run;
 		run += passes_run;
 		slot += !passes_run;
-	} while (slot < slots && run < end && run->length);
-	if (slot < slots || changes & uart->both_lines & ~line->mask || is_high(line, levels[0]))
+	} while (slot <= last && run < end && run->length);
+	if (slot <= last || changes & uart->both_lines & ~line->mask || is_high(line, levels[0]))
 		return NULL;
 	begin_frame(uart, line, uart->position);
-	for (slot = 0; slot < slots; slot++)
+	for (slot = 0; slot <= last; slot++)
 		read_slot(uart, line, slot, samples[slot], is_high(line, levels[slot]));
 	line->slot_due = NEVER;
 	line->fell_at = is_high(line, before) ? NEVER : fell_at;
