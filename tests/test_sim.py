@@ -43,7 +43,7 @@ class ClientOptions(SimCase):
         def names(listing):
             return sorted(re.findall(r"^  (\S+) ", listing, re.M))
 
-        new = ["scanaplus", "fst", "srzip", "sal", "dsl", "deglitch"]
+        new = ["scanaplus", "fst", "srzip", "sal", "dsl", "deglitch", "inspect", "jsonl", "table", "pcapng"]
         self.assertEqual(names(self.cli("-L").text), sorted(names(self.stock("-L").text) + new))
 
     def test_show_lists_every_setting(self):
@@ -67,7 +67,7 @@ class ClientOptions(SimCase):
     def test_channels_are_chosen_and_renamed(self):
         self.sim("--samples", 2000, "-C", "8=clock,9", "-o", "out.sr")
         session = self.session()
-        self.assertEqual(session.logic_bits, {"clock": 7, "9": 8})
+        self.assertEqual(session.logic_bits, {"clock": 0, "9": 1})
         self.assertEqual(session.levels("clock"), ("0" * 500 + "1" * 500) * 2)
 
     def test_transforms(self):
