@@ -26,8 +26,7 @@ void loss_watch_clear(LossWatch *watch)
 	g_clear_pointer(&watch->enabled, g_free);
 }
 
-/* The channel is one of the watched. A file may lack some bits, so its place need not be its index.
- */
+/* A file may lack some bits, so a channel's place in the list need not be its index. */
 static const char *name_of(const LossWatch *watch, size_t index)
 {
 	const GSList *each = watch->channels;
@@ -58,10 +57,10 @@ static void watch_trigger(LossWatch *watch, LostPulse loss)
 		if (!(loss.channels[channel / 64] >> channel % 64 & 1))
 			continue;
 		watch->trigger_channels = NULL;
-		log_notice("at %s, the trigger has missed a pulse on channel %s that was shorter "
-		           "than a "
-		           "sample; a higher samplerate sees it, and so does a triggerpattern",
-		           si(watch->samplerate, "Hz").text, name_of(watch, channel));
+		log_notice(
+			"at %s, the trigger has missed a pulse on channel %s that was shorter "
+			"than a sample; a higher samplerate sees it, and so does a triggerpattern",
+			si(watch->samplerate, "Hz").text, name_of(watch, channel));
 	}
 }
 

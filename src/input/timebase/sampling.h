@@ -28,8 +28,7 @@ typedef struct {
 	uint64_t samples_per_step;
 	uint64_t anchor;
 	uint64_t tolerance; /* in ticks: how far printed times may be from the grid */
-	bool keeps_apart; /* a change waits for the next sample if an earlier one has taken its own
-	                   */
+	bool keeps_apart;   /* a change whose sample is taken waits for the next */
 } Sampling;
 
 static inline double sampling_per_tick(const Sampling *sampling)
