@@ -23,8 +23,7 @@ typedef struct {
 	__typeof__(srd_log_loglevel_get) *loglevel_get;
 
 	bool forces_python;
-	/* The client calls finish(). Otherwise any chunk may be the last, and none leaves a rest.
-	 */
+	/* The client calls finish(). Otherwise each chunk is finished, as it may be the last. */
 	bool tells_end;
 	/* A bit for each class of a decoder's output that the client's callback makes use of. */
 	uint64_t (*shown_classes)(const struct srd_decoder *decoder, int output_type);

@@ -29,8 +29,7 @@ typedef struct {
 	PyObject *level_tuples[KEPT_TUPLES], *match_tuples[KEPT_TUPLES];
 	uint64_t tuples_connected; /* the channels that `level_tuples` are made for */
 	bool has_waited, said_bad_letter;
-	/* A stand-in decodes for it. If its Python runs at all, it waits for ever and puts nothing.
-	 */
+	/* A stand-in decodes for it. Its Python, if it runs, waits for ever and puts nothing. */
 	bool is_replaced;
 
 	/* While the decoder's thread sleeps, the sender may use these under the data mutex. */

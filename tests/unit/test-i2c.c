@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The I2C listener reads what was sent, with a start or stop at any bit, in any split of the runs.
- */
+/* The I2C listener reads what was sent, with a start or stop at any bit, in any split. */
 #include "protocols/i2c/i2c.h"
 #include "wave.h"
 

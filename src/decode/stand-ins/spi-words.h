@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* SPI words of any width as text and as Python numbers, and the lists of them that transfers are.
- */
+/* SPI words of any width as text and as Python numbers, and the words of a transfer. */
 #pragma once
 
 #include "decode/stand-ins/outlet.h"

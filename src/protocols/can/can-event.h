@@ -59,8 +59,7 @@ typedef enum {
 	CAN_BIT = 1 << 0,
 	CAN_STUFF_BIT = 1 << 1,
 	CAN_FIELD = 1 << 2, /* after its last bit; `frame` already holds it */
-	/* After the field or bit that shows it. A spike is a form error in CAN_SOF, and no frame.
-	 */
+	/* After the field or bit that shows it. A spike is a form error in SOF, and no frame. */
 	CAN_ERROR = 1 << 3,
 	CAN_FRAME = 1 << 4, /* after CAN_EOF, or after the stuff or form error that broke it off */
 } CanEventKind;

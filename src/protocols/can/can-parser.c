@@ -209,8 +209,7 @@ static inline CanProgress add_to_field(CanParser *parser, uint64_t at, bool leve
 	                                                  : CAN_FRAME_GOES_ON;
 }
 
-/* In CAN FD the acknowledge may come a bit late or last two bits, since the nodes' phases differ.
- */
+/* In CAN FD the acknowledge may come a bit late or last two bits, as the nodes' phases differ. */
 static CanProgress add_to_fd_acknowledge(CanParser *parser, uint64_t at, bool level)
 {
 	if (parser->frame.field == CAN_ACK_DELIMITER) {
