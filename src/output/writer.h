@@ -66,6 +66,7 @@ typedef struct {
 	const OptionSpec *options;
 	bool needs_file; /* it is no text, and writes the file itself */
 	bool takes_tail; /* it decodes, and so gets the packets of a tail too; see PacketNote */
+	bool is_report;  /* it tells about the samples, and does not hold them */
 	const RowFormat *rows; /* if it writes what decoders find in place of samples */
 	/* Whether its time and its output grow only with the edges. NULL means no. */
 	bool (*follows_edges)(const Options *options);

@@ -117,6 +117,7 @@ const OutputFormat inspect_output = {
 	                  OPTION_TEXT, "", NULL },
 			{ 0 } },
 	.takes_tail = true,
+	.is_report = true,
 	.follows_edges = follows_edges,
 	.open = open_writer,
 	.close = close_writer,

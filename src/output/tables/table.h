@@ -23,6 +23,7 @@ bool table_end(void *writer, GError **error);
 
 /* The members of an OutputFormat that are the same for all tables. */
 #define TABLE_WRITER                                                                               \
-	.takes_tail = true, .close = table_close, .write_logic = table_write_logic,                \
-	.write_analog = table_write_analog, .write_event = table_write_event,                      \
-	.write_annotation = table_write_annotation, .end = table_end
+	.takes_tail = true, .is_report = true, .close = table_close,                               \
+	.write_logic = table_write_logic, .write_analog = table_write_analog,                      \
+	.write_event = table_write_event, .write_annotation = table_write_annotation,              \
+	.end = table_end

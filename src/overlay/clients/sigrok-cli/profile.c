@@ -10,6 +10,7 @@
 #include "overlay/clients/sigrok-cli/format-options.h"
 #include "overlay/clients/sigrok-cli/frame-decoding.h"
 #include "overlay/clients/sigrok-cli/input-takeover.h"
+#include "overlay/clients/sigrok-cli/job-check.h"
 #include "overlay/clients/sigrok-cli/job.h"
 #include "overlay/clients/sigrok-cli/output-tap.h"
 #include "overlay/clients/sigrok-cli/source-switches.h"
@@ -68,8 +69,12 @@ static void reserve_output_file(const CliJob *job)
 
 static void begin_job(void)
 {
+	g_autoptr(GError) error = NULL;
+
 	failure_keep_for_exit();
 	interrupt_allow();
+	if (!job_check(cli_job(), &error))
+		failure_end_now(error);
 	format_options_read();
 	source_switches_read();
 	output_files_await_outcome();
