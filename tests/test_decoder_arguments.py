@@ -87,7 +87,7 @@ class Options(Case):
         return self.cli(*SIMULATED, "-P", f"uart:rx=1:{options}", "-A", "uart=rx-data", **more)
 
     def test_a_word_outside_the_values_lists_them(self):
-        self.assertIn("-P uart:parity: 'E' is none of none, odd, even,",
+        self.assertIn("-P uart:parity: 'E' is not one of: none, odd, even,",
                       self.decode("parity=E", status=1).said)
         self.assertIn("-P modbus:scchannel", self.decode("format=hex,modbus:scchannel=up", status=1).said)
 

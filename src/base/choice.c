@@ -49,6 +49,6 @@ int choice_find(const char *const *choices, const char *word, GError **error)
 
 	g_autofree char *list = g_strjoinv(", ", (char **)choices);
 
-	fail(error, ERROR_ARGUMENT, "%s is none of %s", excerpt_of(word).text, list);
+	fail(error, ERROR_ARGUMENT, "%s is not one of: %s", excerpt_of(word).text, list);
 	return -1;
 }

@@ -4,6 +4,8 @@
 #include "base/choice.h"
 #include "base/error.h"
 
+enum { GREATEST_SHORT_ID = 0x7ff };
+
 static const uint32_t greatest_numbers[FIRST_FLAG_FIELD] = {
 	[NUMBER_ADDRESS] = 0x7f, [NUMBER_ID] = 0x1fffffff, [NUMBER_LENGTH] = 8
 };
@@ -63,10 +65,13 @@ static bool read_number(NumberField field, const char *value, guint64 *number, G
 
 	bool is_hex = !g_ascii_strncasecmp(value, "0x", 2);
 
-	return g_ascii_string_to_unsigned(is_hex ? value + 2 : value, is_hex ? 16 : 10, 0,
-	                                  greatest_numbers[field], number, NULL) ||
-	       fail(error, ERROR_ARGUMENT, "%s is no number from 0 to 0x%X%s",
-	            excerpt_of(value).text, greatest_numbers[field],
+	if (!g_ascii_string_to_unsigned(is_hex ? value + 2 : value, is_hex ? 16 : 10, 0,
+	                                G_MAXUINT64, number, NULL))
+		return fail(error, ERROR_ARGUMENT, "%s is no number in decimal, or in hex after 0x",
+		            excerpt_of(value).text);
+	return *number <= greatest_numbers[field] ||
+	       fail(error, ERROR_ARGUMENT, "%s is more than 0x%X%s", excerpt_of(value).text,
+	            greatest_numbers[field],
 	            field == NUMBER_ADDRESS ? " (leave the direction bit out)" : "");
 }
 
@@ -99,6 +104,9 @@ static bool add_needle(Conditions *conditions, unsigned fields, bool is_text, co
 		g_prefix_error(error, "%s ", excerpt_of(value).text);
 		return false;
 	}
+	if (bits && !needle_fits_words(&needle, bits))
+		return fail(error, ERROR_ARGUMENT, "%s does not fit into words of %zu bits",
+		            excerpt_of(value).text, bits);
 	conditions->needles[conditions->needle_count++] = needle;
 	return true;
 }
@@ -146,4 +154,21 @@ bool conditions_add(Conditions *conditions, const char *key, const char *value, 
 	if (!is_added)
 		g_prefix_error(error, "%s: ", key);
 	return is_added;
+}
+
+static bool asks_for(const Conditions *conditions, NumberField field)
+{
+	return conditions->number_fields & BIT(field);
+}
+
+bool conditions_check(const Conditions *conditions, GError **error)
+{
+	if (asks_for(conditions, NUMBER_LENGTH) && g_strcmp0(conditions->type, "remote") != 0)
+		return fail(error, ERROR_ARGUMENT,
+		            "length is what a remote frame asks for, so it needs type=remote");
+	if (asks_for(conditions, NUMBER_EXTENDED) && !conditions->numbers[NUMBER_EXTENDED] &&
+	    conditions->numbers[NUMBER_ID] > GREATEST_SHORT_ID)
+		return fail(error, ERROR_ARGUMENT, "an id above 0x%X is always extended",
+		            GREATEST_SHORT_ID);
+	return true;
 }

@@ -22,3 +22,6 @@ typedef struct {
 
 /* `value` is NULL for a bare word, and has its escapes still. The error names the word at fault. */
 bool conditions_add(Conditions *conditions, const char *key, const char *value, GError **error);
+
+/* Once all have been added: refuses those that no transaction can meet together. */
+bool conditions_check(const Conditions *conditions, GError **error);

@@ -44,13 +44,26 @@ static bool add_group(Needle *needle, const char *digits, size_t word_bits, GErr
 	return true;
 }
 
+/* After 0x it is a number, which may lack its leading zeros: 0x5 is 05. */
+static char *digits_of(const char *group, size_t word_bits)
+{
+	if (g_ascii_strncasecmp(group, "0x", 2))
+		return g_strdup(group);
+
+	size_t count = strlen(group + 2), width = word_digits(word_bits);
+	bool is_short = count && count < width && (count % 2 || word_bits % 8);
+	g_autofree char *zeros = g_strnfill(is_short ? width - count : 0, '0');
+
+	return g_strconcat(zeros, group + 2, NULL);
+}
+
 bool needle_read_hex(Needle *needle, const char *hex, size_t word_bits, GError **error)
 {
 	g_auto(GStrv) groups = g_strsplit_set(hex, " ,", 0);
 	bool has_digits = false;
 
 	for (char **group = groups; *group; group++) {
-		const char *digits = g_ascii_strncasecmp(*group, "0x", 2) ? *group : *group + 2;
+		g_autofree char *digits = digits_of(*group, word_bits);
 
 		if (!add_group(needle, digits, word_bits, error))
 			return false;
@@ -88,5 +101,13 @@ bool needle_read_text(Needle *needle, const char *text, GError **error)
 		if (!add_byte(needle, (unsigned)byte, UINT8_MAX, error))
 			return false;
 	}
+	return true;
+}
+
+bool needle_fits_words(const Needle *needle, size_t word_bits)
+{
+	for (size_t at = 0; word_bits % 8 && at < needle->size; at += word_bytes(word_bits))
+		if (needle->bytes[at] >> word_bits % 8)
+			return false;
 	return true;
 }

@@ -19,3 +19,6 @@ typedef struct {
  */
 bool needle_read_hex(Needle *needle, const char *hex, size_t word_bits, GError **error);
 bool needle_read_text(Needle *needle, const char *text, GError **error);
+
+/* False if it asks for a bit that words of this size do not have. */
+bool needle_fits_words(const Needle *needle, size_t word_bits);

@@ -111,6 +111,7 @@ static void test_wide_words(void)
 	assert_rows(&wave, UART " data_bits=9", "100-320 rx data=01010001\n");
 	assert_firings(&wave, UART " data_bits=9 when data=001", "315 ");
 	assert_firings(&wave, UART " data_bits=9 when data=1??001", "315 ");
+	assert_firings(&wave, UART " data_bits=9 when data=0x101, 0x1", "315 ");
 	assert_firings(&wave, UART " data_bits=9 when data=100", "");
 }
 
@@ -180,6 +181,7 @@ static void test_spellings(void)
 		UART " when data=613A2062",
 		UART " when data=61 3a ?? 6? and type=rx",
 		UART " when data=\"0x61, 0x3A, 0x20, 0x62\"",
+		"uart, rx= 0, baudrate==100000 when type=rx, text= ' b', data=61, 3a",
 		"  UART  RX = 0  Baudrate=1e5  WHEN  Text = \" b\" text=a",
 	};
 	g_auto(Wave) wave = serial_wave("A: b|a: b");
@@ -223,7 +225,15 @@ static void test_refusals(void)
 		{ "i2c scl=2 when error", "needs sda=CHANNEL" },
 		{ "i2c scl=0 sda=1 when address=0xA0", "direction bit" },
 		{ "i2c scl=0 sda=1 when address=1 address=2", "only one" },
-		{ "i2c scl=0 sda=1 when error=crc", "'crc' is none of" },
+		{ "i2c scl=0 sda=1 when error=crc", "'crc' is not one of" },
+		{ "i2c scl=0 sda=1 when address=3C", "in hex after 0x" },
+		{ "uart rx=0 when text==a", "second =" },
+		{ "uart rx=0 when text=a, error", "comma" },
+		{ "uart rx=0 data_bits=7 when data=80", "words of 7 bits" },
+		{ "uart rx=0 data_bits=7 when text=\\xe4", "words of 7 bits" },
+		{ "uart rx=0 data_bits=9 when data=1FF200", "words of 9 bits" },
+		{ "can can_rx=0 when length=8", "type=remote" },
+		{ "can can_rx=0 when extended=no id=0x800", "always extended" },
 		{ "can can_rx=0 when data=01 fd", "a byte or a condition" },
 	};
 	g_auto(Wave) wave = serial_wave("");

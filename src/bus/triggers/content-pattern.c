@@ -123,7 +123,7 @@ static bool inherit(ProtocolSettings *settings, const ProtocolSettings *own,
 static bool is_hex_group(const PatternWord *word)
 {
 	return !word->value &&
-	       g_regex_match_simple("^(0x)?[0-9a-f?]+,?$", word->key, G_REGEX_CASELESS, 0);
+	       g_regex_match_simple("^(0x)?[0-9a-f?]+$", word->key, G_REGEX_CASELESS, 0);
 }
 
 static bool takes_hex(const PatternWord *word)
@@ -153,7 +153,7 @@ static bool read_conditions(Conditions *conditions, const Outline *outline, GErr
 		if (next + 1 < outline->end && is_bare(next, "and"))
 			next++;
 	}
-	return true;
+	return conditions_check(conditions, error);
 }
 
 static bool read_pattern(ContentPattern *pattern, const char *text, bool is_final,

@@ -28,22 +28,39 @@ static const char *find_unescaped(const char *at, const char *ends)
 	return at;
 }
 
-/* Returns where the text goes on, or NULL. */
-static const char *read_value(const char *at, PatternWord *word, GError **error)
+static bool is_quote(char character)
 {
-	bool is_quoted = *at == '"' || *at == '\'';
-	const char *start = at + is_quoted;
-	const char *end = find_unescaped(start, is_quoted ? (char[]){ *at, '\0' } : BLANKS);
+	return character == '"' || character == '\'';
+}
 
-	word->value = g_strndup(start, (size_t)(end - start));
-	if (is_quoted && !*end) {
+/* Each of these three returns where the text goes on, or NULL. */
+static const char *read_quoted(const char *at, PatternWord *word, GError **error)
+{
+	const char *end = find_unescaped(at + 1, (char[]){ *at, '\0' });
+
+	word->value = g_strndup(at + 1, (size_t)(end - at - 1));
+	if (*end)
+		return end + 1 + (end[1] == ',');
+	fail(error, ERROR_ARGUMENT,
+	     "%s has no closing quote (sigrok-cli splits at a colon, so write that as \\x3a)",
+	     excerpt_of(at).text);
+	return NULL;
+}
+
+/* Commas may part the words, and == may stand for =. But either might belong to a text. */
+static const char *read_unquoted(const char *at, PatternWord *word, GError **error)
+{
+	const char *end = find_unescaped(at, BLANKS);
+	bool is_doubled = *at == '=', has_comma = end > at && end[-1] == ',' && *skip_blanks(end);
+
+	if ((is_doubled || has_comma) && !g_ascii_strcasecmp(word->key, "text")) {
 		fail(error, ERROR_ARGUMENT,
-		     "%s has no closing quote (sigrok-cli splits at a colon, so write that as "
-		     "\\x3a)",
-		     excerpt_of(at).text);
+		     "the %s may or may not belong to the text; put the text in quotes",
+		     is_doubled ? "second =" : "comma");
 		return NULL;
 	}
-	return end + is_quoted;
+	word->value = g_strndup(at + is_doubled, (size_t)(end - at - is_doubled - has_comma));
+	return end;
 }
 
 static const char *read_word(const char *at, PatternWord *word, GError **error)
@@ -51,11 +68,19 @@ static const char *read_word(const char *at, PatternWord *word, GError **error)
 	size_t length = strcspn(at, BLANKS "=");
 	const char *equals = skip_blanks(at + length);
 
-	word->key = g_strndup(at, length);
-	if (*equals != '=')
+	if (*equals != '=') {
+		word->key = g_strndup(at, length - (length > 1 && at[length - 1] == ','));
 		return equals;
-	/* After "text=" a blank ends an empty value; after "text =" it is just spacing. */
-	return read_value(equals > at + length ? skip_blanks(equals + 1) : equals + 1, word, error);
+	}
+	word->key = g_strndup(at, length);
+
+	const char *value = skip_blanks(equals + 1);
+
+	/* In "text= error" the value is missing, as where a shell's variable was empty. */
+	if (equals == at + length && g_ascii_isalpha(*value))
+		value = equals + 1;
+	return is_quote(*value) ? read_quoted(value, word, error)
+	                        : read_unquoted(value, word, error);
 }
 
 GArray *pattern_words_split(const char *text, GError **error)
