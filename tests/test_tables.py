@@ -111,6 +111,15 @@ class Times(TableCase):
                 self.assertEqual(len(set(column(live[::len(live) // 3], "text"))), 1)
                 self.assertEqual(self.rows("-i", "out.sr", *decode), live)
 
+    def test_without_a_rate_there_are_sample_numbers(self):
+        raw = self.write("raw", Traffic(scl=1, sda=1).i2c(0x50, b"a").samples())
+        words = ("-I", "binary", "-i", raw, "-P", "i2c")
+        wanted = {"start": None, "end": None, "start_sample": 1000, "end_sample": 2900, "data": "61"}
+        [row] = self.rows(*words)
+        [cells] = csv.DictReader(io.StringIO(self.cli(*words, "-O", "table").text))
+        for name, value in wanted.items():
+            self.assertEqual((row[name], cells[name]), (value, str(value or "")))
+
     def test_frames_that_adjoin_do_not_cut_a_row(self):
         self.assertEqual(column(self.rows(*SIM, "--samples", 50000, "--frames", 9, *UART), "text"), [HELLO])
 
@@ -131,7 +140,7 @@ class Times(TableCase):
 
 
 class Text(TableCase):
-    LINES = ['=cmd|"x",1\r\n', "\x1b[31mred\\\t\x9b\n", "+1;-2\n", "@grüß\n"]
+    LINES = ['=cmd|"x",1\r\n', "\x1b[31mred\\\t\x9b\n", "+1;-2\n", "@grüß\u2028\u202e\n"]
 
     def words(self):
         traffic = Traffic(rx=1).uart("".join(self.LINES).encode()).hold(9999).uart(bytes(range(256)))
@@ -146,7 +155,8 @@ class Text(TableCase):
         text = self.cli(*self.words(), "-O", "table").text
         self.assertEqual(re.findall(r"[\0-\x1f\x7f-\x9f]", text), ["\n"] * 6)
         self.assertEqual(column(csv.DictReader(io.StringIO(text)), "text"),
-                         ["'=cmd|\"x\",1\\r\\n", r"\u001B[31mred\\\t\u009B\n", r"'+1;-2\n", r"'@grüß\n", ""])
+                         ["'=cmd|\"x\",1\\r\\n", r"\u001B[31mred\\\t\u009B\n", r"'+1;-2\n",
+                          r"'@grüß\u2028\u202E\n", ""])
 
 
 @needs("tshark")
@@ -193,16 +203,35 @@ class Refusals(TableCase):
                                  (("-P", "uart:rx=1:baudrate=0", "-O", "jsonl"), "baudrate"),
                                  (("-P", "uart:rx=1:baudrate=200000000", "-O", "jsonl"), "bits a second"),
                                  ((*UART, "-O", "jsonl:samples=more.jsonl"), "second table"),
+                                 ((*UART, "-O", "jsonl:samples="), "needs a file's name"),
+                                 (("-P", "", "-O", "jsonl"), "needs a decoder"),
+                                 (("-P", "uart:rx=1:", "-O", "jsonl"), "colon"),
                                  ((*UART, "-O", "jsonl:samples=no/such.sr"), "no/such.sr"),
                                  ((*UART, "-O", "pcapng:dissector=a b"), "dissector"),
                                  ((*I2C, "-O", "pcapng:dissector=mbrtu"), "for -P uart")):
             with self.subTest(arguments=arguments):
                 self.assertIn(cause, self.refusal(*arguments))
 
-    def test_a_file_without_a_rate(self):
-        said = self.cli("-I", "binary", "-i", self.write("raw", b"abc"), "-P", "i2c", "-O", "jsonl",
-                        status=1).said
-        self.assertIn("no sample rate", said)
+    def test_what_needs_a_rate_that_the_file_lacks(self):
+        raw = ("-I", "binary", "-i", self.write("raw", b"abc"))
+        self.assertIn("no sample rate", self.cli(*raw, "-P", "i2c", "-O", "pcapng", status=1).said)
+        self.assertIn("uart needs a sample rate", self.cli(*raw, "-P", "uart", "-O", "jsonl", status=1).said)
+
+    def test_an_old_table_outlasts_a_rate_that_a_file_tells_late(self):
+        old = self.write("old.jsonl", "old")
+        self.cli(*self.source(Traffic(rx=1)), "-P", "uart:baudrate=20000000", "-o", old, status=1)
+        self.assertEqual(old.read_text(), "old")
+
+    def test_no_report_replaces_its_capture(self):
+        source = self.source(Traffic(rx=1).uart(b"a"))
+        before = (self.folder / "in.vcd").read_text()
+        for report in ("-P", "uart", "-O", "table"), ("-O", "inspect"):
+            self.assertIn("it is the input", self.cli(*source, *report, "-o", "./in.vcd", status=1).said)
+        self.assertEqual((self.folder / "in.vcd").read_text(), before)
+
+    def test_samples_do_not_go_among_the_rows(self):
+        done = self.cli(*SIM, "--time", "1ms", *UART, "-O", "jsonl:samples=/dev/stdout", status=1)
+        self.assertIn("the rows go there too", done.said)
 
     def test_a_full_disk(self):
         self.assertIn("No space",

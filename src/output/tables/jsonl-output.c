@@ -24,12 +24,16 @@ static inline char *put_text(char *out, const char *key, const char *text, size_
 
 static char *put_times(char *out, const TableContext *table, const Transaction *row)
 {
-	out = put_seconds(put_plain(out, "{\"start\":"), table, row->start);
-	out = put_seconds(put_key(out, "end"), table, row->end);
-	if (table->recording->clock.has_start)
+	if (table->has_seconds) {
+		out = put_seconds(put_plain(out, "{\"start\":"), table, row->start);
+		out = put_seconds(put_key(out, "end"), table, row->end);
+	} else {
+		out = put_plain(out, "{\"start\":null,\"end\":null");
+	}
+	if (table->has_seconds && table->recording->clock.has_start)
 		out = put_quote(
 			put_time_of_day(put_quote(put_key(out, "time")), table, row->start));
-	if (table->plan->has_sample_numbers) {
+	if (table->has_sample_numbers) {
 		out = put_unsigned(put_key(out, "start_sample"), row->start);
 		out = put_unsigned(put_key(out, "end_sample"), row->end);
 	}

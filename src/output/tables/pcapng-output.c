@@ -133,7 +133,7 @@ static bool check(const TableContext *table, GError **error)
 	            "dissector= is for -P uart; for other buses use Wireshark's Decode As");
 }
 
-static const RowFormat rows = { can_hold, check, write_head, write_row };
+static const RowFormat rows = { can_hold, check, write_head, write_row, .needs_rate = true };
 
 static void *open_writer(const Recording *recording, const Options *options, GError **error)
 {

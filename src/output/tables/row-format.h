@@ -10,6 +10,8 @@ typedef struct {
 	const TablePlan *plan;
 	const Options *options;
 	unsigned decimals; /* that make a time in seconds exact to the sample */
+	/* Without a sample rate there are no times, and so there are always sample numbers. */
+	bool has_seconds, has_sample_numbers;
 } TableContext;
 
 /* Each writes whole rows at a time, so that a file that is cut off ends with one. */
@@ -20,4 +22,5 @@ typedef struct RowFormat {
 	void (*write_head)(const TableContext *table);            /* may be NULL */
 	/* The row's samples are true ones: gaps count. */
 	void (*write_row)(const TableContext *table, size_t decoder, const Transaction *row);
+	bool needs_rate;
 } RowFormat;

@@ -14,7 +14,7 @@ static void write_head(const TableContext *table)
 
 	text_out_printf(table->recording->text,
 	                "start,end,time,%sdecoder,type,%s,%s,text,continued,errors\n",
-	                table->plan->has_sample_numbers ? "start_sample,end_sample," : "", numbers,
+	                table->has_sample_numbers ? "start_sample,end_sample," : "", numbers,
 	                words);
 }
 
@@ -42,11 +42,11 @@ static char *put_text(char *out, const char *text, size_t size)
 
 static char *put_times(char *out, const TableContext *table, const Transaction *row)
 {
-	out = put_comma(put_seconds(out, table, row->start));
-	out = put_comma(put_seconds(out, table, row->end));
-	if (table->recording->clock.has_start)
+	out = put_comma(table->has_seconds ? put_seconds(out, table, row->start) : out);
+	out = put_comma(table->has_seconds ? put_seconds(out, table, row->end) : out);
+	if (table->has_seconds && table->recording->clock.has_start)
 		out = put_time_of_day(out, table, row->start);
-	if (table->plan->has_sample_numbers)
+	if (table->has_sample_numbers)
 		out = put_unsigned(put_comma(put_unsigned(put_comma(out), row->start)), row->end);
 	return out;
 }

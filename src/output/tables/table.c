@@ -70,17 +70,23 @@ static bool has_protocol(const Table *table, size_t decoder)
 	return table->context.plan->decoders[decoder].settings.protocol;
 }
 
-/* A capture may wait all night for its first sample, and a mistake should show before that. */
-static bool check_early(Table *table, GError **error)
+static bool check_listeners(Table *table, GError **error)
 {
-	for (size_t i = 0; table->context.recording->samplerate && i < table->context.plan->count;
-	     i++) {
+	for (size_t i = 0; i < table->context.plan->count; i++) {
 		g_autoptr(Listener) listener =
 			has_protocol(table, i) ? new_listener(table, i, error) : NULL;
 
 		if (has_protocol(table, i) && !listener)
 			return false;
 	}
+	return true;
+}
+
+/* A capture may wait all night for its first sample, and a mistake should show before that. */
+static bool check_early(Table *table, GError **error)
+{
+	if (table->context.recording->samplerate && !check_listeners(table, error))
+		return false;
 	return !table->format->check || table->format->check(&table->context, error);
 }
 
@@ -90,7 +96,7 @@ void *table_open(const RowFormat *format, const Recording *recording, const Opti
 	const TablePlan *plan = recording->table;
 	Table *table = g_new(Table, 1);
 
-	*table = (Table){ .context = { recording, plan, options, 0 },
+	*table = (Table){ .context = { .recording = recording, .plan = plan, .options = options },
 		          .format = format,
 		          .sources = g_new(Source, plan->count),
 		          .order = row_order_new(plan->count * MAX_LANES, write_row, table) };
@@ -117,16 +123,24 @@ void table_close(void *writer)
 
 static bool write_head(Table *table, GError **error)
 {
-	uint64_t samplerate = table->context.recording->samplerate;
+	TableContext *context = &table->context;
+	uint64_t samplerate = context->recording->samplerate;
 
-	if (!samplerate)
+	if (!samplerate && table->format->needs_rate)
 		return fail(error, ERROR_DATA,
-		            "a table needs times, and there is no sample rate; give one, as in -I "
-		            "binary:samplerate=1000000");
+		            "packets need times, and the input has no sample rate; -O jsonl writes "
+		            "rows with sample numbers");
+	/* A file tells its rate only now. A refusal must come before an old table is emptied. */
+	if (!check_listeners(table, error))
+		return false;
 	table->has_head = true;
-	table->context.decimals = sample_clock_exponent(samplerate, LEAST_DECIMALS, MOST_DECIMALS);
+	context->has_seconds = samplerate;
+	context->has_sample_numbers = context->plan->has_sample_numbers || !samplerate;
+	if (samplerate)
+		context->decimals =
+			sample_clock_exponent(samplerate, LEAST_DECIMALS, MOST_DECIMALS);
 	if (table->format->write_head)
-		table->format->write_head(&table->context);
+		table->format->write_head(context);
 	return true;
 }
 
