@@ -6,7 +6,7 @@ import re
 import shlex
 
 from support import BUILD, CLI, SOURCE, Case, needs
-from traffic import Traffic
+from traffic import Traffic, bits
 
 SIMULATED = ["-d", "scanaplus:conn=sim", "--time", "30ms"]
 TEXT = b"The quick brown fox jumps over the lazy dog.\r\n"
@@ -77,6 +77,18 @@ class Inspection(Case):
         traffic = Traffic(rx=1).uart(bytes(range(0, 256, 0x11)))
         self.assertEqual(self.arguments(*self.vcd(traffic)), ["uart:rx=rx:baudrate=115200"])
 
+    def test_a_few_words_among_many_fillers(self):
+        traffic = Traffic(rx=1)
+        for message in [b"\xfe"] * 60 + [b"\x90\x3c\x47", b"\xfe", b"\x80\x3c\x40"]:
+            traffic.uart(message, bit=320).hold(50_000)
+        self.assertEqual(self.arguments(*self.vcd(traffic)), ["uart:rx=rx:baudrate=31250"])
+
+    def test_lin_headers(self):
+        traffic = Traffic(pause=20_000, rx=1)
+        for identifier in b"\xc1\x42\xc1\x42\x03":
+            traffic.hold(13 * 521, rx=0).hold(521, rx=1).uart([0x55, identifier], bit=521).hold(50_000)
+        self.assertEqual(self.arguments(*self.vcd(traffic)), ["uart:rx=rx:baudrate=19200"])
+
     def test_the_suggested_filter_mends_the_decode(self):
         traffic = Traffic(rx=1)
         for byte in TEXT:
@@ -87,8 +99,19 @@ class Inspection(Case):
         self.assertEqual(self.suggested(*source), "-P uart:rx=rx:baudrate=115200 -T deglitch:width=300ns:channels=rx")
         self.assertEqual(self.paste(source, f"{self.suggested(*source)} -B uart=rx"), TEXT)
 
+    def test_spi_that_begins_within_a_word(self):
+        traffic = Traffic(pause=1, clk=0, mosi=0)
+        for place, byte in enumerate(TEXT):
+            for bit in bits(byte, 8)[0 if place else 3:]:
+                traffic.hold(5, clk=0, mosi=bit).hold(5, clk=1)
+            traffic.hold(50, clk=0)
+        report = self.report(*self.vcd(traffic))
+        skip = re.search(r"skip=\S+s", report["warnings"][0]["text"])[0]
+        decoded = self.cli("-I", f"vcd:{skip}", "-i", "in.vcd", "-P", report["decoders"][0]["argument"], "-B", "spi=mosi")
+        self.assertEqual(decoded.stdout, TEXT[1:])
+
     def test_too_few_samples_a_bit(self):
-        warning, = self.report(*self.vcd(Traffic(rx=1).uart(TEXT, bit=3)))["warnings"]
+        warning, = self.report(*self.vcd(Traffic(rx=1).uart(2 * TEXT, bit=3)))["warnings"]
         self.assertEqual(warning["kind"], "samplerate")
         self.assertIn("only 3 samples a bit", warning["text"])
 

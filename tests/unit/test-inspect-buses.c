@@ -77,14 +77,14 @@ static void test_bus_that_speaks_late(void)
 }
 
 /* Bytes in mode 0, all of them in one selection. */
-static void draw_transfer(Wave *wave, GRand *random, uint64_t select, int bytes)
+static void draw_transfer(Wave *wave, GRand *random, uint64_t select, int bytes, double half_period)
 {
 	enum { CLOCK = 1, MOSI = 2 };
 
 	wave_hold(wave, select, false, 10);
 	for (int i = 0; i < 8 * bytes; i++) {
-		wave_hold(wave, MOSI, g_rand_boolean(random), 5);
-		wave_hold(wave, CLOCK, true, 5);
+		wave_hold(wave, MOSI, g_rand_boolean(random), half_period);
+		wave_hold(wave, CLOCK, true, half_period);
 		wave_set(wave, CLOCK, false);
 	}
 	wave_wait(wave, 10);
@@ -103,10 +103,29 @@ static void test_second_chip_in_the_middle_of_a_busy_clock(void)
 
 	wave_wait(&wave, 100);
 	for (int i = 0; i < 3000; i++)
-		draw_transfer(&wave, probe->random, i >= 2500 && i < 2504 ? rare : usual, 4);
+		draw_transfer(&wave, probe->random, i >= 2500 && i < 2504 ? rare : usual, 4, 5);
 	probe_case_add_wave(probe, wave);
 	g_ptr_array_add(probe->wanted, g_strdup("spi:clk=clk0:mosi=mosi1:cs=cs2"));
 	g_ptr_array_add(probe->wanted, g_strdup("spi:clk=clk0:mosi=mosi1:cs=cs3"));
+	probe_case_check(probe);
+}
+
+/* As that of a memory card does. */
+static void test_clock_that_speeds_up(void)
+{
+	g_autoptr(ProbeCase) probe = probe_case_new(1);
+
+	probe_case_add_line(probe, "clk");
+	probe_case_add_line(probe, "mosi");
+
+	uint64_t select = probe_case_add_line(probe, "cs");
+	Wave wave = wave_new(select);
+
+	wave_wait(&wave, 100);
+	for (int i = 0; i < 100; i++)
+		draw_transfer(&wave, probe->random, select, 8, i < 10 ? 125 : 4);
+	probe_case_add_wave(probe, wave);
+	g_ptr_array_add(probe->wanted, g_strdup("spi:clk=clk0:mosi=mosi1:cs=cs2"));
 	probe_case_check(probe);
 }
 
@@ -202,6 +221,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/inspect/bus-that-speaks-late", test_bus_that_speaks_late);
 	g_test_add_func("/inspect/second-chip-in-the-middle-of-a-busy-clock",
 	                test_second_chip_in_the_middle_of_a_busy_clock);
+	g_test_add_func("/inspect/clock-that-speeds-up", test_clock_that_speeds_up);
 	g_test_add_func("/inspect/line-that-floats-at-first", test_line_that_floats_at_first);
 	g_test_add_func("/inspect/odd-rates-are-measured", test_odd_rates_are_measured);
 	g_test_add_func("/inspect/glitches", test_glitches);

@@ -43,10 +43,19 @@ void line_find_beat(Line *line)
 		                              pulses.periods->len >= 2 * LEAST_CLOCK_PULSES - 1 };
 }
 
+double local_period(const Line *clock, const Trace *trace, size_t edges)
+{
+	double own = edges > 2 ? (double)(trace->edges[edges - 1] - trace->edges[edges - 3])
+	                       : G_MAXFLOAT;
+
+	return own + (double)clock->grain < clock->beat.period ? own : clock->beat.period;
+}
+
 /* The samples from the edge before to a time, and from there to the next edge. */
 typedef struct {
 	double since, until;
 	bool level;
+	size_t edges; /* up to the time */
 } Place;
 
 static Place place_in(const Trace *trace, uint64_t time)
@@ -55,7 +64,7 @@ static Place place_in(const Trace *trace, uint64_t time)
 
 	return (Place){ before ? (double)(time - trace->edges[before - 1]) : G_MAXFLOAT,
 		        before < trace->count ? (double)(trace->edges[before] - time) : G_MAXFLOAT,
-		        trace_level_after(trace, before) };
+		        trace_level_after(trace, before), before };
 }
 
 static bool is_near(Place place, double period)
@@ -96,7 +105,9 @@ Clocking clocking_of(const Line *data, const Line *clock, const Line *select, bo
 				continue;
 			clocking.prompt += on_clock.since <= MAX((double)clock->grain, period / 4);
 			if (on_clock.since + on_clock.until <= LONGEST_PULSE * period)
-				count_clocked(&clocking, &scene.traces[0], i, on_clock, period);
+				count_clocked(
+					&clocking, &scene.traces[0], i, on_clock,
+					local_period(clock, &scene.traces[1], on_clock.edges));
 		}
 	return clocking;
 }
@@ -123,23 +134,4 @@ bool clocking_is_synchronous(const Clocking *clocking, const Line *clock)
 {
 	return clocking->doubled <= clocking->clocked / 6 && clocking->stray <= clocking->clocked &&
 	       (avoids_half(clocking, clock, false) || avoids_half(clocking, clock, true));
-}
-
-bool follows_any_clock(const Line *line, const GPtrArray *lines, double least_period,
-                       double longest_period)
-{
-	for (guint i = 0; i < lines->len; i++) {
-		const Line *clock = g_ptr_array_index(lines, i);
-
-		if (clock == line || !clock->beat.is_clock_like ||
-		    clock->beat.period < least_period || clock->beat.period > longest_period ||
-		    clock->meter->edges < 2 * line->meter->edges)
-			continue;
-
-		Clocking clocking = clocking_of(line, clock, NULL, false);
-
-		if (clocking.clocked > clocking.stray && clocking_is_synchronous(&clocking, clock))
-			return true;
-	}
-	return false;
 }

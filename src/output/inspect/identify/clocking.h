@@ -7,6 +7,9 @@
 /* Fills in `line->beat`. */
 void line_find_beat(Line *line);
 
+/* The usual period, or the one that ends with this many edges if the clock has sped up there. */
+double local_period(const Line *clock, const Trace *trace, size_t edges);
+
 /* Counts of a data line's edges. The arrays go by the clock's level after its latest edge. */
 typedef struct {
 	/* Within a burst of the clock: in the very sample of a clock edge, and in each half of the
@@ -25,7 +28,3 @@ Clocking clocking_of(const Line *data, const Line *clock, const Line *select, bo
 
 /* Whether the line changes as data on this clock does: once a period at most, in one half of it. */
 bool clocking_is_synchronous(const Clocking *clocking, const Line *clock);
-
-/* Whether one of the lines, an array of Line, is a clock that this one follows. */
-bool follows_any_clock(const Line *line, const GPtrArray *lines, double least_period,
-                       double longest_period);

@@ -22,7 +22,7 @@ typedef struct {
 	Message message;
 	const Scene *scene;
 	uint64_t first_start; /* in that scene */
-	bool has_start_from_rest;
+	bool has_rest;
 	size_t whole, broken, empty;
 	size_t bytes, unheeded_nacks, even_bytes; /* of the messages that are not broken */
 	size_t addressed; /* of those: with both levels in the address, as a slow line seldom gives
@@ -67,16 +67,22 @@ static void end_message(Trial *trial, const I2cEvent *event)
 	}
 }
 
-static void note_start(Trial *trial, uint64_t at)
+/* Before a first start and after a last stop, the clock rests high for longer than in a bit. */
+static void note_condition(Trial *trial, const I2cEvent *event)
 {
 	const Trace *clock = &trial->scene->traces[SCL_PIN];
-	uint64_t time = trial->scene->span.from + at;
+	uint64_t time = trial->scene->span.from + event->at;
 	size_t before = trace_edges_until(clock, time);
+	double least_rest = 0.75 * trial->scene->lines[SCL_PIN]->beat.period;
 
-	trial->first_start = MIN(trial->first_start, at);
-	trial->has_start_from_rest |=
-		!before || (double)(time - clock->edges[before - 1]) >
-				   0.75 * trial->scene->lines[SCL_PIN]->beat.period;
+	if (event->kind != I2C_STOP) {
+		trial->first_start = MIN(trial->first_start, event->at);
+		trial->has_rest |=
+			!before || (double)(time - clock->edges[before - 1]) > least_rest;
+	} else if (trial->whole) {
+		trial->has_rest |= before == clock->count ||
+		                   (double)(clock->edges[before] - time) > least_rest;
+	}
 }
 
 static bool is_even(const I2cEvent *byte, uint64_t grain)
@@ -99,8 +105,7 @@ static void take_event(void *data, const I2cEvent *event)
 	if (event->kind & (I2C_START | I2C_REPEATED_START | I2C_STOP)) {
 		end_message(trial, event);
 		*message = (Message){ .is_open = event->kind != I2C_STOP };
-		if (message->is_open)
-			note_start(trial, event->at);
+		note_condition(trial, event);
 	} else if (event->kind & (I2C_ADDRESS | I2C_DATA)) {
 		message->even_bytes += is_even(event, trial->scene->lines[SCL_PIN]->grain);
 		if (event->kind == I2C_DATA)
@@ -156,7 +161,7 @@ static bool is_convincing(const Trial *trial, size_t line_count)
 	if (line_count > MANY_LINES &&
 	    (!trial->whole || trial->broken || trial->empty || trial->even_bytes < trial->bytes))
 		return false;
-	return trial->has_start_from_rest && !trial->unheeded_nacks &&
+	return trial->has_rest && !trial->unheeded_nacks &&
 	       trial->bytes >= least_words_among(line_count) &&
 	       8 * trial->bytes * EDGES_OF_BYTE >= trial->clock_edges &&
 	       trial->bytes >= (trial->whole && !trial->broken ? 2 : CONVINCING_BYTES);

@@ -39,6 +39,8 @@ typedef struct {
 	/* In samples: of its fastest bits as measured, and how long those must be for a safe
 	 * decode. */
 	double bit_time, least_bit_time;
+	uint64_t late_start; /* if not 0, the decoder gets in step only if it begins at this sample
+	                      */
 } Finding;
 
 Finding *finding_new(const char *decoder, const char *title, const char *unit);

@@ -16,14 +16,9 @@ size_t trace_edges_until(const Trace *trace, uint64_t time)
 	return low;
 }
 
-static Trace whole_trace(const Line *line)
-{
-	return (Trace){ line->edges, line->count, line->first_level };
-}
-
 static Trace trace_within(const Line *line, Span span)
 {
-	Trace whole = whole_trace(line);
+	Trace whole = line_trace(line);
 	size_t first = trace_edges_until(&whole, span.from),
 	       end = trace_edges_until(&whole, span.to - 1);
 
@@ -63,7 +58,7 @@ static void avoid_gaps(Span *span, const Line *line, uint64_t time)
 /* Finds the span around the first line's next edge that all the lines know. */
 static bool find_span(Scene *scene)
 {
-	Trace lead = whole_trace(scene->lines[0]);
+	Trace lead = line_trace(scene->lines[0]);
 
 	for (uint64_t after = scene->span.to;;) {
 		size_t next = trace_edges_until(&lead, after);

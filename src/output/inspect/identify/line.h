@@ -43,6 +43,12 @@ typedef struct {
 	bool first_level;
 } Trace;
 
+/* All that is kept of it, regardless of gaps. */
+static inline Trace line_trace(const Line *line)
+{
+	return (Trace){ line->edges, line->count, line->first_level };
+}
+
 static inline bool trace_level_after(const Trace *trace, size_t edges)
 {
 	return trace->first_level ^ (edges & 1);

@@ -60,7 +60,7 @@ GArray *deglitched_edges(const Line *line, uint64_t width)
 	g_autoptr(Deglitcher) deglitcher =
 		deglitcher_new(&(SampleShape){ .logic_channels = 1 }, width, NULL);
 	Scene whole = { .span = { 0, line->edges[line->count - 1] + 1 },
-		        .traces = { { line->edges, line->count, line->first_level } } };
+		        .traces = { line_trace(line) } };
 	g_autoptr(GArray) runs = scene_runs(&whole);
 	EdgeList list = { .edges = g_array_new(FALSE, FALSE, sizeof(uint64_t)),
 		          .level = line->first_level };

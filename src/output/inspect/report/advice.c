@@ -78,6 +78,27 @@ static void advise_on_rate(GArray *list, const Finding *finding, uint64_t sample
 	                                            rate) });
 }
 
+static void advise_on_start(GArray *list, const Finding *finding, const Recording *recording)
+{
+	if (!finding->late_start)
+		return;
+
+	g_autofree char *name = shown_name(finding_first_pin(finding)->name);
+	g_autofree char *remedy =
+		recording->samplerate
+			? g_strdup_printf(
+				  " Open the file with the option skip=%ss.",
+				  decimal_text("%.12g", (double)finding->late_start /
+	                                                        (double)recording->samplerate)
+					  .text)
+			: g_strdup("");
+
+	add(list, (Advice){ .kind = "start",
+	                    .text = g_strdup_printf("%s on %s begins within a word, so the "
+	                                            "decoder's words will be shifted.%s",
+	                                            finding->title, name, remedy) });
+}
+
 static void advise_on_names(GArray *list, const Finding *finding)
 {
 	for (size_t i = 0; i < MOST_PINS; i++) {
@@ -91,7 +112,7 @@ static void advise_on_names(GArray *list, const Finding *finding)
 		add(list, (Advice){ .kind = "name",
 		                    .text = g_strdup_printf(
 					    "After -P, sigrok-cli takes only ASCII names without "
-		                            "colons and commas, so %s needs another one.",
+					    "colons and commas, so %s needs another one.",
 					    name) });
 	}
 }
@@ -142,6 +163,7 @@ GArray *advise(const Survey *survey, const Identification *identification)
 		advise_on_glitches(list, survey, findings);
 	for (guint i = 0; i < findings->len; i++) {
 		advise_on_rate(list, g_ptr_array_index(findings, i), survey->recording->samplerate);
+		advise_on_start(list, g_ptr_array_index(findings, i), survey->recording);
 		advise_on_names(list, g_ptr_array_index(findings, i));
 	}
 	advise_on_analog(list, survey);

@@ -5,7 +5,7 @@
 #include "output/inspect/identify/identify.h"
 
 typedef struct {
-	const char *kind; /* "glitches", "samplerate", "threshold", "name" or "channels" */
+	const char *kind; /* "glitches", "samplerate", "start", "threshold", "name" or "channels" */
 	char *text;
 	char *transform; /* what follows the -T that mends it, or NULL */
 } Advice;

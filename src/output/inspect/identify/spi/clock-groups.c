@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "output/inspect/identify/spi/clock-groups.h"
 
+#include "output/inspect/identify/clocking.h"
+
 enum { LEAST_WORD_BITS = 7, MOST_WORD_BITS = 32, SCREENED_EDGES = 64, TIGHT_PERIODS = 64 };
 /* A clock that takes its resting level, as at power-up, is no transfer. */
 enum { MOST_STRAY_EDGES = 2 };
@@ -31,14 +33,17 @@ static void add_group(ClockGroups *groups, const Trace *clock, size_t first, siz
 {
 	size_t size = end - first;
 
-	if (size <= MOST_STRAY_EDGES)
+	if (size <= MOST_STRAY_EDGES) {
+		groups->idle++;
 		return;
+	}
 
 	Span span = { clock->edges[first], clock->edges[end - 1] };
 
 	g_array_append_val(groups->spans, span);
 	groups->grouped_edges += size;
 	if (is_whole) {
+		groups->first_whole = groups->sizes->len ? groups->first_whole : span.from;
 		g_array_append_val(groups->sizes, size);
 		groups->rests[resting_level(clock, first, end)]++;
 	}
@@ -53,16 +58,14 @@ static void add_selection(ClockGroups *groups, const Scene *scene, size_t edge)
 	uint64_t to = has_end ? select->edges[edge] : scene->span.to;
 	size_t first = trace_edges_until(clock, from - 1), end = trace_edges_until(clock, to - 1);
 
-	if (end - first <= MOST_STRAY_EDGES) {
-		groups->idle++;
+	add_group(groups, clock, first, end, has_start && has_end);
+	if (end - first <= MOST_STRAY_EDGES)
 		return;
-	}
 
 	uint64_t nearest = MIN(has_start ? clock->edges[first] - from : UINT64_MAX,
 	                       has_end ? to - clock->edges[end - 1] : UINT64_MAX);
 	double busy = (double)(clock->edges[end - 1] - clock->edges[first]);
 
-	add_group(groups, clock, first, end, has_start && has_end);
 	groups->tight += (double)nearest <= busy / 2 + TIGHT_PERIODS * scene->lines[0]->beat.period;
 }
 
@@ -106,7 +109,7 @@ ClockGroups clock_groups_by_pauses(const Line *clock, double pause)
 }
 
 /* A group may lack its last edge, which came with the select line's, or have a stray one. */
-static double share_of_whole_words(const ClockGroups *groups, size_t word_bits)
+double clock_groups_fit(const ClockGroups *groups, size_t word_bits)
 {
 	size_t whole = 0;
 
@@ -117,12 +120,12 @@ static double share_of_whole_words(const ClockGroups *groups, size_t word_bits)
 
 unsigned clock_groups_word_bits(const ClockGroups *groups, size_t least_for_odd)
 {
-	if (share_of_whole_words(groups, 8) >= 0.8)
+	if (clock_groups_fit(groups, 8) >= 0.8)
 		return 8;
 	for (unsigned bits = MOST_WORD_BITS;
 	     least_for_odd && groups->sizes->len >= least_for_odd && bits >= LEAST_WORD_BITS;
 	     bits--)
-		if (share_of_whole_words(groups, bits) >= 0.9)
+		if (clock_groups_fit(groups, bits) >= 0.9)
 			return bits;
 	return 0;
 }
@@ -146,28 +149,28 @@ bool clock_groups_overlap(const ClockGroups *one, const ClockGroups *other)
 	return shared > MIN(one->spans->len, other->spans->len) / 8;
 }
 
+static bool is_within_burst(const Line *clock, const Trace *pulses, uint64_t time)
+{
+	size_t before = trace_edges_until(pulses, time);
+	double period = local_period(clock, pulses, before);
+
+	if (!before || before == pulses->count)
+		return false;
+	if (pulses->edges[before - 1] < time)
+		return (double)trace_width(pulses, before - 1) < 0.95 * period;
+	/* In the very sample of a clock edge, one long pulse on either side makes it a pause. */
+	return before > 1 &&
+	       (double)(pulses->edges[before] - pulses->edges[before - 2]) < 1.25 * period;
+}
+
 bool changes_in_pauses(const Line *line, const Line *clock)
 {
 	size_t count = 0, within_bursts = 0;
 
 	for (Scene scene = { .lines = { line, clock }, .most_edges = SCREENED_EDGES };
-	     scene_next(&scene);) {
-		const Trace *pulses = &scene.traces[1];
-
-		for (size_t i = 0; i < scene.traces[0].count; i++, count++) {
-			uint64_t time = scene.traces[0].edges[i];
-			size_t before = trace_edges_until(pulses, time);
-
+	     scene_next(&scene);)
+		for (size_t i = 0; i < scene.traces[0].count; i++, count++)
 			within_bursts +=
-				before && before < pulses->count &&
-				pulses->edges[before - 1] < time &&
-				(double)trace_width(pulses, before - 1) < 0.95 * clock->beat.period;
-			within_bursts +=
-				before > 1 && before < pulses->count &&
-				pulses->edges[before - 1] == time &&
-				(double)(pulses->edges[before] - pulses->edges[before - 2]) <
-					1.25 * clock->beat.period;
-		}
-	}
+				is_within_burst(clock, &scene.traces[1], scene.traces[0].edges[i]);
 	return within_bursts <= count / 5;
 }

@@ -8,9 +8,10 @@ typedef struct {
 	GArray *spans; /* Span: from the first edge of each group to its last */
 	GArray *sizes; /* size_t: the edges of each group that is seen to begin and to end */
 	size_t grouped_edges, all_edges;
-	size_t tight;    /* selections that begin or end near their clock pulses */
-	size_t idle;     /* selections without any */
-	size_t rests[2]; /* by the clock's level before a group */
+	size_t tight;         /* selections that begin or end near their clock pulses */
+	uint64_t first_whole; /* the first edge of the first group that is seen whole */
+	size_t idle;          /* selections without clock pulses; between pauses, lone pulses */
+	size_t rests[2];      /* by the clock's level before a group */
 } ClockGroups;
 
 ClockGroups clock_groups_by_select(const Line *clock, const Line *select, bool active_level);
@@ -26,6 +27,9 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ClockGroups, clock_groups_clear)
  * there are `least_for_odd` groups and that is not 0. Otherwise 0.
  */
 unsigned clock_groups_word_bits(const ClockGroups *groups, size_t least_for_odd);
+
+/* The share of the groups that are whole words of that length. */
+double clock_groups_fit(const ClockGroups *groups, size_t word_bits);
 
 bool clock_groups_rest_high(const ClockGroups *groups);
 bool clock_groups_overlap(const ClockGroups *one, const ClockGroups *other);

@@ -14,7 +14,9 @@ typedef struct {
 	SpiSettings settings;
 	size_t words, selections, cut_selections;
 	Glimpse glimpses[SPI_DIRECTIONS];
-	size_t preambles; /* of MDIO */
+	size_t preambles;    /* of MDIO */
+	size_t high_ends[2]; /* the words, on any line, whose first and whose last bit is high */
+	uint64_t late_start; /* see Finding */
 
 	size_t selected_words;
 	bool saw_select;
@@ -42,6 +44,8 @@ static void take_word(Trial *trial, const SpiEvent *event)
 			word = word << 8 | event->words[direction][i];
 		glimpse_add(&trial->glimpses[direction], word);
 		watch_for_mdio(trial, (uint8_t)word);
+		trial->high_ends[0] += word >> (trial->settings.word_bits - 1);
+		trial->high_ends[1] += word & 1;
 	}
 }
 
@@ -60,9 +64,22 @@ static void take_event(void *data, const SpiEvent *event)
 	}
 }
 
+/* Without a select line, the decoder counts bits from the very start of the capture. */
+static bool begins_within_word(const Line *clock, const SpiFraming *framing,
+                               const SpiWiring *wiring)
+{
+	Trace trace = line_trace(clock);
+	size_t edges = framing->select ? 0 : trace_edges_until(&trace, framing->word_start - 1);
+
+	return (edges + (trace.first_level == wiring->reads_on_falling_edge)) / 2 %
+	               framing->word_bits !=
+	       0;
+}
+
 static Trial try_bus(const Line *clock, const SpiFraming *framing, const SpiWiring *wiring)
 {
-	Scene scene = { .lines = { clock, wiring->data[0], wiring->data[1], framing->select } };
+	Line aligned = *clock;
+	Scene scene = { .lines = { &aligned, wiring->data[0], wiring->data[1], framing->select } };
 	Trial trial = { .settings = { .clock = 1 << CLOCK_PIN,
 		                      .select = framing->select ? 1 << SELECT_PIN : 0,
 		                      .is_select_active_high = framing->is_active_high,
@@ -72,6 +89,8 @@ static Trial try_bus(const Line *clock, const SpiFraming *framing, const SpiWiri
 	for (SpiDirection direction = 0; direction < SPI_DIRECTIONS; direction++)
 		trial.settings.data[direction] =
 			wiring->data[direction] ? UINT64_C(1) << (FIRST_DATA_PIN + direction) : 0;
+	if (begins_within_word(clock, framing, wiring))
+		aligned.start = trial.late_start = framing->word_start - 1;
 	while (scene_next(&scene)) {
 		g_autoptr(Spi) spi = spi_new(&trial.settings, SPI_SELECT | SPI_DESELECT | SPI_WORD,
 		                             take_event, &trial);
@@ -83,16 +102,21 @@ static Trial try_bus(const Line *clock, const SpiFraming *framing, const SpiWiri
 	return trial;
 }
 
-static bool is_convincing(const Trial *trial, size_t line_count)
+static bool is_convincing(const Trial *trial, const SpiFraming *framing, size_t line_count)
 {
 	bool is_mdio = !trial->settings.select && 12 * trial->preambles > trial->words;
 	/* Any pattern that repeats is one word of some length, over and over. */
 	bool is_pattern = !trial->settings.select && trial->settings.word_bits != 8 &&
 	                  !glimpse_varies(&trial->glimpses[SPI_MOSI]) &&
 	                  !glimpse_varies(&trial->glimpses[SPI_MISO]);
+	/* The middle of a long I2C message has no start, but each ninth bit is a low acknowledge.
+	 */
+	bool is_i2c = !trial->settings.select && framing->word_bits == 9 &&
+	              !framing->clock_rests_high &&
+	              8 * MIN(trial->high_ends[0], trial->high_ends[1]) <= trial->words;
 
-	return !is_pattern && trial->words >= least_words_among(line_count) && !is_mdio &&
-	       trial->cut_selections <= (trial->selections + 1) / 3;
+	return !is_pattern && !is_i2c && trial->words >= least_words_among(line_count) &&
+	       !is_mdio && trial->cut_selections <= (trial->selections + 1) / 3;
 }
 
 static void describe_settings(Finding *finding, const SpiFraming *framing, const SpiWiring *wiring)
@@ -145,6 +169,7 @@ static Finding *describe(const Line *clock, const SpiFraming *framing, const Spi
 		finding_connect(finding, SELECT_PIN, "cs", framing->select);
 	append_clock_rate(finding->settings, clock->beat.period, samplerate);
 	describe_settings(finding, framing, wiring);
+	finding->late_start = trial->late_start;
 	finding->count = trial->words;
 	finding->errors = finding->flaws = trial->cut_selections;
 	finding->bit_time = clock->beat.period;
@@ -188,15 +213,14 @@ static void find_for_clock(Search *search, const Line *clock, GPtrArray *others)
 		const SpiFraming *framing = &g_array_index(framings, SpiFraming, i);
 		SpiWiring wiring;
 
-		/* Without a select line, the decoder counts bits from the very start of the
-		 * capture. */
+		/* The end of a capture alone does not say where the decoder begins its words. */
 		if ((clock->start && !framing->select) ||
 		    !find_wiring(search, clock, framing, others, &wiring))
 			continue;
 
 		Trial trial = try_bus(clock, framing, &wiring);
 
-		if (is_convincing(&trial, others->len))
+		if (is_convincing(&trial, framing, others->len))
 			g_ptr_array_add(search->findings, describe(clock, framing, &wiring, &trial,
 			                                           search->samplerate));
 	}

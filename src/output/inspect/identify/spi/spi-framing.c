@@ -34,13 +34,14 @@ static void consider(GArray *selects, const Line *clock, const Line *line, bool 
 		clock_groups_word_bits(groups, is_active_high || !clock->beat.is_regular ? 0 : 2);
 
 	select.is_proof =
-		word_bits && (groups->sizes->len > 1 || (groups->tight && !is_active_high));
+		word_bits && (groups->sizes->len > 1 ||
+	                      (groups->tight && (!is_active_high || groups->spans->len > 1)));
 	/* A selection may reach past an end of the capture, and then shows nothing about the words.
 	 */
 	bool is_open = !groups->sizes->len && groups->tight &&
 	               coverage(&select) >= LEAST_COVERAGE_WHEN_OPEN;
 	select.framing =
-		(SpiFraming){ line, is_active_high, word_bits, clock_groups_rest_high(groups) };
+		(SpiFraming){ line, is_active_high, word_bits, clock_groups_rest_high(groups), 0 };
 	/* A line of another bus may rest during each transfer, but it changes a lot in between. */
 	if (groups->grouped_edges && groups->idle <= groups->spans->len + 2 &&
 	    (select.is_proof || is_open) &&
@@ -125,11 +126,16 @@ static SpiFraming framing_by_pauses(const Line *clock)
 		                             ? clock_groups_word_bits(&groups, is_regular ? 4 : 0)
 		                             : 0;
 
+		/* A byte of I2C has nine pulses. The last may stand alone, or eight bytes together.
+		 */
+		if (groups.idle > 2 + groups.sizes->len / 8 ||
+		    (word_bits == 8 && clock_groups_fit(&groups, 9) > 0.9))
+			continue;
 		if (word_bits == 8 ||
 		    (!framing.word_bits && is_likely_odd_word(word_bits, &groups)))
-			framing =
-				(SpiFraming){ .word_bits = word_bits,
-				              .clock_rests_high = clock_groups_rest_high(&groups) };
+			framing = (SpiFraming){ .word_bits = word_bits,
+				                .clock_rests_high = clock_groups_rest_high(&groups),
+				                .word_start = groups.first_whole };
 	}
 	return framing;
 }

@@ -9,6 +9,8 @@ typedef struct {
 	bool is_active_high;
 	unsigned word_bits;
 	bool clock_rests_high;
+	uint64_t
+		word_start; /* of a framing by pauses: the first clock edge known to begin a word */
 } SpiFraming;
 
 /* An array of SpiFraming: one for each chip, or none if the pulses come in no whole words. */

@@ -65,9 +65,9 @@ static int compare_lines(const void *first, const void *second)
 	return (int)(other->clocked + other->prompt) - (int)(one->clocked + one->prompt);
 }
 
-/* The busiest comes first. */
+/* The busiest comes first. `companions` counts all lines that change only during the bursts. */
 static GArray *find_data_lines(const Line *clock, const SpiFraming *framing,
-                               const GPtrArray *others)
+                               const GPtrArray *others, size_t *companions)
 {
 	GArray *found = g_array_new(FALSE, FALSE, sizeof(DataLine));
 
@@ -77,6 +77,7 @@ static GArray *find_data_lines(const Line *clock, const SpiFraming *framing,
 		data.clocking =
 			clocking_of(data.line, clock, framing->select, framing->is_active_high);
 		data.is_firm = is_firm(&data.clocking, framing->select);
+		*companions += data.clocking.clocked > 4 * data.clocking.stray;
 		if (data.is_firm ? clocking_is_synchronous(&data.clocking, clock)
 		                 : data.clocking.prompt >= MAX(1, data.clocking.clocked) &&
 		                           data.clocking.stray <= data.clocking.prompt)
@@ -136,8 +137,10 @@ static bool has_enough_data(const DataLine *busiest, const Line *clock, const Sp
 bool spi_find_wiring(const Line *clock, const SpiFraming *framing, const GPtrArray *others,
                      SpiWiring *wiring)
 {
-	g_autoptr(GArray) found = find_data_lines(clock, framing, others);
-	if (framing->select ? count_firm(found) > MOST_SELECTED_LINES : found->len > MOST_LINES)
+	size_t companions = 0;
+	g_autoptr(GArray) found = find_data_lines(clock, framing, others, &companions);
+	if (framing->select ? count_firm(found) > MOST_SELECTED_LINES
+	                    : MAX(found->len, companions) > MOST_LINES)
 		keep_named_lines(found);
 
 	const DataLine *lines = (const void *)found->data;

@@ -6,7 +6,7 @@
 #include "output/inspect/identify/clocking.h"
 #include "output/inspect/identify/uart/uart-format.h"
 
-enum { LEAST_EDGES = 4, SCREENED_EDGES = 256 };
+enum { LEAST_EDGES = 4, SCREENED_EDGES = 256, FEW_FRAMES = 6 };
 
 #define SAFE_BIT_TIME 4
 
@@ -18,9 +18,24 @@ typedef struct {
 } Candidate;
 
 /* The data of PS/2, and of other buses with a clock, can have start and stop bits too. */
-static bool has_own_clock(const Search *search, const Line *line, double bit_time)
+static bool has_own_clock(const Search *search, const Line *line, const UartTrial *trial)
 {
-	return follows_any_clock(line, search->lines, 0.8 * bit_time, 1.2 * bit_time);
+	for (guint i = 0; i < search->lines->len; i++) {
+		const Line *clock = search_line(search, i);
+
+		if (!clock->beat.is_clock_like ||
+		    fabs(clock->beat.period / trial->format.bit_time - 1) > 0.2 ||
+		    clock->meter->edges < 2 * line->meter->edges)
+			continue;
+
+		Clocking clocking = clocking_of(line, clock, NULL, false);
+
+		/* A few frames do not outweigh a clock of their own rate, whatever its phase. */
+		if (clocking.clocked > clocking.stray &&
+		    (trial->good < FEW_FRAMES || clocking_is_synchronous(&clocking, clock)))
+			return true;
+	}
+	return false;
 }
 
 static bool is_8n1(const UartFormat *format)
@@ -131,7 +146,7 @@ static Finding *describe_format(const UartReading *reading)
 	                       parities[format->parity].letter);
 	if (reading->is_length_guessed)
 		finding_add_guess(finding,
-		                  "the data bits and the parity, from few different words");
+		                  "the data bits and the parity, as other formats fit too");
 	finding->bit_time = format->bit_time * (double)reading->rate / reading->measured_rate;
 	finding->least_bit_time = SAFE_BIT_TIME;
 	return finding;
@@ -179,8 +194,8 @@ void find_uart(Search *search)
 		each->line = g_ptr_array_index(lines, i);
 		each->is_uart = each->line->count >= LEAST_EDGES &&
 		                uart_read_line(each->line, search->samplerate, &each->reading);
-		each->is_used = each->is_uart && has_own_clock(search, each->line,
-		                                               each->reading.trial.format.bit_time);
+		each->is_used =
+			each->is_uart && has_own_clock(search, each->line, &each->reading.trial);
 	}
 	for (Candidate *leader; (leader = next_leader(candidates, count));) {
 		UartTrial trial = { 0 };

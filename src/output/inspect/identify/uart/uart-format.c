@@ -13,6 +13,7 @@ enum { WORDS_FOR_PARITY = 17, WORDS_FOR_LENGTH = 12, WORDS_OF_MIXED_TEXT = 8, WO
 #define LEAST_BIT_TIME 2
 /* A divider from a common crystal misses a standard rate by up to this. */
 #define RATE_TOLERANCE 0.03
+#define LOW_SPEED_USB_RATE 1500000
 
 static const uint32_t standard_rates[] = {
 	110,    300,    600,    1200,   2400,    4800,    9600,    10400,   14400,   19200,  28800,
@@ -48,51 +49,84 @@ static double share_of_lengths(const size_t *histogram, size_t least, size_t mos
  * Many signals decode as a UART without an error: clocks, and the codes of remote controls, sensors
  * and LED strips. But each of those has a mark that bytes do not leave.
  */
-static bool is_other_code(const UartTrial *trial)
+static bool is_other_code(const UartTrial *trial, bool has_standard_rate)
 {
 	const size_t *low = trial->pulses[0], *high = trial->pulses[1];
-	bool has_lone_pulses = trial->patterned < (trial->good + 7) / 8;
+	bool has_lone_pulses = trial->patterned < (trial->counted + 3) / 4;
+	/* One filler may make up most of a UART's words, as with MIDI. Two are the symbols of a
+	 * code. */
+	bool has_two_symbols = 4 * trial->lone_words > 3 * trial->good &&
+	                       (!has_standard_rate || share_outside(trial->lone_pulses, 1) > 0.2);
 	bool has_one_width = share_outside(low, 1) < 0.1;
 	bool is_manchester =
 		share_of_lengths(low, 1, 2) > 0.92 && share_of_lengths(high, 1, 2) > 0.92;
 	bool has_fixed_cells = share_outside(trial->periods, 1) < 0.1 && trial->patterned > 2;
 
-	return has_lone_pulses || has_one_width || is_manchester || has_fixed_cells ||
-	       !(low[1] || high[1]);
+	return has_lone_pulses || has_two_symbols || has_one_width || is_manchester ||
+	       has_fixed_cells || !(low[1] || high[1]);
 }
 
-/* Random bits have a right stop bit in every other frame, so each flaw outweighs several good ones.
- */
+/* Random bits have a right stop bit in every other frame, so a flaw outweighs many good ones. */
+static size_t weight_of_flaws(const UartTrial *trial, unsigned unusual_traits, bool is_doubtful)
+{
+	if (unusual_traits > 1)
+		return 200 * trial->flaws;
+	/* A capture that begins within a frame has a few, however short it is. */
+	return 25 * trial->flaws - (unusual_traits || is_doubtful ? 0 : 20 * MIN(trial->flaws, 8));
+}
+
 static bool is_convincing(const UartTrial *trial, unsigned data_bits, bool has_standard_rate,
                           bool is_deglitched)
 {
 	bool is_varied = share_outside(trial->pulses[0], 2) >= 0.08 &&
 	                 share_outside(trial->pulses[1], 1) >= 0.04;
 	bool has_usual_length = data_bits == USUAL_BITS || trial->format.data_bits == USUAL_BITS;
-	bool is_usual = has_standard_rate && has_usual_length;
+	unsigned unusual_traits = !has_standard_rate + !has_usual_length;
+	/* With few samples to a bit, any edge seems to lie between two. */
+	bool is_coarse = trial->format.bit_time < 5;
 
-	if (!trial->good || is_other_code(trial) || trial->breaks > trial->good / 2 + 1)
+	if (!trial->good || is_other_code(trial, has_standard_rate) ||
+	    trial->breaks > trial->good / 2 + 1 ||
+	    (unusual_traits && is_coarse && trial->good < 48))
 		return false;
-	/* What was taken out may have been the signal itself, such as the short pulses of 1-Wire.
+	/* What was taken for glitches may be the signal itself, such as the short pulses of 1-Wire.
 	 */
-	if (is_deglitched && trial->good < 25 * trial->flaws)
-		return false;
 	if (is_varied && trial->distinct_words >= (has_usual_length ? 6 : 12))
-		return trial->good >= 6 + (is_usual                                ? 5
-		                           : has_usual_length || has_standard_rate ? 25
-		                                                                   : 200) *
-		                                      trial->flaws;
-	return is_usual && trial->good >= 25 * trial->flaws && trial->good_edges >= 8 &&
-	       trial->breaks <= trial->good / 4;
+		return trial->good >=
+		       6 + weight_of_flaws(trial, unusual_traits, is_coarse || is_deglitched);
+	return !unusual_traits && trial->good >= weight_of_flaws(trial, 0, true) &&
+	       trial->breaks <= trial->good / 4 &&
+	       trial->good_edges >= (trial->format.data_bits == USUAL_BITS ? 8 : 16);
 }
 
 static bool has_telling_words(const UartTrial *trial, size_t enough)
 {
 	double text_share = glimpse_text_share(&trial->glimpse, 0x7f);
 
-	return trial->distinct_words >= (text_share >= 0.95  ? WORDS_OF_TEXT
+	return trial->distinct_words >= (text_share >= 0.9   ? WORDS_OF_TEXT
 	                                 : text_share >= 0.8 ? WORDS_OF_MIXED_TEXT
 	                                                     : enough);
+}
+
+/* Takes the last bit of the words for a parity bit if it behaves as one. */
+static UartFormat with_parity(const UartTrial *trial)
+{
+	UartFormat format = trial->format;
+	/* Beside an error, a frame or two may pass for good that are not. */
+	size_t strays = trial->good / 32 + MIN(2 * MIN(trial->errors, 2), trial->good / 8);
+
+	if (format.data_bits > USUAL_BITS ||
+	    (format.data_bits > LEAST_BITS && trial->top_bit_words > strays &&
+	     has_telling_words(trial, WORDS_FOR_PARITY))) {
+		if (trial->odd_words <= strays)
+			format.parity = UART_PARITY_EVEN;
+		else if (trial->good - trial->odd_words <= strays)
+			format.parity = UART_PARITY_ODD;
+		else if (!trial->top_bit_words)
+			format.parity = UART_PARITY_ZERO;
+	}
+	format.data_bits -= format.parity != UART_PARITY_NONE;
+	return format;
 }
 
 /* Where frames have pauses between them, all lengths from the true one up fit. */
@@ -111,32 +145,18 @@ static UartTrial try_lengths(const Line *line, double bit_time, bool is_inverted
 
 	double good_fit = uart_trial_fit(&trials[best]) - 0.015;
 
-	while (uart_trial_fit(&trials[shortest]) < good_fit)
+	while (uart_trial_fit(&trials[shortest]) < good_fit ||
+	       trials[shortest].errors > trials[best].errors + 2 + trials[best].frames / 64)
 		shortest++;
 	if (shortest < USUAL_BITS && uart_trial_fit(&trials[USUAL_BITS]) >= good_fit &&
 	    !has_telling_words(&trials[shortest], WORDS_FOR_LENGTH))
 		return trials[USUAL_BITS];
+	/* A ninth bit that is nearly always high is the stop bit, now and then misread. */
+	if (shortest == USUAL_BITS + 1 && trials[shortest].good >= 32 &&
+	    16 * trials[shortest].top_bit_words >= 15 * trials[shortest].good &&
+	    with_parity(&trials[shortest]).parity == UART_PARITY_NONE)
+		return trials[USUAL_BITS];
 	return trials[shortest];
-}
-
-/* Takes the last bit of the words for a parity bit if it behaves as one. */
-static UartFormat with_parity(const UartTrial *trial)
-{
-	UartFormat format = trial->format;
-	size_t strays = trial->good / 32;
-
-	if (format.data_bits > USUAL_BITS ||
-	    (format.data_bits > LEAST_BITS && trial->top_bit_words > strays &&
-	     has_telling_words(trial, WORDS_FOR_PARITY))) {
-		if (trial->odd_words <= strays)
-			format.parity = UART_PARITY_EVEN;
-		else if (trial->good - trial->odd_words <= strays)
-			format.parity = UART_PARITY_ODD;
-		else if (!trial->top_bit_words)
-			format.parity = UART_PARITY_ZERO;
-	}
-	format.data_bits -= format.parity != UART_PARITY_NONE;
-	return format;
 }
 
 static double measured_rate(const UartTrial *trial, uint64_t samplerate)
@@ -179,6 +199,16 @@ static UartTrial try_rate(const Line *line, UartFormat format, uint64_t samplera
 	return uart_try(line, format, most_edges);
 }
 
+static bool is_length_open(const Line *line, const UartTrial *trial)
+{
+	UartFormat longer = trial->format;
+
+	longer.data_bits++;
+	return !has_telling_words(trial, WORDS_OF_MIXED_TEXT) ||
+	       (longer.data_bits <= USUAL_BITS &&
+	        uart_try(line, longer, JUDGED_EDGES).errors <= trial->errors);
+}
+
 bool uart_read_line(const Line *line, uint64_t samplerate, UartReading *reading)
 {
 	UartTrial trial = best_trial(line, samplerate);
@@ -189,15 +219,15 @@ bool uart_read_line(const Line *line, uint64_t samplerate, UartReading *reading)
 
 	double measured = measured_rate(&trial, samplerate);
 	uint64_t standard = nearest_rate(standard_rates, measured, RATE_TOLERANCE);
+	bool has_telling_rate = standard && standard != LOW_SPEED_USB_RATE;
 	UartFormat format = with_parity(&trial);
 
-	if (!is_convincing(&trial, format.data_bits, standard, line->deglitched) ||
+	if (!is_convincing(&trial, format.data_bits, has_telling_rate, line->deglitched) ||
 	    format.data_bits == UART_MOST_BITS || measured < 1)
 		return false;
 	*reading = (UartReading){ .rate = (uint64_t)llround(measured),
 		                  .measured_rate = measured,
-		                  .is_length_guessed =
-		                          !has_telling_words(&trial, WORDS_OF_MIXED_TEXT) };
+		                  .is_length_guessed = is_length_open(line, &trial) };
 	if (standard &&
 	    try_rate(line, format, samplerate, standard, JUDGED_EDGES).errors <=
 	            try_rate(line, format, samplerate, reading->rate, JUDGED_EDGES).errors +

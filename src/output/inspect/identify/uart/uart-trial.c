@@ -13,11 +13,12 @@
 #define FALL_TOLERANCE 0.15
 #define RISE_TOLERANCE 0.3
 
-enum { FRAMES_IN_STEP = 16 };
+enum { FRAMES_IN_STEP = 16, MOST_UNSETTLED_EDGES = 128, MOST_REPEATS = 3, LIN_SYNC = 0x55 };
 
 typedef struct {
 	UartTrial trial;
-	bool is_seen[1 << UART_MOST_BITS];
+	uint8_t repeats[1 << UART_MOST_BITS];
+	bool follows_break;
 	Trace trace;
 	uint64_t origin;
 	size_t settled_edge, next_edge;
@@ -48,6 +49,17 @@ static bool place_edges(Frame *frame, double bit_time)
 	return true;
 }
 
+static void count_pulses(UartTrial *trial, const Frame *frame)
+{
+	trial->counted++;
+	trial->patterned += frame->count > 2;
+	for (size_t i = 1; i < frame->count; i++) {
+		trial->pulses[(i - 1) % 2][frame->places[i] - frame->places[i - 1]]++;
+		if (i % 2 == 0)
+			trial->periods[frame->places[i] - frame->places[i - 2]]++;
+	}
+}
+
 static void count_good(Reader *reader, const Frame *frame, uint64_t word)
 {
 	UartTrial *trial = &reader->trial;
@@ -55,15 +67,17 @@ static void count_good(Reader *reader, const Frame *frame, uint64_t word)
 
 	trial->good++;
 	trial->good_edges += frame->count;
-	trial->distinct_words += !reader->is_seen[word];
-	reader->is_seen[word] = true;
+	trial->distinct_words += !reader->repeats[word];
+	trial->breaks -= reader->follows_break && word == LIN_SYNC;
 	trial->odd_words += (size_t)__builtin_parityll(word);
 	trial->top_bit_words += word >> (trial->format.data_bits - 1);
-	trial->patterned += last_fall > 0;
-	for (size_t i = 1; i < frame->count; i++) {
-		trial->pulses[(i - 1) % 2][frame->places[i] - frame->places[i - 1]]++;
-		if (i % 2 == 0)
-			trial->periods[frame->places[i] - frame->places[i - 2]]++;
+	if (frame->count == 2) {
+		trial->lone_words++;
+		trial->lone_pulses[frame->places[1]]++;
+	}
+	if (reader->repeats[word] < MOST_REPEATS) {
+		reader->repeats[word]++;
+		count_pulses(trial, frame);
 	}
 	bit_count_add(&trial->bits, (double)(frame->edges[last_fall] - frame->edges[0]),
 	              trial->format.bit_time);
@@ -101,6 +115,7 @@ static void take_frame(void *data, const UartEvent *event)
 	}
 	if (frame.count == 1 && (first + 1 == reader->trace.count ||
 	                         is_rest(reader, trace_width(&reader->trace, first)))) {
+		reader->follows_break = true;
 		trial->breaks++;
 		trial->flawed_edges += 2;
 		return;
@@ -113,6 +128,7 @@ static void take_frame(void *data, const UartEvent *event)
 		trial->flaws++;
 		trial->flawed_edges += frame.count;
 	}
+	reader->follows_break = false;
 }
 
 /* The first edge after a rest, if that comes soon enough to leave most edges to be judged. */
@@ -121,7 +137,7 @@ static size_t first_settled_edge(const Reader *reader)
 	const Trace *trace = &reader->trace;
 
 	for (size_t i = trace->first_level == reader->trial.format.is_inverted;
-	     i <= trace->count / 2 && i < trace->count; i += 2)
+	     i <= MIN(trace->count / 2, MOST_UNSETTLED_EDGES) && i < trace->count; i += 2)
 		if (is_rest(reader,
 		            i ? trace_width(trace, i - 1) : trace->edges[0] - reader->origin))
 			return i;

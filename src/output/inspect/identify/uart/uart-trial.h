@@ -19,7 +19,7 @@ typedef struct {
 typedef struct {
 	UartFormat format;
 	size_t frames, errors; /* as the decoder counts them, without breaks */
-	size_t breaks;
+	size_t breaks;         /* but not those before a 0x55, with which LIN begins each message */
 	/*
 	 * A good frame has no error, and each edge in it lies between two bits. A capture may begin
 	 * within a frame, so one that is not good is a flaw only after the line's first rest.
@@ -28,14 +28,18 @@ typedef struct {
 	size_t good_edges, flawed_edges; /* those of breaks count as flawed */
 
 	/* The rest is about the good frames. */
+	BitCount bits;
+	Glimpse glimpse;
 	size_t distinct_words;
 	size_t odd_words, top_bit_words; /* with an odd number of ones; with the highest bit set */
-	size_t patterned;                /* with more than one low pulse */
+	size_t lone_words, lone_pulses[UART_MOST_BITS + 2]; /* with one low pulse; by its length */
+	/* From here on a word counts only a few times, so that a filler does not drown the others.
+	 */
+	size_t counted;
+	size_t patterned; /* with more than one low pulse */
 	/* By level, where 0 is that of the start bit, and by length in bits. */
 	size_t pulses[2][UART_MOST_BITS + 2];
 	size_t periods[UART_MOST_BITS + 2]; /* from one falling edge to the next */
-	BitCount bits;
-	Glimpse glimpse;
 } UartTrial;
 
 /* `most_edges` may be 0, for all. */
