@@ -198,9 +198,12 @@ class PulseView:
         self.press("ctrl+s")
         return SessionFile(self._store(name))
 
-    def save_between_cursors(self, name):
+    def ask_to_save_between_cursors(self):
         self.focus()
         self.press("c", "ctrl+r")
+
+    def save_between_cursors(self, name):
+        self.ask_to_save_between_cursors()
         return SessionFile(self._store(name))
 
     def export_binary(self, name):

@@ -40,6 +40,16 @@ class Formats(Case):
                 self.assertRegex(self.cli(*arguments.split(), "-o", "out", status=1).said, words)
                 self.assertFalse((self.folder / "out").exists())
 
+    def test_a_session_file_under_another_format(self):
+        for chosen in ("vcd:skip=2", "csv:nonsense", "binary:numchannels=4"):
+            done = self.cli("-i", "in.sr", "-I", chosen, "-o", "out", status=1)
+            self.assertRegex(done.said, "in.sr is a sigrok session.*-I srzip")
+            self.assertFalse((self.folder / "out").exists())
+        for chosen in ("vcd", "binary:"):
+            done = self.cli("-i", "in.sr", "-I", chosen, "-O", "binary")
+            self.assert_same(done.stdout, self.cli("-i", "in.sr", "-O", "binary").stdout)
+            self.assertIn("is read as one", done.said)
+
     def test_values_as_people_type_them(self):
         self.assertIn("Samplerate: 2000000\n",
                       self.cli("-i", "in.bin", "-I", "binary:samplerate=2M", "--show").text)

@@ -249,12 +249,25 @@ class SavedByPulseView(Case):
 
     def test_a_range_is_only_that(self):
         samples = random.Random(2).randbytes(30000)
-        self.write("in.sr", marked_session(samples, [("frame", 0, 0), ("frame", 20000, 50000)]))
+        self.write("in.sr", marked_session(samples, [("frame", 0, 70), ("trigger", 5)]))
         view = PulseView(self, "in.sr")
         view.wait_for_runs(1)
         saved = view.save_between_cursors("out.sr")
-        self.assertTrue(0 < len(saved.samples) < 20000 and saved.samples in samples[:20000])
+        self.assertTrue(0 < len(saved.samples) < len(samples) and saved.samples in samples)
         self.assertEqual((saved.marks, saved.start), ([], None))
+
+    def test_a_range_of_one_of_several_frames_is_refused(self):
+        samples = random.Random(2).randbytes(30000)
+        self.write("in.sr", marked_session(samples, [("frame", 0, 0), ("frame", 20000, 50000)]))
+        view = PulseView(self, "in.sr")
+        view.wait_for_runs(1)
+        view.ask_to_save_between_cursors()
+        view.choose_file("^Save File$", "part.sr")
+        view.wait_for("refusal", lambda: "takes a range from the first frame" in view.said)
+        view.wait_until_closed(gui.UNTITLED_WINDOW)
+        self.assertFalse((self.folder / "part.sr").exists())
+        self.assert_same(view.save().samples, samples)
+        self.assertIn("all frames are saved", view.said)
 
     def test_a_disabled_channel_is_left_out(self):
         view = PulseView(self, "-d", "scanaplus:conn=sim:limit_samples=10000")

@@ -16,8 +16,7 @@ typedef struct {
 } PacketWriter;
 
 struct OutputHooks {
-	/* Whether the user has chosen that stock format, so that it is refused if it gets nothing.
-	 */
+	/* Whether the user chose that stock format. Only then is it refused for getting nothing. */
 	bool (*is_chosen)(const char *id);
 	/* Makes the output for a format that writes rows. A client without it is offered none. */
 	Output *(*new_table)(const OutputFormat *format, GHashTable *options,

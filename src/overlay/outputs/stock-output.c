@@ -33,8 +33,7 @@ static AnalogFallback fallback_for(const char *id, const Device *device)
 	return device->driver ? SHOWS_ALL_BUT_RATE : SHOWS_ALL;
 }
 
-/* wavedrom takes a channel's place in the list for its bit, and a session file may lack some bits.
- */
+/* wavedrom takes a channel's place in the list for its bit, but a .sr file may lack some bits. */
 static BitPacker *packer_for(const char *id, const struct sr_dev_inst *device)
 {
 	g_autoptr(GArray) bits = g_array_new(FALSE, FALSE, sizeof(size_t));

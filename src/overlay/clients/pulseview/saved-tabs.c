@@ -74,7 +74,6 @@ static bool move_types(GKeyFile *settings, GKeyFile *defaults)
 
 void saved_tabs_hide(void)
 {
-
 	g_autofree char *folder = defaults_folder();
 	g_autofree char *defaults_path = g_build_filename(folder, SETTINGS_FILE, NULL);
 	g_autofree char *path = g_build_filename(g_get_user_config_dir(), SETTINGS_FILE, NULL);
@@ -110,7 +109,6 @@ static bool fits_pulseview(struct sr_session *stock_session)
 void saved_tabs_note_session_file(struct sr_context *context, const char *filename,
                                   bool is_too_large)
 {
-
 	struct sr_session *session = NULL;
 	int log_level = sr_log_loglevel_get();
 
@@ -127,7 +125,6 @@ void saved_tabs_note_session_file(struct sr_context *context, const char *filena
 
 void saved_tabs_prepare(void)
 {
-
 	g_autofree char *ours = defaults_folder();
 	g_autofree char *others = g_strjoinv(":", (char **)g_get_system_config_dirs());
 	g_autofree char *all = g_strconcat(ours, ":", others, NULL);

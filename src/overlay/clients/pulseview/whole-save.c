@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "overlay/clients/pulseview/whole-save.h"
 
+#include "base/error.h"
 #include "base/log.h"
 #include "overlay/clients/pulseview/kept-capture.h"
 
@@ -148,6 +149,14 @@ static bool play_to(Save *save, uint64_t end, bool with_later_frames, GError **e
 	return true;
 }
 
+static bool has_later_frames(const Save *save)
+{
+	for (guint i = 0; i < save->tracks->len; i++)
+		if (sample_tape_length(track_at(save, i)->kept->later_frames))
+			return true;
+	return false;
+}
+
 static bool write_whole(Save *save, GError **error)
 {
 	const KeptCapture *capture = save->capture;
@@ -159,6 +168,9 @@ static bool write_whole(Save *save, GError **error)
 			"the frames after the first could not be kept for saving: ");
 		return false;
 	}
+	/* A range that spans a frame cannot be told from a plain save. */
+	if (has_later_frames(save))
+		log_notice("all frames are saved, whichever is shown or selected");
 	save->note.clock = (CaptureClock){ capture->clock.has_start, capture->clock.start_ns, 0 };
 	for (guint i = 0; i < capture->events->len; i++) {
 		KeptEvent event = g_array_index(capture->events, KeptEvent, i);
@@ -201,6 +213,11 @@ static bool write_at_end(Save *save, GError **error)
 		            track_at(save, i)->kept->first_length &&
 		    sample_tape_length(track_at(save, i)->kept->later_frames))
 			return write_whole(save, error);
+	if (has_later_frames(save))
+		return fail(error, ERROR_ARGUMENT,
+		            "nothing is saved: PulseView takes a range from the first frame, "
+		            "whichever is shown. Save all frames, and cut that file with the "
+		            "import options skip and stop");
 	return write_as_part(save, error);
 }
 

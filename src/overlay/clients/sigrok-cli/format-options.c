@@ -3,8 +3,11 @@
 
 #include "base/choice.h"
 #include "base/error.h"
+#include "base/log.h"
 #include "base/options.h"
+#include "input/srzip/srzip-input.h"
 #include "overlay/clients/sigrok-cli/job.h"
+#include "overlay/inputs/session-file.h"
 #include "overlay/library/failure.h"
 #include "overlay/modules.h"
 
@@ -136,11 +139,30 @@ static bool read_output_options(const CliModule *argument, GError **error)
 	return is_read;
 }
 
+/* The client opens a session file as such, whatever format -I names. */
+static bool check_against_session_file(const CliJob *job, GError **error)
+{
+	const CliModule *input = &job->input;
+
+	if (!input->id || g_str_equal(input->id, srzip_input.id) || !job->input_file ||
+	    !is_session_file(job->input_file))
+		return true;
+	if (g_hash_table_size(input->options))
+		return fail(error, ERROR_ARGUMENT,
+		            "%s is a sigrok session, so the options of -I %s do not apply; give "
+		            "options to -I %s instead",
+		            job->input_file, input->id, srzip_input.id);
+	log_notice("%s is a sigrok session, and is read as one in spite of -I %s", job->input_file,
+	           input->id);
+	return true;
+}
+
 void format_options_read(void)
 {
 	g_autoptr(GError) error = NULL;
 
-	if (!read_input_options(argument_for(FORMAT_READS), &error) ||
+	if (!check_against_session_file(cli_job(), &error) ||
+	    !read_input_options(argument_for(FORMAT_READS), &error) ||
 	    !read_output_options(argument_for(FORMAT_WRITES), &error))
 		failure_end_now(error);
 }
