@@ -104,6 +104,20 @@ class Marks(Case):
                     self.assert_same(got.samples[::got.unitsize], wanted_samples)
                     self.assertEqual((got.marks, got.start), (wanted_marks, wanted_start))
 
+    @needs("vcd2fst")
+    def test_marks_survive_in_an_fst(self):
+        samples = random.Random(3).randbytes(9000) + bytes(9000)
+        marks = [("frame", 0, 4), ("trigger", 0), ("frame", 5000, 4000), ("trigger", 8000),
+                 ("frame", 12000, 10 ** 10), ("trigger", 15000), ("trigger", 18000)]
+        self.write("in.sr", marked_session(samples, marks, values=list(samples)))
+        self.cli("-i", "in.sr", "-o", "in.vcd")
+        self.run_command("vcd2fst", "in.vcd", "in.fst")
+        whole = self.convert("-i", "in.fst")
+        self.assert_same(whole.samples, samples)
+        self.assertEqual((whole.marks, whole.start, whole.units), (marks, START, "9 A\n"))
+        self.assertEqual(self.convert("-i", "in.fst", "-I", "fst:skip=6000:stop=13000").marks,
+                         thinned(samples, marks, 6000, 13000, 1)[1])
+
     def test_a_reduced_time_base_keeps_marks_at_their_edges(self):
         head = self.cli("-i", self.write("in.sr", marked_session(b"\0", [("frame", 0, 0)])), "-O", "vcd").text
         head = head.partition("#0\n")[0].replace("1 us", "1 fs").replace("edgewise samplerate", "no")

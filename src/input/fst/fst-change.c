@@ -47,6 +47,15 @@ static double real_at(const uint8_t *value, const FstFile *fst)
 	return real;
 }
 
+double fst_chain_take_real(FstChainReader *chain, const FstFile *fst)
+{
+	const uint8_t *value = fst_chain_take_value(chain);
+
+	if (chain->changes.has_overrun || chain->handle.storage != FST_REAL || is_packed(chain))
+		return NAN;
+	return real_at(value, fst);
+}
+
 static bool put_spelled(const uint8_t *value, FstHandle handle, uint32_t code, const FstFile *fst,
                         Values *values)
 {

@@ -33,6 +33,9 @@ bool fst_chain_advance(FstChainReader *chain);
 /* Passes over the value of the change at hand. */
 const uint8_t *fst_chain_take_value(FstChainReader *chain);
 
+/* The same, and gives it. NAN if it is damaged or no plain real. */
+double fst_chain_take_real(FstChainReader *chain, const FstFile *fst);
+
 /* These two return false if the value is damaged. */
 bool fst_chain_put_value(FstChainReader *chain, const FstFile *fst, Values *values);
 

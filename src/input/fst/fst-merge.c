@@ -5,6 +5,7 @@
 
 #include "base/error.h"
 #include "input/fst/fst-ending.h"
+#include "input/fst/fst-marks.h"
 #include "input/fst/fst-pauses.h"
 #include "input/fst/fst-tile.h"
 
@@ -13,6 +14,7 @@ typedef struct {
 	const GArray *handles;
 	Dump *dump;
 	FstPauses pauses;
+	FstMarks marks;
 	FstTile tile;
 	FstChainReader *chains; /* of the chosen signals */
 	uint32_t *next_indexes; /* a copy of each one's index, which is quick to look through */
@@ -49,7 +51,7 @@ static bool unpack_chains(Merger *merger, FstValues *block, GError **error)
 		fst_chain_advance(chain);
 		merger->next_indexes[i] = (uint32_t)chain->index;
 	}
-	return true;
+	return fst_marks_enter_block(&merger->marks, block, error);
 }
 
 /*
@@ -114,13 +116,17 @@ static bool fill_tile(Merger *merger)
 	return is_fine;
 }
 
-static bool empty_tile(FstTile *tile, Timeline *timeline, GError **error)
+static bool empty_tile(FstTile *tile, FstMarks *marks, Timeline *timeline, GError **error)
 {
 	for (size_t row = 0; row < tile->rows; row++) {
+		bool has_marks = fst_marks_are_in_row(marks, tile, row);
+
 		/* Times at which nothing changes matter only where gaps are shortened. */
-		if (!tile->has_change[row] && !timeline->longest_gap && row + 1 < tile->rows)
+		if (!tile->has_change[row] && !has_marks && !timeline->longest_gap &&
+		    row + 1 < tile->rows)
 			continue;
-		if (!timeline_move(timeline, tile->times[row], error))
+		if (!timeline_move(timeline, tile->times[row], error) ||
+		    (has_marks && !fst_marks_take_row(marks, tile, row, error)))
 			return false;
 		timeline->has_values |= tile->has_change[row];
 		fst_tile_take_row(tile, row, timeline->state);
@@ -152,7 +158,7 @@ static bool walk_times(Merger *merger, const FstValues *block, GError **error)
 			lay_out_tile(merger, &steps, block->time_count - tile->first_index, &time);
 		bool has_good_values = fill_tile(merger);
 
-		if (!empty_tile(tile, timeline, error))
+		if (!empty_tile(tile, &merger->marks, timeline, error))
 			return false;
 		if (!has_good_times || !has_good_values)
 			return fail_block(merger, has_good_values ? "times" : "values", error);
@@ -187,7 +193,8 @@ static bool merge_block(Merger *merger, guint number, bool is_first, GError **er
 
 /*
  * Each block starts with a frame of all values, so blocks before skip= can be passed over. That
- * does not hold for events, as a frame cannot tell how often one has fired.
+ * does not hold for events, as a frame cannot tell how often one has fired, nor for the
+ * frames of a repeated capture, as the one that skip= cuts may begin in any earlier block.
  */
 static guint first_needed_block(const Merger *merger)
 {
@@ -196,6 +203,8 @@ static guint first_needed_block(const Merger *merger)
 	uint64_t start = timeline_start(&dump->timeline, 0), time = 0;
 	guint first = 0;
 
+	if (dump->hierarchy.frame_code)
+		return 0;
 	for (size_t i = 0; i < dump->wiring.target_count; i++)
 		if (dump->wiring.targets[i].kind != TARGET_BITS)
 			return 0;
@@ -214,6 +223,7 @@ bool fst_merge_blocks(const FstFile *fst, const GArray *handles, Dump *dump, GEr
 	bool is_fine = fst_pauses_open(&merger.pauses, fst, error);
 
 	choose_chains(&merger);
+	fst_marks_init(&merger.marks, fst, handles, dump);
 	fst_tile_init(&merger.tile, pipeline_shape(dump->pipeline));
 
 	/* Each chain runs a tile ahead of the timeline, so values go into a state of their own. */

@@ -133,6 +133,15 @@ static void set_latest_unit(Hierarchy *hierarchy, const char *escaped_unit)
 		g_string_chunk_insert_const(hierarchy->texts, unit);
 }
 
+/* That variable is no channel. */
+static void take_latest_for_frames(Hierarchy *hierarchy)
+{
+	guint latest = hierarchy->variables->len - 1;
+
+	hierarchy->frame_code = hierarchy_variable(hierarchy, latest)->code;
+	g_array_set_size(hierarchy->variables, latest);
+}
+
 void hierarchy_read_comment(Hierarchy *hierarchy, char *const *words, size_t count)
 {
 	const char *third = count > 2 ? words[2] : "";
@@ -151,6 +160,11 @@ void hierarchy_read_comment(Hierarchy *hierarchy, char *const *words, size_t cou
 		rename_latest(hierarchy, third);
 	} else if (is_ours && g_str_equal(words[1], "unit") && hierarchy->variables->len) {
 		set_latest_unit(hierarchy, third);
+	} else if (is_ours && g_str_equal(words[1], "frames") && count == 2 &&
+	           hierarchy->variables->len) {
+		take_latest_for_frames(hierarchy);
+	} else if (is_ours && g_str_equal(words[1], "trigger") && g_str_equal(third, "dumpon")) {
+		hierarchy->dumpon_is_trigger = true;
 	} else if (is_ours && g_str_equal(words[1], "start")) {
 		hierarchy->has_start = g_ascii_string_to_signed(third, 10, INT64_MIN, INT64_MAX,
 		                                                &hierarchy->start_ns, NULL);

@@ -39,7 +39,9 @@ typedef struct {
 	uint64_t stated_rate;      /* the clock that sigrok or edgewise sampled at, or 0 */
 	bool stated_rate_is_exact; /* edgewise wrote it */
 	bool has_start;
-	int64_t start_ns; /* of time 0, since 1970 in UTC */
+	int64_t start_ns;    /* of time 0, since 1970 in UTC */
+	uint32_t frame_code; /* its values are the true starts of edgewise's frames; or 0 */
+	bool dumpon_is_trigger;
 	GStringChunk *texts;
 } Hierarchy;
 
@@ -60,7 +62,7 @@ typedef struct {
 /* Adds a variable to the open scope. */
 bool hierarchy_declare(Hierarchy *hierarchy, const Declaration *declaration, GError **error);
 
-/* Takes a rate, a start time, a name or a unit from the comments that sigrok and edgewise write. */
+/* Takes what the comments of sigrok and edgewise say: rate, start time, names, units and marks. */
 void hierarchy_read_comment(Hierarchy *hierarchy, char *const *words, size_t count);
 
 static inline const Variable *hierarchy_variable(const Hierarchy *hierarchy, size_t index)

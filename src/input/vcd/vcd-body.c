@@ -39,7 +39,7 @@ VcdBody *vcd_body_new(const VcdHeader *header, Dump *dump)
 	body->values = &dump->values;
 	body->timeline = &dump->timeline;
 	body->value_text = g_string_new(NULL);
-	vcd_narrow_init(&body->narrow, header, dump);
+	vcd_narrow_init(&body->narrow, &header->codes, dump);
 	return body;
 }
 
@@ -95,7 +95,7 @@ static bool take_keyword(VcdBody *body, const Token *token, GError **error)
 	bool lists_values = token_is(token, "$dumpall") || token_is(token, "$dumpon") ||
 	                    token_is(token, "$dumpoff");
 
-	if (body->header->dumpon_is_trigger && token_is(token, "$dumpon"))
+	if (body->values->hierarchy->dumpon_is_trigger && token_is(token, "$dumpon"))
 		return timeline_mark_trigger(body->timeline, error);
 	body->values->listed_at = lists_values ? body->timeline->now + 1 : 0;
 	for (size_t i = 0; i < G_N_ELEMENTS(ignored); i++)
@@ -135,7 +135,7 @@ static bool take_code(VcdBody *body, const Token *code, GError **error)
 	if (number == VCD_NO_CODE && code->line != body->value.line)
 		return fail_at(error, body->value.line, "the value %s has no code",
 		               excerpt(body->value.text, body->value.size).text);
-	if (number != VCD_NO_CODE && number == body->header->frame_code)
+	if (number != VCD_NO_CODE && number == body->values->hierarchy->frame_code)
 		return take_frame(body, error);
 	body->values->now = body->timeline->now;
 	if (!vcd_value_put(&body->value, number, body->values, error) ||

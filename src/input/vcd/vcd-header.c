@@ -132,30 +132,13 @@ static bool end_variable(VcdHeaderParser *parser, GError **error)
 	return hierarchy_declare(parser->hierarchy, &variable.declared, error);
 }
 
-static void end_comment(VcdHeaderParser *parser)
-{
-	GArray *variables = parser->hierarchy->variables;
-	const char *text = join_words(parser, 0, " ");
-
-	if (g_str_equal(text, "edgewise trigger dumpon")) {
-		parser->header.dumpon_is_trigger = true;
-	} else if (g_str_equal(text, "edgewise frames") && variables->len) {
-		/* The variable before this comment is no channel. */
-		parser->header.frame_code =
-			hierarchy_variable(parser->hierarchy, variables->len - 1)->code;
-		g_array_set_size(variables, variables->len - 1);
-	} else {
-		hierarchy_read_comment(parser->hierarchy, parser->words, parser->word_count);
-	}
-}
-
 static bool end_section(VcdHeaderParser *parser, GError **error)
 {
 	Section section = parser->section;
 
 	parser->section = NO_SECTION;
 	if (section == COMMENT)
-		end_comment(parser);
+		hierarchy_read_comment(parser->hierarchy, parser->words, parser->word_count);
 	if (section == TIMESCALE)
 		end_timescale(parser);
 	if ((section == SCOPE && !end_scope(parser, error)) ||

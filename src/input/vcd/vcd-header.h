@@ -11,10 +11,6 @@ typedef struct {
 	VcdCodes codes;
 	Ratio ticks_per_second; /* its numerator is 0 if the file gives none */
 	char *bad_timescale;    /* where and what, if it could not be read */
-
-	/* How edgewise has written its marks. */
-	uint32_t frame_code; /* its values are the frames' true starts; or VCD_NO_CODE */
-	bool dumpon_is_trigger;
 } VcdHeader;
 
 typedef struct VcdHeaderParser VcdHeaderParser;

@@ -14,11 +14,10 @@ static void choose_levels(VcdNarrow *narrow)
 				open_drain_ignores(narrow->wires[letter], level);
 }
 
-void vcd_narrow_init(VcdNarrow *narrow, const VcdHeader *header, const Dump *dump)
+void vcd_narrow_init(VcdNarrow *narrow, const VcdCodes *codes, const Dump *dump)
 {
 	const SampleShape *shape = pipeline_shape(dump->pipeline);
 	const Wiring *wiring = &dump->wiring;
-	const VcdCodes *codes = &header->codes;
 	uint32_t wires = 0;
 
 	*narrow = (VcdNarrow){ .open_drain = &dump->values.open_drain };
@@ -35,7 +34,7 @@ void vcd_narrow_init(VcdNarrow *narrow, const VcdHeader *header, const Dump *dum
 			narrow->masks[letter] |=
 				UINT64_C(1) << wiring->targets[code->first_target + i].position;
 	}
-	narrow->applies = wires + (header->frame_code != VCD_NO_CODE) == codes->count;
+	narrow->applies = wires + (dump->hierarchy.frame_code != VCD_NO_CODE) == codes->count;
 	choose_levels(narrow);
 }
 

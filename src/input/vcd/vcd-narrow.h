@@ -6,7 +6,7 @@
 #pragma once
 
 #include "input/variables/dump.h"
-#include "input/vcd/vcd-header.h"
+#include "input/vcd/vcd-codes.h"
 #include "input/vcd/vcd-tokens.h"
 
 typedef struct {
@@ -20,7 +20,7 @@ typedef struct {
 	uint64_t masks[256];    /* of its channels */
 } VcdNarrow;
 
-void vcd_narrow_init(VcdNarrow *narrow, const VcdHeader *header, const Dump *dump);
+void vcd_narrow_init(VcdNarrow *narrow, const VcdCodes *codes, const Dump *dump);
 
 /* As vcd_fast_read(), for a file that it applies to. */
 bool vcd_narrow_read(VcdNarrow *narrow, VcdTokens *tokens, Timeline *timeline, GError **error);
