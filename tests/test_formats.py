@@ -35,6 +35,9 @@ class Formats(Case):
                                  ("-i in.sr -O csv:tiem=true", "'tiem'; the options are .*time"),
                                  ("-i in.sr -O csv:time=ture", "time='ture' is not one of"),
                                  ("-i in.sr -O vcd:time=true", "it has none"),
+                                 ("-i in.sr -O csv:value=:", "no option follows a colon"),
+                                 ("-i in.csv -I csv:", "no option follows a colon"),
+                                 ("-i in.csv -O analog:digits=al", "digits='al' is not one of: all, spec"),
                                  ("-i in.sr -O bits:widht=8", "the options are width")):
             with self.subTest(arguments):
                 self.assertRegex(self.cli(*arguments.split(), "-o", "out", status=1).said, words)
@@ -45,7 +48,7 @@ class Formats(Case):
             done = self.cli("-i", "in.sr", "-I", chosen, "-o", "out", status=1)
             self.assertRegex(done.said, "in.sr is a sigrok session.*-I srzip")
             self.assertFalse((self.folder / "out").exists())
-        for chosen in ("vcd", "binary:"):
+        for chosen in ("vcd", "binary"):
             done = self.cli("-i", "in.sr", "-I", chosen, "-O", "binary")
             self.assert_same(done.stdout, self.cli("-i", "in.sr", "-O", "binary").stdout)
             self.assertIn("is read as one", done.said)
@@ -57,8 +60,18 @@ class Formats(Case):
                       self.cli("-i", "in.sr", "-I", "srzip:downsample=1k", "--show").text)
         wanted = self.cli("-i", "in.sr", "-O", "csv:header=false:time=true").text
         self.assertTrue(wanted.startswith("microseconds,"))
-        for options in ("header=False:time=ON", "header=0:time"):
+        for options in ("header=False:time=ON", "header=0:time", "Header=no: TIME =yes"):
             self.assertEqual(self.cli("-i", "in.sr", "-O", f"csv:{options}").text, wanted)
+
+    def test_options_of_a_stock_format_and_a_table_in_any_case(self):
+        self.assertEqual(self.cli("-i", "in.sr", "-O", "bits:Width=8").text,
+                         self.stock("-i", "in.sr", "-O", "bits:width=8").text)
+        self.cli(*SIM, "--samples", 100, "-P", "uart:rx=1", "-O", "jsonl:Samples=out.sr")
+        self.assertEqual(len(self.session().levels("1")), 100)
+
+    def test_the_analog_format_ends_well(self):
+        done = self.cli("-i", "in.csv", "-O", "analog")
+        self.assertEqual((done.text.count("U: "), done.said), (3, ""))
 
     def test_a_format_that_would_get_nothing_is_refused(self):
         for source, outputs in ((["-i", "in.csv"], ["binary", "ols", "chronovu-la8", "wavedrom"]),

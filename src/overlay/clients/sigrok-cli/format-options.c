@@ -41,6 +41,23 @@ static GVariant *number_of_type(const char *text, GVariantClass type)
 	return count >= 0 ? g_variant_new_uint64((uint64_t)count) : NULL;
 }
 
+/* Stock's analog output takes a word that it does not list for its default. */
+static GVariant *listed_text(const struct sr_option *option, const char *text, GError **error)
+{
+	g_autoptr(GPtrArray) choices = g_ptr_array_new();
+
+	for (GSList *each = option->values; each; each = each->next)
+		g_ptr_array_add(choices, (char *)g_variant_get_string(each->data, NULL));
+	g_ptr_array_add(choices, NULL);
+
+	int place = choice_find((const char *const *)choices->pdata, text, error);
+
+	if (place >= 0)
+		return g_variant_new_string(choices->pdata[place]);
+	g_prefix_error(error, "%s=", option->id);
+	return NULL;
+}
+
 /* Our formats read text themselves, but a stock one takes only a value of its default's type. */
 static GVariant *value_of(const struct sr_option *option, const char *text, bool is_ours,
                           GError **error)
@@ -62,6 +79,8 @@ static GVariant *value_of(const struct sr_option *option, const char *text, bool
 		     option->id);
 		return NULL;
 	}
+	if (!is_ours && type == G_VARIANT_CLASS_STRING && option->values)
+		return listed_text(option, text, error);
 	if (is_ours || type == G_VARIANT_CLASS_STRING)
 		return g_variant_new_take_string(g_utf8_make_valid(text, -1));
 
@@ -79,7 +98,12 @@ static bool read_setting(const char *setting, const struct sr_option **options, 
 	g_auto(GStrv) parts = g_strsplit(setting, "=", 2);
 	g_autoptr(GPtrArray) known = g_ptr_array_new();
 
-	for (; options && *options && !g_str_equal((*options)->id, parts[0]); options++)
+	/* The client would crash on it. */
+	if (!*setting)
+		return fail(error, ERROR_ARGUMENT,
+		            "no option follows a colon, which always ends a value; take it out");
+	g_strstrip(parts[0]);
+	for (; options && *options && g_ascii_strcasecmp((*options)->id, parts[0]); options++)
 		g_ptr_array_add(known, (char *)(*options)->id);
 	if (!options || !*options) {
 		g_ptr_array_add(known, NULL);
@@ -89,7 +113,7 @@ static bool read_setting(const char *setting, const struct sr_option **options, 
 	GVariant *value = value_of(*options, parts[1], is_ours, error);
 
 	if (value)
-		g_hash_table_insert(values, g_strdup(parts[0]), g_variant_ref_sink(value));
+		g_hash_table_insert(values, g_strdup((*options)->id), g_variant_ref_sink(value));
 	return value;
 }
 
@@ -101,7 +125,7 @@ static bool read_settings(FormatUse use, const struct sr_option **options, bool 
 	                                                     (GDestroyNotify)g_variant_unref);
 
 	for (char **setting = argument->settings; *setting; setting++) {
-		if (!**setting || read_setting(*setting, options, is_ours, values, error))
+		if (read_setting(*setting, options, is_ours, values, error))
 			continue;
 		/* As in skip=00:00:02. */
 		if (setting > argument->settings && g_ascii_isdigit(**setting))

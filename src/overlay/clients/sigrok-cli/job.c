@@ -72,6 +72,21 @@ static CliStack read_stack(const char *argument)
 	return stack;
 }
 
+/* The options of a format may be typed in any letter case, and with spaces around their names. */
+static const char *format_option(const CliModule *format, const char *id)
+{
+	const char *value = NULL;
+
+	for (char **setting = format->settings; *setting; setting++) {
+		size_t length = strcspn(*setting, "=");
+		g_autofree char *key = g_strstrip(g_strndup(*setting, length));
+
+		if ((*setting)[length] && !g_ascii_strcasecmp(key, id))
+			value = *setting + length + 1;
+	}
+	return value;
+}
+
 static void read_output(CliJob *job, const char *given)
 {
 	const char *argument = given              ? given
@@ -83,10 +98,10 @@ static void read_output(CliJob *job, const char *given)
 	job->output_goes_by_name = !given && job->output_file;
 	job->table = read_module(is_table ? argument : NULL);
 
-	GVariant *samples = g_hash_table_lookup(job->table.options, TABLE_SAMPLES_ID);
+	const char *samples = format_option(&job->table, TABLE_SAMPLES_ID);
 
-	if (samples && *g_variant_get_string(samples, NULL)) {
-		job->samples_file = g_variant_get_string(samples, NULL);
+	if (samples && *samples) {
+		job->samples_file = samples;
 		argument = output_id_for_file(job->samples_file);
 	} else if (is_table || job->shows || (job->stack_count && !job->output_file)) {
 		argument = NULL;

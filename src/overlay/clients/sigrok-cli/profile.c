@@ -21,6 +21,8 @@
 #include "overlay/modules.h"
 #include "overlay/outputs/output.h"
 
+static bool has_output;
+
 /* It changes no packet. But a stock output, and libsigrokdecode's own search, read all of one. */
 static PacketStyle packet_style(void)
 {
@@ -100,12 +102,17 @@ static bool imports_session_files(void)
 	return !g_strcmp0(cli_job()->input.id, srzip_input.id);
 }
 
-/* Without -O, it asks for srzip whatever the file is called. */
+/*
+ * Without -O, it asks for srzip whatever the file is called. After its output, it asks for an
+ * analog one to fall back on, and libsigrok 0.5.2 frees an option twice if there are two of those.
+ */
 static const char *output_id_for(const char *id)
 {
 	const CliJob *job = cli_job();
 	const char *by_name = job->table.id ? job->table.id : job->output.id;
 
+	if (has_output && !g_strcmp0(id, "analog") && !g_strcmp0(job->output.id, id))
+		return "null";
 	return job->output_goes_by_name && by_name && !g_strcmp0(id, srzip_output.id) ? by_name
 	                                                                              : id;
 }
@@ -118,6 +125,7 @@ static bool is_chosen_output(const char *id)
 
 static void after_output_new(Output *output, bool is_written_by_us)
 {
+	has_output = true;
 	if (is_written_by_us && cli_job()->stack_count)
 		output_tap_add(output);
 }
