@@ -54,8 +54,9 @@ class Formats(Case):
             self.assertIn("is read as one", done.said)
 
     def test_values_as_people_type_them(self):
-        self.assertIn("Samplerate: 2000000\n",
-                      self.cli("-i", "in.bin", "-I", "binary:samplerate=2M", "--show").text)
+        for rate in ("2500000", "2500000Hz", "2500k", "2.5M", "2.5 MHz", "2.5e6"):
+            self.assertIn("Samplerate: 2500000\n",
+                          self.cli("-i", "in.bin", "-I", f"binary:samplerate={rate}", "--show").text)
         self.assertIn("Samplerate: 1000\n",
                       self.cli("-i", "in.sr", "-I", "srzip:downsample=1k", "--show").text)
         wanted = self.cli("-i", "in.sr", "-O", "csv:header=false:time=true").text

@@ -109,7 +109,7 @@ static void take_analog(KeptCapture *capture, const struct sr_datafeed_analog *a
 		stream->meaning = (AnalogMeaning){ meaning->mq, meaning->unit, meaning->mqflags,
 			                           analog->encoding->digits };
 		if (stream->is_past_first_frame && !all) {
-			all = g_new0(float, count *channels);
+			all = g_new0(float, (count * channels));
 			own = g_new(float, count);
 			sr_analog_to_float(analog, all);
 		}

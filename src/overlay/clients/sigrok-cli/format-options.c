@@ -5,6 +5,7 @@
 #include "base/error.h"
 #include "base/log.h"
 #include "base/options.h"
+#include "input/numbers/units.h"
 #include "input/srzip/srzip-input.h"
 #include "overlay/clients/sigrok-cli/job.h"
 #include "overlay/inputs/session-file.h"
@@ -39,6 +40,13 @@ static GVariant *number_of_type(const char *text, GVariantClass type)
 	if (type == G_VARIANT_CLASS_UINT32)
 		return count == (uint32_t)count ? g_variant_new_uint32((uint32_t)count) : NULL;
 	return count >= 0 ? g_variant_new_uint64((uint64_t)count) : NULL;
+}
+
+static GVariant *rate_of(const char *id, const char *text, GError **error)
+{
+	uint64_t hertz;
+
+	return rate_option_read(id, text, &hertz, error) ? g_variant_new_uint64(hertz) : NULL;
 }
 
 /* Stock's analog output takes a word that it does not list for its default. */
@@ -83,6 +91,8 @@ static GVariant *value_of(const struct sr_option *option, const char *text, bool
 		return listed_text(option, text, error);
 	if (is_ours || type == G_VARIANT_CLASS_STRING)
 		return g_variant_new_take_string(g_utf8_make_valid(text, -1));
+	if (type == G_VARIANT_CLASS_UINT64 && g_str_equal(option->id, "samplerate"))
+		return rate_of(option->id, text, error);
 
 	GVariant *number = number_of_type(text, type);
 
