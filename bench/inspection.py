@@ -31,7 +31,8 @@ def one_round() -> bytes:
 def inspect(rounds: int, harness: Harness) -> list[str]:
     samples = one_round() * harness.scaled(rounds)
     captured = len(samples) / RATE
-    ours = harness.best_of(OUR_RUNS, [*harness.cli, *session_file(harness, samples, RATE), "-O", "inspect:json=true"])
+    source = session_file(harness, samples, RATE)
+    ours = harness.best_of(OUR_RUNS, [*harness.cli, *source, "-O", "inspect:json=true"])
     report = json.loads(ours.printed)
     require([decoder["argument"] for decoder in report["decoders"]] == WANTED, "the buses are not found")
     edges = sum(channel["edges"] for channel in report["channels"])

@@ -65,7 +65,8 @@ class Decoding(Case):
         name = '@tx "é1"; \\'
         self.cli("-d", "scanaplus:conn=sim", "--time", "20ms", "-C", "1,6,7", "-T", "invert:channels=1",
                  "-o", "plain.sr")
-        with zipfile.ZipFile(self.folder / "plain.sr") as plain, zipfile.ZipFile(self.folder / "in.sr", "w") as named:
+        with (zipfile.ZipFile(self.folder / "plain.sr") as plain,
+              zipfile.ZipFile(self.folder / "in.sr", "w") as named):
             for member in plain.namelist():
                 content = plain.read(member)
                 renamed = content.replace(b"probe1=1", b"probe1=" + name.encode().replace(b"\\", b"\\\\"))

@@ -32,7 +32,8 @@ class Inspection(Case):
 
     def test_the_manual(self):
         page = (SOURCE / "docs/inspect.md").read_text()
-        examples = re.split(r"^\$ ", "".join(re.findall(r"^```console\n(.*?)^```", page, re.S | re.M)), flags=re.M)
+        blocks = "".join(re.findall(r"^```console\n(.*?)^```", page, re.S | re.M))
+        examples = re.split(r"^\$ ", blocks, flags=re.M)
         self.assertGreater(len(examples), 2)
         for example in examples[1:]:
             command, *shown = example.splitlines()
@@ -52,16 +53,19 @@ class Inspection(Case):
             traffic.hold(250, pwm=1, copy=1).hold(750, pwm=0, copy=0)
         report = self.report(*self.vcd(traffic))
         pwm, stuck, copy = report["channels"]
-        self.assertEqual(pwm, {"name": "pwm", "edges": 40, "resting_level": 0, "frequency": 10_000, "rhythm": "steady",
-                               "duty": 0.25, "shortest_high": 25e-6, "shortest_low": 75e-6, "same_as": None})
-        self.assertEqual((stuck["edges"], stuck["resting_level"], stuck["frequency"], stuck["duty"]), (0, 1, None, 1))
+        self.assertEqual(pwm, {"name": "pwm", "edges": 40, "resting_level": 0, "frequency": 10_000,
+                               "rhythm": "steady", "duty": 0.25, "shortest_high": 25e-6,
+                               "shortest_low": 75e-6, "same_as": None})
+        self.assertEqual([stuck[key] for key in ("edges", "resting_level", "frequency", "duty")],
+                         [0, 1, None, 1])
         self.assertEqual((copy["same_as"], report["decoders"], report["warnings"]), ("pwm", [], []))
 
     def test_no_pulse_reaches_across_a_gap(self):
         report = self.report("-d", "scanaplus:conn=sim", "-t", "9=r", "--samples", "2300", "--frames", "5")
         self.assertEqual(report["samples"], 11500)
         clock = report["channels"][7]
-        self.assertEqual((clock["shortest_high"], clock["shortest_low"], clock["frequency"]), (5e-6, 5e-6, 100_000))
+        self.assertEqual((clock["shortest_high"], clock["shortest_low"], clock["frequency"]),
+                         (5e-6, 5e-6, 100_000))
         self.assertEqual(report["channels"][8]["edges"], 0)
 
     def test_buses_in_turn_are_not_each_others_select_lines(self):
@@ -92,11 +96,12 @@ class Inspection(Case):
     def test_the_suggested_filter_mends_the_decode(self):
         traffic = Traffic(rx=1)
         for byte in TEXT:
-            for place, level in enumerate((0, *(byte >> bit & 1 for bit in range(8)), 1)):
+            for place, level in enumerate((0, *reversed(bits(byte, 8)), 1)):
                 traffic.hold(42, rx=level).hold(2, rx=level ^ (place == byte % 16)).hold(43, rx=level)
         source = self.vcd(traffic)
         self.assertNotEqual(self.paste(source, "-P uart:rx=rx -B uart=rx"), TEXT)
-        self.assertEqual(self.suggested(*source), "-P uart:rx=rx:baudrate=115200 -T deglitch:width=300ns:channels=rx")
+        self.assertEqual(self.suggested(*source),
+                         "-P uart:rx=rx:baudrate=115200 -T deglitch:width=300ns:channels=rx")
         self.assertEqual(self.paste(source, f"{self.suggested(*source)} -B uart=rx"), TEXT)
 
     def test_spi_that_begins_within_a_word(self):
@@ -107,8 +112,18 @@ class Inspection(Case):
             traffic.hold(50, clk=0)
         report = self.report(*self.vcd(traffic))
         skip = re.search(r"skip=\S+s", report["warnings"][0]["text"])[0]
-        decoded = self.cli("-I", f"vcd:{skip}", "-i", "in.vcd", "-P", report["decoders"][0]["argument"], "-B", "spi=mosi")
+        decoder = report["decoders"][0]["argument"]
+        decoded = self.cli("-I", f"vcd:{skip}", "-i", "in.vcd", "-P", decoder, "-B", "spi=mosi")
         self.assertEqual(decoded.stdout, TEXT[1:])
+
+    def test_no_spi_where_an_odd_burst_would_shift_all_later_words(self):
+        for odd_bits, wanted in (8, ["spi:clk=clk:mosi=mosi"]), (11, []):
+            traffic = Traffic(clk=0, mosi=0)
+            for place, byte in enumerate(TEXT):
+                for bit in bits(byte, odd_bits if place == 3 else 8):
+                    traffic.hold(5, clk=0, mosi=bit).hold(5, clk=1)
+                traffic.hold(50, clk=0)
+            self.assertEqual(self.arguments(*self.vcd(traffic)), wanted)
 
     def test_too_few_samples_a_bit(self):
         warning, = self.report(*self.vcd(Traffic(rx=1).uart(2 * TEXT, bit=3)))["warnings"]
@@ -120,22 +135,25 @@ class Inspection(Case):
             self.cli(*SIMULATED, "-C", f"1={name}", "-o", "in.sr")
             self.assertEqual(self.report("-i", "in.sr")["channels"][0]["name"], name)
             self.assertNotIn("\x1b", self.cli("-i", "in.sr", "-O", "inspect").text)
-            self.assertIn(b"Hello", self.paste(["-i", "in.sr"], f"{self.suggested('-i', 'in.sr')} -B uart=rx"))
+            switches = self.suggested("-i", "in.sr")
+            self.assertIn(b"Hello", self.paste(["-i", "in.sr"], f"{switches} -B uart=rx"))
 
     def test_analog_needs_a_threshold(self):
-        levels = [1] * 20 + [level for byte in TEXT for level in (0, *(byte >> bit & 1 for bit in range(8)), 1)]
-        rows = (f"{place / 96000:.9f},{3 * levels[place // 10] + 0.3},5\n" for place in range(10 * len(levels)))
+        levels = [1] * 20 + [level for byte in TEXT for level in (0, *reversed(bits(byte, 8)), 1)]
+        rows = (f"{place / 96000:.9f},{3 * levels[place // 10] + 0.3},5\n"
+                for place in range(10 * len(levels)))
         self.write("in.csv", "Time [s],CH1 [V],CH2 [V]\n" + "".join(rows))
         report = self.report("-i", "in.csv")
-        self.assertEqual([(each["name"], round(each["least"], 3), round(each["greatest"], 3)) for each in report["analog"]],
-                         [("CH1", 0.3, 3.3), ("CH2", 5, 5)])
+        self.assertEqual([(each["name"], round(each["least"], 3), round(each["greatest"], 3))
+                          for each in report["analog"]], [("CH1", 0.3, 3.3), ("CH2", 5, 5)])
         self.assertRegex(report["warnings"][0]["text"], "two levels: CH1\\. .*threshold=auto")
-        self.assertEqual(self.arguments("-I", "csv:threshold=auto", "-i", "in.csv"), ["uart:rx=CH1:baudrate=9600"])
+        self.assertEqual(self.arguments("-I", "csv:threshold=auto", "-i", "in.csv"),
+                         ["uart:rx=CH1:baudrate=9600"])
 
     def test_the_last_frame_of_a_list_of_changes(self):
         changes = re.findall(r"#(\d+)\n([01])rx", Traffic(rx=1).uart(TEXT + b"\xf0").vcd())
-        rows = (f"{int(time) / 1e7:.7f},{level}\n" for (time, level), (_, last) in zip(changes, [(0, ""), *changes])
-                if level != last)
+        rows = (f"{int(time) / 1e7:.7f},{level}\n"
+                for (time, level), (_, last) in zip(changes, [(0, ""), *changes]) if level != last)
         self.write("in.csv", "Time [s],rx\n" + "".join(rows))
         self.assertEqual(self.report("-i", "in.csv")["decoders"][0]["count"], len(TEXT) + 1)
 
@@ -160,7 +178,8 @@ class Inspection(Case):
         self.assertRegex(self.cli("-I", "binary", "-i", "in.bin", "-O", "inspect").text, "1 in 4 samples")
 
     def test_a_setup_file_that_cannot_be_written(self):
-        self.assertIn("missing/in.pvs", self.cli(*SIMULATED, "-O", "inspect:pvs=missing/in.pvs", status=1).said)
+        said = self.cli(*SIMULATED, "-O", "inspect:pvs=missing/in.pvs", status=1).said
+        self.assertIn("missing/in.pvs", said)
         self.cli(*SIMULATED, "-o", "in.sr")
         capture = (self.folder / "in.sr").read_bytes()
         self.cli("-i", "in.sr", "-O", "inspect:pvs=in.sr", status=1)

@@ -1,4 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
+#include "base/words.h"
 #include "can-encoder.h"
 #include "probe-signals.h"
 
@@ -27,7 +28,7 @@ static void draw_uart_line(ProbeCase *probe, const UartSetup *setup, uint64_t li
 
 	wave_hold(&wave, line, !setup->is_inverted, delay + random_between(random, 12, 100) * bit);
 	for (unsigned frames = 60 + random_below(random, 200); frames--;) {
-		unsigned word = random_below(random, 1U << setup->data_bits),
+		unsigned word = g_rand_int(random) & (unsigned)low_bits(setup->data_bits),
 			 bits = setup->data_bits;
 
 		if (setup->parity)

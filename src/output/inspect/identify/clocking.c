@@ -5,13 +5,11 @@
 
 enum { LEAST_CLOCK_PULSES = 7, MOST_DATA_EDGES = 4096 };
 
-/* Half of the pulses of random data last one bit. A clock in bursts has a level that never pauses.
- */
+/* In random data, half of the pulses last one bit. A clock has far more of one length. */
 #define LEAST_EVEN_SHARE 0.65
 /* Clock edges that are more periods apart than this have a pause between them. */
 #define LONGEST_PULSE 1.5
-/* A master may set its first bit, and a slave let go of its last, this many periods from an edge.
- */
+/* A master may set its first bit, or a slave drop its last, this many periods from an edge. */
 #define NEAR_PERIODS 2
 
 /* The commonest of the short values. The very shortest may be glitches. */
@@ -118,8 +116,7 @@ static bool is_far_below_chance(size_t count, const Clocking *clocking, double b
 	return (double)count <= (0.3 * CLAMP(by_chance, 0, 1) + 0.02) * (double)clocking->clocked;
 }
 
-/* Data avoids the pulses of one level or, if it changes right at an edge, the half around the
- * other. */
+/* Data avoids the pulses of one level, or the half period around one of the edges. */
 static bool avoids_half(const Clocking *edges, const Line *clock, bool level)
 {
 	double inside = clock->beat.widths[level] - (double)clock->grain;

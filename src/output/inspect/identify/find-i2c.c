@@ -25,8 +25,7 @@ typedef struct {
 	bool has_rest;
 	size_t whole, broken, empty;
 	size_t bytes, unheeded_nacks, even_bytes; /* of the messages that are not broken */
-	size_t addressed; /* of those: with both levels in the address, as a slow line seldom gives
-	                   */
+	size_t addressed; /* of those, with an address that is not all low or all high */
 	size_t clock_edges, late_clock_edges; /* all, and those from each scene's first start on */
 	bool answers[ADDRESSES];
 	Glimpse data;

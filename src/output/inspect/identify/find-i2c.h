@@ -3,6 +3,5 @@
 
 #include "output/inspect/identify/finding.h"
 
-/* Adds a finding for each pair of free lines on which most of the clock pulses make whole messages.
- */
+/* Adds a finding for each pair of free lines whose clock pulses mostly make whole messages. */
 void find_i2c(Search *search);

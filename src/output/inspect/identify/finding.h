@@ -36,11 +36,9 @@ typedef struct {
 	uint64_t count, errors;
 	uint64_t flaws;  /* all that speaks against it, to choose between two readings */
 	bool is_excerpt; /* the counts are of a part of the capture */
-	/* In samples: of its fastest bits as measured, and how long those must be for a safe
-	 * decode. */
+	/* In samples: its fastest bits as measured, and the least for a safe decode. */
 	double bit_time, least_bit_time;
-	uint64_t late_start; /* if not 0, the decoder gets in step only if it begins at this sample
-	                      */
+	uint64_t late_start; /* if not 0, the sample at which the decoder has to begin */
 } Finding;
 
 Finding *finding_new(const char *decoder, const char *title, const char *unit);

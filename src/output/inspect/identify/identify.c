@@ -113,8 +113,7 @@ static bool has_new_line(const Finding *finding, const GPtrArray *others)
 	return false;
 }
 
-/* Whether it has as many lines as each of its rivals, and with them explains more or has fewer
- * flaws. */
+/* Whether it has no fewer lines than any rival, and explains more or has fewer flaws. */
 static bool beats_rivals(const Finding *finding, const GPtrArray *others)
 {
 	bool is_new = has_new_line(finding, others);

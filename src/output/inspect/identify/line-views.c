@@ -37,8 +37,7 @@ static bool go_to_end(Line *line)
 	return true;
 }
 
-/* A clock and its delayed copies have about as many edges, and stay in the order of the channels.
- */
+/* A clock and its delayed copies have about as many edges, and so keep their order. */
 static int compare_as_clocks(const void *first, const void *second)
 {
 	const Line *one = *(Line *const *)first, *other = *(Line *const *)second;

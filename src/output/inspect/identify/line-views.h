@@ -6,8 +6,7 @@
 
 typedef enum {
 	VIEW_AS_CAPTURED,
-	/* A select line may rest so briefly that it seems to have spikes, so it is first left
-	   alone. */
+	/* A select line's short rests may look like spikes, so it is first left alone. */
 	VIEW_WITH_CLEAN_CLOCKS,
 	VIEW_WITHOUT_SPIKES,
 	/* The last edges of the busy lines that are on no bus: they may have floated at first. */

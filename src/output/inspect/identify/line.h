@@ -1,6 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-/* The kept edges of a channel, and the stretches in which those of several channels are all known.
- */
+/* The kept edges of a channel, and the stretches in which those of several are all known. */
 #pragma once
 
 #include "output/inspect/measure/edge-log.h"

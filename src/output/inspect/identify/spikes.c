@@ -3,8 +3,7 @@
 
 #include "runs/deglitcher.h"
 
-/* Most other pulses are this many times as long. Some are not, since a spike cuts a pulse in two.
- */
+/* Most other pulses are this many times as long: not all, since a spike cuts a pulse in two. */
 enum { LEAST_RATIO = 4 };
 /* Ringing and crosstalk last no longer than this, or than two samples. */
 #define LONGEST_RINGING 200e-9

@@ -8,8 +8,7 @@ enum {
 	BLOCK_EDGES = 2048,
 	FIRST_BLOCKS = 8,
 	MOST_BLOCKS_OF_LOG = 64,
-	/* These two bound the memory of all logs: 32 MiB for their last blocks, 32 MiB for the
-	   rest. */
+	/* These two bound all logs together: 32 MiB of last blocks, and 32 MiB of others. */
 	MOST_LONG_LOGS = 1024,
 	MOST_KEPT_BLOCKS = 2048
 };

@@ -26,8 +26,7 @@ typedef struct {
 
 /* Starts as all zeros. */
 typedef struct {
-	/* The sample after each change. An even number is dropped, so the levels still alternate.
-	 */
+	/* The sample after each change. They are dropped in pairs, so levels alternate. */
 	uint64_t *edges;
 	size_t count, room;
 	GArray *gaps; /* Span: where edges were dropped. NULL if none were. */

@@ -19,8 +19,8 @@ typedef struct {
 	uint64_t time_at[2], longest[2];
 	uint64_t shortest[2]; /* of whole pulses; 0 if there is none */
 	uint64_t pulses[WIDTH_CLASSES];
-	/* Those no longer than their neighbours: a glitch is, the pieces of the pulse it cuts are
-	 * not. */
+	/* Those no longer than their neighbours, as a glitch is and the pieces beside it are not.
+	 */
 	uint64_t dips[WIDTH_CLASSES];
 	/* From one rising edge to the next. A regular period is about as long as the one before. */
 	PeriodSum periods, regular_periods;

@@ -26,8 +26,7 @@ static const Pin *pin_of(const GPtrArray *findings, size_t channel)
 	return NULL;
 }
 
-/* The least width that is above the same glitches as `limit` is. A wider filter moves more edges.
- */
+/* The least width above the glitches that are below `limit`. A wider filter moves more edges. */
 static uint64_t narrowed(const PulseMeter *meter, double limit)
 {
 	uint64_t width = 0;

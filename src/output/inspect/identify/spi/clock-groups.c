@@ -130,6 +130,25 @@ unsigned clock_groups_word_bits(const ClockGroups *groups, size_t least_for_odd)
 	return 0;
 }
 
+double clock_groups_share_in_step(const ClockGroups *groups, const Line *clock, size_t word_bits)
+{
+	Trace trace = line_trace(clock);
+	size_t origin = trace_edges_until(&trace, groups->first_whole), judged = 0, in_step = 0;
+	uint64_t end = clock->gaps ? g_array_index(clock->gaps, Span, 0).from : UINT64_MAX;
+
+	/* Edges can be counted only up to the first that was not kept, or the end of the frame. */
+	end = MIN(end, g_array_index(clock->frames, Span, 0).to);
+	for (guint i = 0; i < groups->spans->len; i++) {
+		uint64_t from = g_array_index(groups->spans, Span, i).from;
+
+		if (from < groups->first_whole || from >= end)
+			continue;
+		judged++;
+		in_step += (trace_edges_until(&trace, from) - origin) % (2 * word_bits) == 0;
+	}
+	return judged ? (double)in_step / (double)judged : 1;
+}
+
 bool clock_groups_rest_high(const ClockGroups *groups)
 {
 	return groups->rests[1] > groups->rests[0];

@@ -31,6 +31,12 @@ unsigned clock_groups_word_bits(const ClockGroups *groups, size_t least_for_odd)
 /* The share of the groups that are whole words of that length. */
 double clock_groups_fit(const ClockGroups *groups, size_t word_bits);
 
+/*
+ * Without a select line, the decoder only counts bits. This is the share of the groups at whose
+ * start it begins a word, if it does so at the first.
+ */
+double clock_groups_share_in_step(const ClockGroups *groups, const Line *clock, size_t word_bits);
+
 bool clock_groups_rest_high(const ClockGroups *groups);
 bool clock_groups_overlap(const ClockGroups *one, const ClockGroups *other);
 

@@ -3,6 +3,5 @@
 
 #include "output/inspect/identify/finding.h"
 
-/* Adds a finding for each chip on a free clock line that has whole words, and data to go with them.
- */
+/* Adds a finding for each chip on a free clock line that has whole words, and data with them. */
 void find_spi(Search *search);

@@ -3,8 +3,7 @@
 
 #include "output/inspect/identify/spi/clock-groups.h"
 
-/* A memory card gets clock pulses while it is not selected, and another chip's line may be missing.
- */
+/* A memory card is clocked while deselected, and another chip's line may be missing. */
 #define LEAST_COVERAGE 0.5
 /* An interrupt or a reset line is high nearly all the time, so this level needs more proof. */
 #define LEAST_COVERAGE_WHEN_HIGH 0.97
@@ -36,8 +35,7 @@ static void consider(GArray *selects, const Line *clock, const Line *line, bool 
 	select.is_proof =
 		word_bits && (groups->sizes->len > 1 ||
 	                      (groups->tight && (!is_active_high || groups->spans->len > 1)));
-	/* A selection may reach past an end of the capture, and then shows nothing about the words.
-	 */
+	/* A selection that the capture cuts off shows nothing about the words. */
 	bool is_open = !groups->sizes->len && groups->tight &&
 	               coverage(&select) >= LEAST_COVERAGE_WHEN_OPEN;
 	select.framing =
@@ -126,8 +124,9 @@ static SpiFraming framing_by_pauses(const Line *clock)
 		                             ? clock_groups_word_bits(&groups, is_regular ? 4 : 0)
 		                             : 0;
 
-		/* A byte of I2C has nine pulses. The last may stand alone, or eight bytes together.
-		 */
+		if (!word_bits || clock_groups_share_in_step(&groups, clock, word_bits) < 0.75)
+			continue;
+		/* In I2C the ninth pulse may stand alone, or eight bytes may come together. */
 		if (groups.idle > 2 + groups.sizes->len / 8 ||
 		    (word_bits == 8 && clock_groups_fit(&groups, 9) > 0.9))
 			continue;

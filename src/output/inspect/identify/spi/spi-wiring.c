@@ -4,8 +4,7 @@
 #include "output/inspect/identify/clocking.h"
 #include "output/inspect/identify/finding.h"
 
-/* A select line is evidence too, so that fewer edges will do, and a flash may have four data lines.
- */
+/* With a select line as evidence fewer edges will do, and a flash may have four data lines. */
 enum { LEAST_EDGES = 6, LEAST_SELECTED_EDGES = 3, MOST_LINES = 2, MOST_SELECTED_LINES = 4 };
 
 typedef struct {
@@ -100,8 +99,7 @@ static bool reads_on_falling_edge(const DataLine *lines, size_t count)
 		const Clocking *edges = &lines[i].clocking;
 		size_t prompt = edges->at[1] + edges->early[1], few = edges->clocked / 7;
 
-		/* On both sides of the rising edge, which would then read now this bit, now the
-		 * next. */
+		/* Changes on both sides of the rising edge rule that edge out. */
 		if (edges->at[1] > few && edges->early[1] > few)
 			return true;
 		all_agree &= edges->clocked - prompt - edges->late[1] <= few;
@@ -131,7 +129,7 @@ static void assign_directions(SpiWiring *wiring, const DataLine *one, const Data
 static bool has_enough_data(const DataLine *busiest, const Line *clock, const SpiFraming *framing)
 {
 	return (clock->beat.is_regular && framing->word_bits == 8) ||
-	       busiest->line->meter->edges >= clock->meter->edges / (2 * framing->word_bits);
+	       busiest->line->meter->edges >= clock->meter->edges / 2 / framing->word_bits;
 }
 
 bool spi_find_wiring(const Line *clock, const SpiFraming *framing, const GPtrArray *others,

@@ -80,8 +80,7 @@ static size_t distance(const Candidate *one, const Candidate *other)
 	       MIN(one->line->channel, other->line->channel);
 }
 
-/* Of several, the nearest is taken, since the two wires of a port are mostly probed side by side.
- */
+/* The nearest is taken, since the two wires of a port are mostly probed side by side. */
 static Candidate *find_partner(const Candidate *leader, Candidate *candidates, size_t count,
                                UartTrial *partner_trial)
 {
