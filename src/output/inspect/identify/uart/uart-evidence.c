@@ -67,7 +67,7 @@ bool uart_is_convincing(const UartTrial *trial, unsigned data_bits, bool has_sta
 
 	if (!trial->good || is_other_code(trial, has_standard_rate) ||
 	    trial->breaks > trial->good / 2 + 1 ||
-	    (unusual_traits && is_coarse && trial->good < 48))
+	    (unusual_traits && is_coarse && trial->distinct_words < 24))
 		return false;
 	/* The supposed glitches may be the signal itself, such as the short pulses of 1-Wire. */
 	if (is_varied && trial->distinct_words >= (has_usual_length ? 6 : 12))
