@@ -15,8 +15,8 @@ enum { WORDS_FOR_PARITY = 17, WORDS_FOR_LENGTH = 12, WORDS_OF_MIXED_TEXT = 8, WO
 #define LEAST_BIT_TIME 2
 /* A divider from a common crystal misses a standard rate by up to this. */
 #define RATE_TOLERANCE 0.03
-/* A few packets of USB may decode by chance, so its rate is no evidence of a UART. */
-#define LOW_SPEED_USB_RATE 1500000
+/* USB, debug ports and LED strips have round rates above this too, so those are no evidence. */
+#define HIGHEST_TELLING_RATE 1000000
 
 static const uint32_t standard_rates[] = {
 	110,    300,    600,    1200,   2400,    4800,    9600,    10400,   14400,   19200,  28800,
@@ -143,7 +143,7 @@ bool uart_read_line(const Line *line, uint64_t samplerate, UartReading *reading)
 
 	double measured = measured_rate(&trial, samplerate);
 	uint64_t standard = nearest_rate(standard_rates, measured, RATE_TOLERANCE);
-	bool has_telling_rate = standard && standard != LOW_SPEED_USB_RATE;
+	bool has_telling_rate = standard && standard <= HIGHEST_TELLING_RATE;
 	UartFormat format = with_parity(&trial);
 
 	if (!uart_is_convincing(&trial, format.data_bits, has_telling_rate, line->deglitched) ||
