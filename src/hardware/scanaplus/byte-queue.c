@@ -79,7 +79,9 @@ size_t byte_queue_pop(ByteQueue *queue, uint8_t *bytes, size_t room)
 		if (block->start == BLOCK_BYTES)
 			g_free(g_queue_pop_head(&queue->blocks));
 		queue->size -= count;
-		g_cond_signal(&queue->has_room);
+		/* Waking the other thread for each slice would cost two switches each time. */
+		if (queue->size <= queue->bound / 2)
+			g_cond_signal(&queue->has_room);
 	}
 	g_mutex_unlock(&queue->lock);
 	return count;

@@ -16,7 +16,7 @@ void byte_queue_free(ByteQueue *queue);
 size_t byte_queue_push(ByteQueue *queue, const uint8_t *bytes, size_t size);
 size_t byte_queue_pop(ByteQueue *queue, uint8_t *bytes, size_t room);
 
-/* Returns when there is room, or after `timeout_us`. */
+/* If it is full, waits until half of it is free, or for `timeout_us`. */
 void byte_queue_wait_for_room(ByteQueue *queue, gint64 timeout_us);
 
 size_t byte_queue_high_water(ByteQueue *queue);
