@@ -199,12 +199,25 @@ static void add_glitches(ProbeCase *probe)
 	*clean = spoiled;
 }
 
+/* A glitch of one sample can be told only from true pulses that are several times as long. */
+static bool has_short_pulses(ProbeCase *probe)
+{
+	g_autoptr(Survey) survey = probe_case_survey(probe);
+
+	for (guint i = 0; i < probe->recording.logic->len; i++)
+		if (count_below(survey->tracks[i].meter->pulses, 6))
+			return true;
+	return false;
+}
+
 static void test_glitches(void)
 {
 	for (guint32 seed = 0; seed < seeds(48); seed++) {
 		g_autoptr(ProbeCase) probe = probe_case_new(seed);
 
 		buses[seed % G_N_ELEMENTS(buses)](probe, 0);
+		if (has_short_pulses(probe))
+			continue;
 		add_glitches(probe);
 		probe_case_check(probe);
 	}
