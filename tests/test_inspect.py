@@ -177,6 +177,12 @@ class Inspection(Case):
         self.assertEqual((report["samplerate"], report["channels"][0]["frequency"]), (None, None))
         self.assertRegex(self.cli("-I", "binary", "-i", "in.bin", "-O", "inspect").text, "1 in 4 samples")
 
+    def test_beside_a_decoder(self):
+        both = [*SIMULATED, "-P", "uart:rx=1", "-B", "uart=rx", "-O", "inspect"]
+        self.assertIn("give the report a file", self.cli(*both, status=1).said)
+        self.assertIn("Hello", self.cli(*both, "-o", "report.txt").text)
+        self.assertIn("-P i2c:scl=6:sda=7", (self.folder / "report.txt").read_text())
+
     def test_a_setup_file_that_cannot_be_written(self):
         said = self.cli(*SIMULATED, "-O", "inspect:pvs=missing/in.pvs", status=1).said
         self.assertIn("missing/in.pvs", said)

@@ -58,5 +58,10 @@ bool job_check(const CliJob *job, GError **error)
 	for (size_t i = 0; i < job->stack_count; i++)
 		if (!check_stack(&job->stacks[i], error))
 			return false;
+	if (job->displaced_report)
+		return fail(error, ERROR_ARGUMENT,
+		            "-P and -O %s would both write to standard output; leave one out, or "
+		            "give the report a file with -o",
+		            job->displaced_report);
 	return check_report(job, error) && check_samples_file(job, error);
 }

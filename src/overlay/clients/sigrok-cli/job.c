@@ -93,7 +93,8 @@ static void read_output(CliJob *job, const char *given)
 	                       : job->output_file ? output_id_for_file(job->output_file)
 	                                          : "bits";
 	g_autofree char *id = g_strndup(argument, strcspn(argument, ":"));
-	bool is_table = !job->shows && output_format_named(id) && output_format_named(id)->rows;
+	const OutputFormat *format = job->shows ? NULL : output_format_named(id);
+	bool is_table = format && format->rows;
 
 	job->output_goes_by_name = !given && job->output_file;
 	job->table = read_module(is_table ? argument : NULL);
@@ -104,6 +105,8 @@ static void read_output(CliJob *job, const char *given)
 		job->samples_file = samples;
 		argument = output_id_for_file(job->samples_file);
 	} else if (is_table || job->shows || (job->stack_count && !job->output_file)) {
+		job->displaced_report =
+			format && format->is_report && !is_table ? format->id : NULL;
 		argument = NULL;
 	}
 	job->output = read_module(argument);

@@ -25,6 +25,9 @@ typedef struct {
 	/* The output that gets samples, with the client's default filled in; without id if none. */
 	CliModule output;
 	bool output_goes_by_name; /* there is no -O, so the name after -o has chosen it */
+	/* A report on the samples that gets none, since the decoders' text takes its place; or
+	 * NULL. */
+	const char *displaced_report;
 	/* The format of rows; without id if none. Then `output` is for its option `samples`. */
 	CliModule table;
 	const char *samples_file;
