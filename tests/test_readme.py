@@ -9,7 +9,7 @@ README = (SOURCE / "README.md").read_text()
 
 
 class Readme(Case):
-    @needs("sigrok-cli")
+    @needs("sigrok-cli", "jq")
     def test_examples(self):
         blocks = "".join(re.findall(r"^```console\n(.*?)^```", README, re.S | re.M))
         examples = re.split(r"^\$ ", blocks, flags=re.M)[1:]
