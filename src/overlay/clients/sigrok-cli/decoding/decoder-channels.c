@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/decoder-channels.h"
+#include "overlay/clients/sigrok-cli/decoding/decoder-channels.h"
 
 #include <stdio.h>
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/shown-classes.h"
+#include "overlay/clients/sigrok-cli/decoding/shown-classes.h"
 
 #include "overlay/clients/sigrok-cli/job.h"
 

@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/decoder-hooks.h"
+#include "overlay/clients/sigrok-cli/decoding/decoder-hooks.h"
 
-#include "overlay/clients/sigrok-cli/annotation-buffer.h"
-#include "overlay/clients/sigrok-cli/annotation-printer.h"
-#include "overlay/clients/sigrok-cli/decoder-channels.h"
-#include "overlay/clients/sigrok-cli/decoder-options.h"
-#include "overlay/clients/sigrok-cli/decoding-outcome.h"
-#include "overlay/clients/sigrok-cli/frame-decoding.h"
-#include "overlay/clients/sigrok-cli/shown-classes.h"
-#include "overlay/clients/sigrok-cli/table-job.h"
+#include "overlay/clients/sigrok-cli/decoding/annotation-buffer.h"
+#include "overlay/clients/sigrok-cli/decoding/annotation-printer.h"
+#include "overlay/clients/sigrok-cli/decoding/decoder-channels.h"
+#include "overlay/clients/sigrok-cli/decoding/decoder-options.h"
+#include "overlay/clients/sigrok-cli/decoding/decoding-outcome.h"
+#include "overlay/clients/sigrok-cli/decoding/frame-decoding.h"
+#include "overlay/clients/sigrok-cli/decoding/shown-classes.h"
+#include "overlay/clients/sigrok-cli/outputs/table-job.h"
 #include "overlay/library/failure.h"
 
 /* No samples have come when decoders are set up, so there is no output to close before an exit. */

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/decoder-list.h"
+#include "overlay/clients/sigrok-cli/decoding/decoder-list.h"
 
 static GSList *decoders;
 

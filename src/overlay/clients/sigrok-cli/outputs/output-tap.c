@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/output-tap.h"
+#include "overlay/clients/sigrok-cli/outputs/output-tap.h"
 
 /* sigrok-cli has one session, on one thread. */
 static GSList *outputs;

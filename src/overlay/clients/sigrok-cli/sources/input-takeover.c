@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/input-takeover.h"
+#include "overlay/clients/sigrok-cli/sources/input-takeover.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/decoding-outcome.h"
+#include "overlay/clients/sigrok-cli/decoding/decoding-outcome.h"
 
 #include "base/error.h"
-#include "overlay/clients/sigrok-cli/annotation-buffer.h"
+#include "overlay/clients/sigrok-cli/decoding/annotation-buffer.h"
 #include "overlay/clients/sigrok-cli/job.h"
 #include "overlay/decoding/decode-library.h"
 #include "overlay/decoding/decoding.h"

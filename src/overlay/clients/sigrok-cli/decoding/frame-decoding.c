@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/frame-decoding.h"
+#include "overlay/clients/sigrok-cli/decoding/frame-decoding.h"
 
 #include "base/error.h"
 #include "overlay/clients/sigrok-cli/job.h"
-#include "overlay/clients/sigrok-cli/table-job.h"
+#include "overlay/clients/sigrok-cli/outputs/table-job.h"
 #include "overlay/decoding/decode-library.h"
 #include "overlay/decoding/decoding.h"
 #include "overlay/library/failure.h"

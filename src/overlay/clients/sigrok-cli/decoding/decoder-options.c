@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/decoder-options.h"
+#include "overlay/clients/sigrok-cli/decoding/decoder-options.h"
 
 #include "base/choice.h"
 #include "overlay/decoding/decode-library.h"

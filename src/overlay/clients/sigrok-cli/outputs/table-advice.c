@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/table-advice.h"
+#include "overlay/clients/sigrok-cli/outputs/table-advice.h"
 
 #include "base/error.h"
 #include "overlay/clients/sigrok-cli/job.h"

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/source-switches.h"
+#include "overlay/clients/sigrok-cli/sources/source-switches.h"
 
 #include "base/duration.h"
 #include "base/error.h"
 #include "base/interrupt.h"
 #include "bus/transform.h"
-#include "overlay/clients/sigrok-cli/file-settings.h"
 #include "overlay/clients/sigrok-cli/job.h"
+#include "overlay/clients/sigrok-cli/sources/file-settings.h"
 #include "overlay/library/failure.h"
 #include "overlay/sessions/device.h"
 

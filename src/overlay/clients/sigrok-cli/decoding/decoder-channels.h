@@ -7,7 +7,7 @@
 
 #include <stdbool.h>
 
-#include "overlay/clients/sigrok-cli/decoder-list.h"
+#include "overlay/clients/sigrok-cli/decoding/decoder-list.h"
 
 /* Once sigrok-cli has made a stack's lowest instance. */
 void decoder_channels_expect_stack(void);

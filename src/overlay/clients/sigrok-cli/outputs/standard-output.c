@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/standard-output.h"
+#include "overlay/clients/sigrok-cli/outputs/standard-output.h"
 
 #include <poll.h>
 #include <signal.h>
@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 #include "base/error.h"
-#include "overlay/clients/sigrok-cli/annotation-buffer.h"
+#include "overlay/clients/sigrok-cli/decoding/annotation-buffer.h"
 #include "overlay/library/failure.h"
 #include "overlay/sessions/session.h"
 

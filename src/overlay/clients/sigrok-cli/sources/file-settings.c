@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/file-settings.h"
+#include "overlay/clients/sigrok-cli/sources/file-settings.h"
 
 #include "base/duration.h"
 #include "base/error.h"

@@ -1,11 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/table-job.h"
+#include "overlay/clients/sigrok-cli/outputs/table-job.h"
 
 #include "base/error.h"
 #include "bus/protocol-inputs.h"
-#include "overlay/clients/sigrok-cli/decoder-list.h"
-#include "overlay/clients/sigrok-cli/shown-classes.h"
-#include "overlay/clients/sigrok-cli/table-advice.h"
+#include "overlay/clients/sigrok-cli/decoding/decoder-list.h"
+#include "overlay/clients/sigrok-cli/decoding/shown-classes.h"
+#include "overlay/clients/sigrok-cli/outputs/table-advice.h"
 #include "overlay/decoding/decode-library.h"
 #include "overlay/library/failure.h"
 #include "overlay/modules.h"

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/annotation-buffer.h"
+#include "overlay/clients/sigrok-cli/decoding/annotation-buffer.h"
 
 #include <errno.h>
 #include <stdatomic.h>

@@ -1,10 +1,10 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
-#include "overlay/clients/sigrok-cli/annotation-printer.h"
+#include "overlay/clients/sigrok-cli/decoding/annotation-printer.h"
 
 #include <string.h>
 
 #include "output/number-text.h"
-#include "overlay/clients/sigrok-cli/annotation-buffer.h"
+#include "overlay/clients/sigrok-cli/decoding/annotation-buffer.h"
 #include "overlay/decoding/decode-library.h"
 
 enum { LABEL_BYTES = 32, SHORT_TEXT_BYTES = 32 };
