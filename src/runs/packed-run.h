@@ -19,8 +19,11 @@ static inline uint8_t *packed_run_begin(uint8_t *at, uint64_t length)
 {
 	uint16_t short_length = length <= UINT16_MAX ? (uint16_t)length : 0;
 
-	at = mempcpy(at, &short_length, sizeof(short_length));
-	return short_length ? at : mempcpy(at, &length, sizeof(length));
+	memcpy(at, &short_length, sizeof(short_length));
+	if (short_length)
+		return at + sizeof(short_length);
+	store_word(at + sizeof(short_length), length);
+	return at + MOST_PACKED_LENGTH_BYTES;
 }
 
 /* Takes the next run, and returns its state; NULL after the last. */
