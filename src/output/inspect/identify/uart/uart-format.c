@@ -133,11 +133,19 @@ static bool is_length_open(const Line *line, const UartTrial *trial)
 	        uart_try(line, longer, JUDGED_EDGES).errors <= trial->errors);
 }
 
+/* One period without a pause carries no words, though its pulses may decode as some. */
+static bool is_steady_tone(const Line *line, double bit_time)
+{
+	Rhythm rhythm = pulse_meter_rhythm(line->meter);
+
+	return rhythm.kind == RHYTHM_STEADY && rhythm.period < 2 * UART_MOST_BITS * bit_time;
+}
+
 bool uart_read_line(const Line *line, uint64_t samplerate, UartReading *reading)
 {
 	UartTrial trial = best_trial(line, samplerate);
 
-	if (uart_trial_fit(&trial) < 0.4)
+	if (uart_trial_fit(&trial) < 0.4 || is_steady_tone(line, trial.format.bit_time))
 		return false;
 	trial = uart_try(line, trial.format, JUDGED_EDGES);
 
