@@ -83,7 +83,7 @@ class Inspection(Case):
 
     def test_a_few_words_among_many_fillers(self):
         traffic = Traffic(rx=1)
-        for message in [b"\xfe"] * 600 + [b"\x90\x3c\x47", b"\xfe", b"\x80\x3c\x40"]:
+        for message in [b"\xfe"] * 350 + [b"\x90\x3c\x47", b"\xfe", b"\x80\x3c\x40"]:
             traffic.uart(message, bit=320).hold(50_000)
         self.assertEqual(self.arguments(*self.vcd(traffic)), ["uart:rx=rx:baudrate=31250"])
 

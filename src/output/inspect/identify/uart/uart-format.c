@@ -38,14 +38,14 @@ static UartFormat with_parity(const UartTrial *trial)
 {
 	UartFormat format = trial->format;
 	/* Beside an error, a frame or two may pass for good that are not. */
-	size_t strays = trial->good / 32 + MIN(2 * MIN(trial->errors, 2), trial->good / 8);
+	size_t strays = trial->counted / 32 + MIN(2 * MIN(trial->errors, 2), trial->counted / 8);
 
 	if (format.data_bits > UART_USUAL_BITS ||
 	    (format.data_bits > LEAST_BITS && trial->top_bit_words > strays &&
 	     has_telling_words(trial, WORDS_FOR_PARITY))) {
 		if (trial->odd_words <= strays)
 			format.parity = UART_PARITY_EVEN;
-		else if (trial->good - trial->odd_words <= strays)
+		else if (trial->counted - trial->odd_words <= strays)
 			format.parity = UART_PARITY_ODD;
 		else if (!trial->top_bit_words)
 			format.parity = UART_PARITY_ZERO;
@@ -78,7 +78,7 @@ static UartTrial try_lengths(const Line *line, double bit_time, bool is_inverted
 		return trials[UART_USUAL_BITS];
 	/* A ninth bit that is nearly always high is the stop bit, now and then misread. */
 	if (shortest == UART_USUAL_BITS + 1 && trials[shortest].good >= 32 &&
-	    16 * trials[shortest].top_bit_words >= 15 * trials[shortest].good &&
+	    16 * trials[shortest].top_bit_words >= 15 * trials[shortest].counted &&
 	    with_parity(&trials[shortest]).parity == UART_PARITY_NONE)
 		return trials[UART_USUAL_BITS];
 	return trials[shortest];

@@ -69,14 +69,14 @@ static void count_good(Reader *reader, const Frame *frame, uint64_t word)
 	trial->good_edges += frame->count;
 	trial->distinct_words += !reader->repeats[word];
 	trial->breaks -= reader->follows_break && word == LIN_SYNC;
-	trial->odd_words += (size_t)__builtin_parityll(word);
-	trial->top_bit_words += word >> (trial->format.data_bits - 1);
 	if (frame->count == 2) {
 		trial->lone_words++;
 		trial->lone_pulses[frame->places[1]]++;
 	}
 	if (reader->repeats[word] < MOST_REPEATS) {
 		reader->repeats[word]++;
+		trial->odd_words += (size_t)__builtin_parityll(word);
+		trial->top_bit_words += word >> (trial->format.data_bits - 1);
 		count_pulses(trial, frame);
 	}
 	bit_count_add(&trial->bits, (double)(frame->edges[last_fall] - frame->edges[0]),

@@ -31,11 +31,11 @@ typedef struct {
 	BitCount bits;
 	Glimpse glimpse;
 	size_t distinct_words;
-	size_t odd_words, top_bit_words; /* with an odd number of ones; with the highest bit set */
 	size_t lone_words, lone_pulses[UART_MOST_BITS + 2]; /* with one low pulse; by its length */
 	/* From here on a word counts only a few times, lest a filler drown the others. */
 	size_t counted;
-	size_t patterned; /* with more than one low pulse */
+	size_t odd_words, top_bit_words; /* with an odd number of ones; with the highest bit set */
+	size_t patterned;                /* with more than one low pulse */
 	/* By level, where 0 is that of the start bit, and by length in bits. */
 	size_t pulses[2][UART_MOST_BITS + 2];
 	size_t periods[UART_MOST_BITS + 2]; /* from one falling edge to the next */
