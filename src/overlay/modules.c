@@ -19,8 +19,8 @@
 const Driver *const module_drivers[] = { &scanaplus_driver, NULL };
 const InputFormat *const module_inputs[] = { &srzip_input, &sal_input, &dsl_input, &fst_input,
 	                                     &vcd_input,   &csv_input, NULL };
-const OutputFormat *const module_outputs[] = { &srzip_output, &vcd_output,   &csv_output,
-	                                       &jsonl_output, &table_output, &pcapng_output,
+const OutputFormat *const module_outputs[] = { &srzip_output,   &vcd_output,   &csv_output,
+	                                       &jsonl_output,   &table_output, &pcapng_output,
 	                                       &inspect_output, NULL };
 
 const InputFormat *input_format_named(const char *id)

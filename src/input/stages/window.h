@@ -10,9 +10,9 @@ typedef struct {
 	uint64_t start;
 	uint64_t stop;     /* UINT64_MAX: none */
 	uint64_t position; /* of the next run */
-	bool is_limited;         /* skip= or stop= is given */
-	bool has_begun; /* some run has reached into the window */
-	const char *unit; /* for messages */
+	bool is_limited;   /* skip= or stop= is given */
+	bool has_begun;    /* some run has reached into the window */
+	const char *unit;  /* for messages */
 } Window;
 
 #define OPEN_WINDOW ((Window){ .stop = UINT64_MAX })
