@@ -214,6 +214,32 @@ class Printing(CliCase):
             self.assert_as_stock(*self.spi(), *first, *second)
 
 
+class LongTransfers(CliCase):
+    def transfers(self, *lengths):
+        """Transfers of that many 8-bit words, at two samples a bit."""
+        words = [bytes(level << 1 | clock for level in bits(word, 8) for clock in (0, 1))
+                 for word in range(256)]
+        chance = random.Random(1)
+        self.write("in", b"\4".join(b"".join(words[word] for word in chance.randbytes(length))
+                                    for length in (*lengths, 0)))
+        return "-I", f"binary:samplerate={RATE}", "-i", "in"
+
+    def test_their_texts_and_packets_are_whole_with_and_without_a_temporary_file(self):
+        lengths = 3, 100_000, 2
+        job = (*self.transfers(*lengths), "-P", "spi:clk=0:mosi=1:cs=2,echo", "-A", "spi=mosi-transfer,echo",
+               "--protocol-decoder-samplenum")
+        chance, start, wanted = random.Random(1), 0, []
+        for length in lengths:
+            words, span = chance.randbytes(length), f"{start}-{start + 16 * length}"
+            entries = ", ".join(f"Data(ss={start + 16 * i + 1}, es={start + 16 * i + 17}, val={word})"
+                                for i, word in enumerate(words))
+            wanted += [f"{span} spi-1: {words.hex(' ').upper()}", f"['TRANSFER', [{entries}], []]"]
+            start += 16 * length + 1
+        for env in {}, {"TMPDIR": "/nonexistent"}:
+            got = re.findall(r".* spi-1: .*|\['TRANSFER'.*\]", self.cli(*job, env=env).text)
+            self.assertTrue(got == wanted, [line[:80] for line in got])
+
+
 class Choice(CliCase):
     def hello(self):
         return self.source(Traffic(rx=1).uart(b"\x90\x40\x40").hold(5000))

@@ -4,6 +4,7 @@
 
 #include "decode/stand-ins/objects.h"
 #include "decode/stand-ins/source-digest.h"
+#include "decode/stand-ins/spi-transfer.h"
 #include "decode/stand-ins/spi-words.h"
 #include "protocols/spi/spi.h"
 
@@ -23,7 +24,7 @@ typedef struct {
 	size_t word_size;
 	char *word_text;
 	uint64_t selected_at;
-	SpiTransfer transfers[SPI_DIRECTIONS]; /* without words if nobody wants them */
+	SpiTransfer transfers[SPI_DIRECTIONS]; /* not kept if nobody wants them */
 	PyObject *entry_type;
 } State;
 
@@ -84,7 +85,7 @@ static void put_word(State *state, const SpiEvent *event)
 	for (int i = 0; i < SPI_DIRECTIONS; i++) {
 		if (event->words[i])
 			outlet_put_bytes(outlet, span, i, event->words[i], state->word_size);
-		if (state->transfers[i].words)
+		if (spi_transfer_is_kept(&state->transfers[i]))
 			spi_transfer_add(&state->transfers[i], span, event->words[i]);
 	}
 	if (outlet_begin_packets(outlet))
@@ -107,7 +108,8 @@ static void put_transfer(State *state, Span span)
 	SpiTransfer *transfers = state->transfers;
 
 	for (int i = 0; i < SPI_DIRECTIONS; i++) {
-		if (!transfers[i].words || !outlet_shows(state->outlet, TRANSFER + i))
+		if (!spi_transfer_is_kept(&transfers[i]) ||
+		    !outlet_shows(state->outlet, TRANSFER + i))
 			continue;
 
 		g_autofree char *text = spi_transfer_text(&transfers[i]);
@@ -119,7 +121,7 @@ static void put_transfer(State *state, Span span)
 		                  spi_transfer_list(&transfers[SPI_MOSI], state->entry_type),
 		                  spi_transfer_list(&transfers[SPI_MISO], state->entry_type));
 	for (int i = 0; i < SPI_DIRECTIONS; i++)
-		if (transfers[i].words)
+		if (spi_transfer_is_kept(&transfers[i]))
 			spi_transfer_restart(&transfers[i]);
 }
 

@@ -35,9 +35,20 @@ static GString *text_with_room(void)
 	return held;
 }
 
+/* A text that would fill the buffer by itself is not copied, since it may be of any length. */
+static void add_text(const char *text, size_t size)
+{
+	if (size < MOST_HELD_BYTES) {
+		g_string_append_len(text_with_room(), text, (gssize)size);
+		return;
+	}
+	pass_on();
+	note_outcome(fwrite(text, 1, size, real_stdout) == size);
+}
+
 static ssize_t collect(G_GNUC_UNUSED void *unused, const char *text, size_t size)
 {
-	g_string_append_len(text_with_room(), text, (gssize)size);
+	add_text(text, size);
 	return (ssize_t)size;
 }
 

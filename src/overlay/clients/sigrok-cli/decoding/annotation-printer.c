@@ -7,7 +7,7 @@
 #include "overlay/clients/sigrok-cli/decoding/annotation-buffer.h"
 #include "overlay/decoding/decode-library.h"
 
-enum { LABEL_BYTES = 32, SHORT_TEXT_BYTES = 32 };
+enum { LABEL_BYTES = 32, SHORT_TEXT_BYTES = 32, HUGE_TEXT_BYTES = 64 << 10 };
 
 typedef enum { UNTRIED, PLAIN, NUMBERED, LEFT_TO_CLIENT } Form;
 
@@ -58,7 +58,13 @@ static inline Source *source_of(struct srd_pd_output *output)
 	return latest_source;
 }
 
-static inline void add_annotation(GString *buffer, const Source *source, Form form,
+static bool is_huge(const char *text)
+{
+	return strnlen(text, HUGE_TEXT_BYTES) == HUGE_TEXT_BYTES;
+}
+
+/* Returns false, and adds nothing, if a copy of the text would take much memory. */
+static inline bool add_annotation(GString *buffer, const Source *source, Form form,
                                   const struct srd_proto_data *event)
 {
 	const char *text = ((const struct srd_proto_data_annotation *)event->data)->ann_text[0];
@@ -75,25 +81,27 @@ static inline void add_annotation(GString *buffer, const Source *source, Form fo
 	/* Most texts are too short to be worth a call, and have just been written byte by byte. */
 	for (; text[size] && size < SHORT_TEXT_BYTES; size++)
 		out[size] = text[size];
+	if (text[size] && is_huge(text))
+		return false;
 	buffer->len = (size_t)(out + size - buffer->str);
 	if (text[size])
 		g_string_append(buffer, text + size);
 	g_string_append_c(buffer, '\n');
+	return true;
 }
 
-static inline void add_output(GString *buffer, const Source *source, Form form,
+static inline bool add_output(GString *buffer, const Source *source, Form form,
                               const struct srd_proto_data *event)
 {
 	const struct srd_proto_data_binary *binary = event->data;
 
-	if (client.output_type == SRD_OUTPUT_ANN) {
-		add_annotation(buffer, source, form, event);
-		return;
-	}
+	if (client.output_type == SRD_OUTPUT_ANN)
+		return add_annotation(buffer, source, form, event);
 	if (binary->size == 1)
 		g_string_append_c(buffer, (char)*binary->data);
 	else
 		g_string_append_len(buffer, (const char *)binary->data, (gssize)binary->size);
+	return true;
 }
 
 static Form try_client(const Source *source, struct srd_proto_data *event)
@@ -105,7 +113,8 @@ static Form try_client(const Source *source, struct srd_proto_data *event)
 	client.cb(event, client.cb_data);
 	for (Form form = PLAIN; form <= NUMBERED; form++) {
 		g_string_truncate(ours, 0);
-		add_output(ours, source, form, event);
+		if (!add_output(ours, source, form, event))
+			return UNTRIED;
 		if (buffer->len == before + ours->len &&
 		    !memcmp(buffer->str + before, ours->str, ours->len))
 			return form;
@@ -130,12 +139,10 @@ static void print(struct srd_proto_data *event, void *data)
 	int class = class_of(event);
 	Form form = buffer && class >= 0 ? source->forms[class] : LEFT_TO_CLIENT;
 
-	if (form == LEFT_TO_CLIENT)
-		client.cb(event, data);
-	else if (form == UNTRIED)
+	if (form == UNTRIED)
 		source->forms[class] = try_client(source, event);
-	else
-		add_output(buffer, source, form, event);
+	else if (form == LEFT_TO_CLIENT || !add_output(buffer, source, form, event))
+		client.cb(event, data);
 }
 
 struct srd_pd_callback annotation_printer_wrap(struct srd_pd_callback callback)
