@@ -169,6 +169,14 @@ class Misreads(CliCase):
             traffic.hold(25, scl=0).hold(25, sda=level).hold(50, scl=1)
         self.assertEqual(self.decoded(traffic, I2C, "i2c=address-write"), ["Write", "Address write: 50"])
 
+    def test_a_can_fd_capture_that_ends_before_the_crc_keeps_its_data(self):
+        # The rate switches so late that the next edge could also be the one after a recessive ESI.
+        traffic = Traffic(can=1).can_fd_head(0x123, 2, b"\x5a\xa5", True, brs_samples=13)
+        self.write("in", traffic.samples()[:-1000])
+        job = "-I", f"binary:samplerate={RATE}", "-i", "in", "-P", "can:can_rx=0", "-A", "can=dlc:data"
+        self.assertIn("Data byte 1: 0xa5", self.cli(*job).text)
+        self.assert_as_stock(*job)
+
     def test_a_remote_frame_has_no_data(self):
         traffic = Traffic(can=1).can(0x124, b"..", is_remote=True).can(0x125, b"\x5a")
         self.assertEqual(self.decoded(traffic, CAN, "can=dlc:data:warnings"),

@@ -85,12 +85,13 @@ class Traffic:
             self.hold(10, can=level)
         return self
 
-    def can_fd_head(self, number, code, data, switches_rate):
+    def can_fd_head(self, number, code, data, switches_rate, brs_samples=9):
         """A CAN FD frame at 1 and 2 Mbit/s, which breaks off after its data."""
         is_extended = number > 0x7FF
         head = [*can_start(number, is_extended), *[0] * (2 - is_extended), 1, 0]
         rest = [switches_rate, 0, *bits(code, 4), *(bit for byte in data for bit in bits(byte, 8))]
         brs = len(stuffed(head))
         for index, level in enumerate(stuffed(head + rest)):
-            self.hold(10 if index < brs or not switches_rate else 9 if index == brs else 5, can=level)
+            fast = brs_samples if index == brs else 5
+            self.hold(10 if index < brs or not switches_rate else fast, can=level)
         return self.hold(1000, can=1)

@@ -112,7 +112,7 @@ int stacks_send(Stacks *stacks, struct srd_session *session, uint64_t start, con
 		if (member->instance->is_replaced) {
 			status = stand_in_send(member->stand_in, start, samples);
 			if (status == SRD_OK && !stacks->context->host->tells_end)
-				stand_in_finish(member->stand_in);
+				stand_in_finish_chunk(member->stand_in);
 		} else if (member->is_bottom && !has_sent_to_python) {
 			has_sent_to_python = true;
 			status = send_to_python(stacks, session, start, samples);

@@ -273,10 +273,16 @@ static void feed(void *state, const NarrowRun *runs, size_t count)
 	can_feed(((State *)state)->can, runs, count);
 }
 
+static void finish(void *state)
+{
+	can_finish(((State *)state)->can);
+}
+
 const StandInKind can_stand_in = {
 	.id = "can",
 	.digest = "4cd5b39d4e9c4bbafa0c77d79025a5ce",
 	.start = start,
 	.free = free_state,
 	.feed = feed,
+	.finish = finish,
 };

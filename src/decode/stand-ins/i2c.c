@@ -190,4 +190,5 @@ const StandInKind i2c_stand_in = {
 	.feed = feed,
 	.assume_levels = assume_levels,
 	.finish = finish,
+	.finish_chunk = finish,
 };

@@ -18,6 +18,8 @@ typedef struct {
 	/* These may be NULL: the levels before sample 0, and the end of the samples. */
 	void (*assume_levels)(void *state, uint64_t levels);
 	void (*finish)(void *state);
+	/* The same for a chunk that may or may not be the last. NULL if that would do harm. */
+	void (*finish_chunk)(void *state);
 } StandInKind;
 
 extern const StandInKind can_stand_in, i2c_stand_in, spi_stand_in, uart_stand_in;

@@ -148,9 +148,19 @@ int stand_in_send(StandIn *stand_in, uint64_t start, const Samples *samples)
 	return context->cancels ? SRD_ERR_TERM_REQ : SRD_OK;
 }
 
+static void finish_with(StandIn *stand_in, void (*finish)(void *state))
+{
+	if (stand_in->state && finish)
+		finish(stand_in->state);
+	python_lock_release(&stand_in->outlet.lock);
+}
+
 void stand_in_finish(StandIn *stand_in)
 {
-	if (stand_in->state && stand_in->kind->finish)
-		stand_in->kind->finish(stand_in->state);
-	python_lock_release(&stand_in->outlet.lock);
+	finish_with(stand_in, stand_in->kind->finish);
+}
+
+void stand_in_finish_chunk(StandIn *stand_in)
+{
+	finish_with(stand_in, stand_in->kind->finish_chunk);
 }

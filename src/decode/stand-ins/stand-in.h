@@ -20,5 +20,8 @@ int stand_in_send(StandIn *stand_in, uint64_t start, const Samples *samples);
 /* Reports what it has held back to see the samples that follow. */
 void stand_in_finish(StandIn *stand_in);
 
+/* For a client that does not tell whether more samples follow. */
+void stand_in_finish_chunk(StandIn *stand_in);
+
 /* Goes back to before the first sample. */
 void stand_in_reset(StandIn *stand_in);

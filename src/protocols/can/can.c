@@ -119,7 +119,8 @@ void can_finish(Can *can)
 {
 	if (!can->held_count)
 		return;
-	give_verdict(can, false, can->trial.position - 1);
+	/* The trial has met no error, and a dominant ESI is by far the more common. */
+	give_verdict(can, true, can->trial.position - 1);
 	end_trial(can);
 }
 
