@@ -208,7 +208,7 @@ void probe_i2s(ProbeCase *probe, double delay)
 	probe_case_add_wave(probe, wave);
 }
 
-void probe_ps2(ProbeCase *probe, double delay)
+static void draw_ps2(ProbeCase *probe, double delay, bool is_held)
 {
 	uint64_t clock = add_line(probe), data = add_line(probe);
 	double quarter = PROBE_RATE / random_between(probe->random, 1e4, 1.67e4) / 4;
@@ -223,7 +223,75 @@ void probe_ps2(ProbeCase *probe, double delay)
 			wave_hold(&wave, clock, false, 2 * quarter);
 			wave_hold(&wave, clock, true, quarter);
 		}
-		wave_wait(&wave, random_between(probe->random, 10, 1000) * quarter);
+		if (is_held) {
+			wave_wait(&wave, quarter);
+			wave_hold(&wave, clock, false, 20 * quarter);
+			wave_set(&wave, clock, true);
+		}
+		wave_wait(&wave, random_between(probe->random, is_held ? 100 : 10, 1000) * quarter);
+	}
+	probe_case_add_wave(probe, wave);
+}
+
+void probe_ps2(ProbeCase *probe, double delay)
+{
+	draw_ps2(probe, delay, false);
+}
+
+/* The host holds the clock low after each frame, until it has dealt with the byte. */
+void probe_held_ps2(ProbeCase *probe, double delay)
+{
+	draw_ps2(probe, delay, true);
+}
+
+static uint64_t with_parity(uint32_t value, unsigned bits)
+{
+	return value | (uint64_t)__builtin_parity(value) << bits;
+}
+
+/* Idle cycles fill each packet up to whole bytes, as with an adapter that is made for SPI. */
+void probe_swd(ProbeCase *probe, double delay)
+{
+	uint64_t clock = add_line(probe), data = add_line(probe);
+	double half_period = random_between(probe->random, 3, 100);
+	Wave wave = resting_wave(0, delay + 10 * half_period);
+	bool only_connects = g_rand_boolean(probe->random);
+
+	if (only_connects) {
+		clock_out(&wave, clock, data, UINT64_MAX, 56, half_period);
+		clock_out(&wave, clock, data, 0xe79e, 16, half_period);
+		clock_out(&wave, clock, data, UINT64_MAX >> 8, 64, half_period);
+		wave_hold(&wave, clock, false, 50 * half_period);
+	}
+	for (unsigned packets = only_connects ? 2 : 5 + random_below(probe->random, 40);
+	     packets--;) {
+		uint32_t request = random_below(probe->random, 16);
+		uint64_t word = with_parity(g_rand_int(probe->random), 32);
+
+		clock_out(&wave, clock, data, 0x381 | with_parity(request, 4) << 1, 12,
+		          half_period);
+		clock_out(&wave, clock, data, request & 2 ? word : word << 1, 36, half_period);
+		wave_hold(&wave, clock, false, 50 * half_period);
+	}
+	probe_case_add_wave(probe, wave);
+}
+
+/* A key of a remote control: a leader, and Manchester bits of which the fifth is twice as wide. */
+void probe_rc6(ProbeCase *probe, double delay)
+{
+	uint64_t line = add_line(probe);
+	uint32_t key = random_below(probe->random, 1 << 16);
+	double unit = PROBE_RATE * 444e-6;
+	Wave wave = resting_wave(line, delay + 50 * unit);
+
+	for (uint32_t press = 0; press < 6; press++) {
+		toggle(&wave, line, 6 * unit);
+		toggle(&wave, line, 2 * unit);
+		for (uint32_t i = 0, bits = 1 | press % 2 << 4 | key << 5; i < 21; i++) {
+			wave_hold(&wave, line, !(bits >> i & 1), i == 4 ? 2 * unit : unit);
+			toggle(&wave, line, i == 4 ? 2 * unit : unit);
+		}
+		wave_hold(&wave, line, true, 180 * unit);
 	}
 	probe_case_add_wave(probe, wave);
 }

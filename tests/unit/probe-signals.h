@@ -13,3 +13,4 @@ SignalDrawer probe_uart, probe_spi, probe_i2c, probe_can;
 SignalDrawer probe_idle_line, probe_clock, probe_noise, probe_pwm;
 SignalDrawer probe_pulse_code, probe_manchester, probe_one_wire, probe_usb, probe_carrier;
 SignalDrawer probe_i2s, probe_ps2, probe_mdio, probe_quadrature, probe_parallel_bus;
+SignalDrawer probe_held_ps2, probe_swd, probe_rc6;

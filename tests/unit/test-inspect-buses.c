@@ -55,6 +55,31 @@ static void test_lookalikes(void)
 	}
 }
 
+static void check_no_bus(SignalDrawer *draw)
+{
+	for (guint32 seed = 0; seed < seeds(40); seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+
+		draw(probe, 0);
+		probe_case_check(probe);
+	}
+}
+
+static void test_held_ps2_is_no_spi(void)
+{
+	check_no_bus(probe_held_ps2);
+}
+
+static void test_swd_is_no_spi(void)
+{
+	check_no_bus(probe_swd);
+}
+
+static void test_rc6_is_no_uart(void)
+{
+	check_no_bus(probe_rc6);
+}
+
 /* Draws on some of the lines of a bus, during its delay. Waves are merged by OR. */
 static void add_early_pulses(ProbeCase *probe, uint64_t line, int count, double longest)
 {
@@ -149,6 +174,51 @@ static void test_line_that_floats_at_first(void)
 	probe_case_check(probe);
 }
 
+static void test_dmx_with_lamps_off_or_fully_on(void)
+{
+	for (guint32 seed = 0; seed < 6; seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+		double bit = PROBE_RATE / 250000.0;
+		bool rest = seed % 2;
+		uint64_t line = probe_case_add_line(probe, "rx");
+		Wave wave = wave_new(rest ? line : 0);
+
+		wave_wait(&wave, 30 * bit);
+		for (int slot = 0; slot < 3 * 513; slot++) {
+			bool is_on = slot % 513 && random_below(probe->random, 2) < seed / 2;
+
+			if (slot % 513 == 0) {
+				wave_hold(&wave, line, !rest, 25 * bit);
+				wave_hold(&wave, line, rest, 3 * bit);
+			}
+			wave_hold(&wave, line, !rest, bit);
+			wave_hold(&wave, line, is_on == rest, 8 * bit);
+			wave_hold(&wave, line, rest, 2 * bit);
+		}
+		probe_case_add_wave(probe, wave);
+		g_ptr_array_add(probe->wanted, g_strconcat("uart:rx=rx0:baudrate=250000",
+		                                           rest ? "" : ":invert_rx=yes", NULL));
+		probe_case_check(probe);
+	}
+}
+
+/* Text has many short pulses too, but is no Manchester code. */
+static void test_short_text_at_an_odd_rate(void)
+{
+	g_autoptr(ProbeCase) probe = probe_case_new(1);
+	double bit = PROBE_RATE / 50000.0;
+	uint64_t line = probe_case_add_line(probe, "rx");
+	Wave wave = wave_new(line);
+
+	wave_wait(&wave, 50 * bit);
+	for (const char *letter = "temperature: 23.5 C\n"; *letter; letter++)
+		for (int i = 0; i < 10; i++)
+			wave_hold(&wave, line, (0x200 | *letter << 1) >> i & 1, bit);
+	probe_case_add_wave(probe, wave);
+	g_ptr_array_add(probe->wanted, g_strdup("uart:rx=rx0:baudrate=50000"));
+	probe_case_check(probe);
+}
+
 static void test_odd_rates_are_measured(void)
 {
 	for (guint32 seed = 0; seed < seeds(30); seed++) {
@@ -231,12 +301,18 @@ int main(int argc, char **argv)
 	g_test_add_func("/inspect/one-bus", test_one_bus);
 	g_test_add_func("/inspect/all-buses-at-once", test_all_buses_at_once);
 	g_test_add_func("/inspect/lookalikes", test_lookalikes);
+	g_test_add_func("/inspect/held-ps2-is-no-spi", test_held_ps2_is_no_spi);
+	g_test_add_func("/inspect/swd-is-no-spi", test_swd_is_no_spi);
+	g_test_add_func("/inspect/rc6-is-no-uart", test_rc6_is_no_uart);
+	g_test_add_func("/inspect/dmx-with-lamps-off-or-fully-on",
+	                test_dmx_with_lamps_off_or_fully_on);
 	g_test_add_func("/inspect/bus-that-speaks-late", test_bus_that_speaks_late);
 	g_test_add_func("/inspect/second-chip-in-the-middle-of-a-busy-clock",
 	                test_second_chip_in_the_middle_of_a_busy_clock);
 	g_test_add_func("/inspect/clock-that-speeds-up", test_clock_that_speeds_up);
 	g_test_add_func("/inspect/line-that-floats-at-first", test_line_that_floats_at_first);
 	g_test_add_func("/inspect/odd-rates-are-measured", test_odd_rates_are_measured);
+	g_test_add_func("/inspect/short-text-at-an-odd-rate", test_short_text_at_an_odd_rate);
 	g_test_add_func("/inspect/glitches", test_glitches);
 	return g_test_run();
 }

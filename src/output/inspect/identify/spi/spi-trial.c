@@ -3,14 +3,6 @@
 
 #include "output/inspect/identify/finding.h"
 
-/* A frame of MDIO has 64 bits: 32 ones, and then 01 or 00. */
-static void watch_for_mdio(SpiTrial *trial, uint8_t byte)
-{
-	trial->recent_bytes = trial->recent_bytes << 8 | byte;
-	trial->preambles +=
-		(trial->recent_bytes >> 7 & UINT64_C(0x1ffffffff)) == UINT64_C(0x1fffffffe);
-}
-
 static void take_word(SpiTrial *trial, const SpiEvent *event)
 {
 	trial->words++;
@@ -23,7 +15,7 @@ static void take_word(SpiTrial *trial, const SpiEvent *event)
 		for (size_t i = 0; i < spi_word_size(&trial->settings); i++)
 			word = word << 8 | event->words[direction][i];
 		glimpse_add(&trial->glimpses[direction], word);
-		watch_for_mdio(trial, (uint8_t)word);
+		other_buses_watch(&trial->other_buses[direction], word, trial->settings.word_bits);
 		trial->high_ends[0] += word >> (trial->settings.word_bits - 1);
 		trial->high_ends[1] += word & 1;
 	}
@@ -84,7 +76,8 @@ SpiTrial spi_try(const Line *clock, const SpiFraming *framing, const SpiWiring *
 
 static bool is_other_bus(const SpiTrial *trial, const SpiFraming *framing)
 {
-	bool is_mdio = 12 * trial->preambles > trial->words;
+	bool has_other_frames = other_buses_explain(&trial->other_buses[SPI_MOSI]) ||
+	                        other_buses_explain(&trial->other_buses[SPI_MISO]);
 	/* Any pattern that repeats is one word of some length, over and over. */
 	bool is_pattern = framing->word_bits != 8 && !glimpse_varies(&trial->glimpses[SPI_MOSI]) &&
 	                  !glimpse_varies(&trial->glimpses[SPI_MISO]);
@@ -92,7 +85,7 @@ static bool is_other_bus(const SpiTrial *trial, const SpiFraming *framing)
 	bool is_i2c = framing->word_bits == 9 && !framing->clock_rests_high &&
 	              8 * MIN(trial->high_ends[0], trial->high_ends[1]) <= trial->words;
 
-	return !framing->select && (is_mdio || is_pattern || is_i2c);
+	return !framing->select && (has_other_frames || is_pattern || is_i2c);
 }
 
 bool spi_is_convincing(const SpiTrial *trial, const SpiFraming *framing, size_t line_count)

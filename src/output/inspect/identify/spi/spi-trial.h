@@ -3,6 +3,7 @@
 #pragma once
 
 #include "output/inspect/identify/glimpse.h"
+#include "output/inspect/identify/spi/other-buses.h"
 #include "output/inspect/identify/spi/spi-wiring.h"
 
 /* The decoder's order, in which the data lines go by SpiDirection. */
@@ -12,13 +13,12 @@ typedef struct {
 	SpiSettings settings;
 	size_t words, selections, cut_selections;
 	Glimpse glimpses[SPI_DIRECTIONS];
-	size_t preambles;    /* of MDIO */
+	OtherBuses other_buses[SPI_DIRECTIONS];
 	size_t high_ends[2]; /* the words, on any line, whose first and whose last bit is high */
 	uint64_t late_start; /* see Finding */
 
 	size_t selected_words;
 	bool saw_select;
-	uint64_t recent_bytes;
 } SpiTrial;
 
 SpiTrial spi_try(const Line *clock, const SpiFraming *framing, const SpiWiring *wiring);

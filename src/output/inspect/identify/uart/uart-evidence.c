@@ -37,8 +37,10 @@ static bool is_other_code(const UartTrial *trial, bool has_standard_rate)
 	bool has_two_symbols = 4 * trial->lone_words > 3 * trial->good &&
 	                       (!has_standard_rate || share_outside(trial->lone_pulses, 1) > 0.2);
 	bool has_one_width = share_outside(low, 1) < 0.1;
-	bool is_manchester =
-		share_of_lengths(low, 1, 2) > 0.92 && share_of_lengths(high, 1, 2) > 0.92;
+	/* In a short message, the leader and a wide bit, as RC-6 has them, make up a greater share.
+	 */
+	bool is_manchester = MIN(share_of_lengths(low, 1, 2), share_of_lengths(high, 1, 2)) >
+	                     (has_standard_rate || trial->distinct_words >= 24 ? 0.92 : 0.88);
 	bool has_fixed_cells = share_outside(trial->periods, 1) < 0.1 && trial->patterned > 2;
 
 	return has_lone_pulses || has_two_symbols || has_one_width || is_manchester ||

@@ -12,6 +12,8 @@ enum { LEAST_BITS = 5, SCREENED_EDGES = 768, JUDGED_EDGES = 8192 };
  */
 enum { WORDS_FOR_PARITY = 17, WORDS_FOR_LENGTH = 12, WORDS_OF_MIXED_TEXT = 8, WORDS_OF_TEXT = 5 };
 
+enum { DMX_RATE = 250000, LEAST_DMX_SLOTS = 24 };
+
 #define LEAST_BIT_TIME 2
 /* A divider from a common crystal misses a standard rate by up to this. */
 #define RATE_TOLERANCE 0.03
@@ -141,7 +143,7 @@ static bool is_steady_tone(const Line *line, double bit_time)
 	return rhythm.kind == RHYTHM_STEADY && rhythm.period < 2 * UART_MOST_BITS * bit_time;
 }
 
-bool uart_read_line(const Line *line, uint64_t samplerate, UartReading *reading)
+static bool read_by_pulses(const Line *line, uint64_t samplerate, UartReading *reading)
 {
 	UartTrial trial = best_trial(line, samplerate);
 
@@ -167,4 +169,35 @@ bool uart_read_line(const Line *line, uint64_t samplerate, UartReading *reading)
 		reading->rate = standard;
 	reading->trial = try_rate(line, format, samplerate, reading->rate, 0);
 	return true;
+}
+
+/* Lamps that are off or fully on give too few kinds of pulse, but DMX has one format, and packets.
+ */
+static bool read_as_dmx(const Line *line, uint64_t samplerate, UartReading *reading)
+{
+	UartFormat format = { (double)samplerate / DMX_RATE, false, UART_USUAL_BITS,
+		              UART_PARITY_NONE };
+
+	for (int is_inverted = 0; is_inverted < 2 && format.bit_time >= LEAST_BIT_TIME;
+	     is_inverted++) {
+		format.is_inverted = is_inverted;
+
+		UartTrial trial = uart_try(line, format, JUDGED_EDGES);
+
+		/* The capture may end within a break. */
+		if (!trial.start_codes || trial.breaks > trial.start_codes + 1 ||
+		    trial.good < LEAST_DMX_SLOTS * trial.start_codes ||
+		    trial.good < 50 * trial.flaws)
+			continue;
+		*reading = (UartReading){ .rate = DMX_RATE,
+			                  .measured_rate = measured_rate(&trial, samplerate),
+			                  .trial = uart_try(line, format, 0) };
+		return true;
+	}
+	return false;
+}
+
+bool uart_read_line(const Line *line, uint64_t samplerate, UartReading *reading)
+{
+	return read_as_dmx(line, samplerate, reading) || read_by_pulses(line, samplerate, reading);
 }

@@ -69,6 +69,7 @@ static void count_good(Reader *reader, const Frame *frame, uint64_t word)
 	trial->good_edges += frame->count;
 	trial->distinct_words += !reader->repeats[word];
 	trial->breaks -= reader->follows_break && word == LIN_SYNC;
+	trial->start_codes += reader->follows_break && !word;
 	if (frame->count == 2) {
 		trial->lone_words++;
 		trial->lone_pulses[frame->places[1]]++;

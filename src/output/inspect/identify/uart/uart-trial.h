@@ -31,6 +31,7 @@ typedef struct {
 	BitCount bits;
 	Glimpse glimpse;
 	size_t distinct_words;
+	size_t start_codes; /* zeros after a break, with which DMX begins each packet */
 	size_t lone_words, lone_pulses[UART_MOST_BITS + 2]; /* with one low pulse; by its length */
 	/* From here on a word counts only a few times, lest a filler drown the others. */
 	size_t counted;
