@@ -58,9 +58,12 @@ class AsStock(Case):
                 self.write("in.sr", pack(members, method, zip64))
                 self.assert_as_stock("-i", "in.sr", "-O", "binary")
 
-    def test_another_input_format_is_ignored(self):
+    def test_another_input_format_gives_way_with_a_notice(self):
         self.write("in.vcd", SMALL_FILES["sr"])
-        self.assert_as_stock("-I", "binary", "-i", "in.vcd", "-O", "bits")
+        words = ["-I", "binary", "-i", "in.vcd", "-O", "bits"]
+        done = self.cli(*words)
+        self.assert_same(done.text, self.stock(*words).text)
+        self.assertIn("in spite of -I binary", done.said)
 
     def test_another_zip_is_no_session(self):
         self.write("in.zip", pack({"version": "2", "readme": "hello"}))
