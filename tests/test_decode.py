@@ -204,6 +204,8 @@ class Loading(DecodeCase):
     def test_an_unknown_library_gives_transactions_but_its_decoders_are_not_looked_into(self):
         source = (*SIMULATED, "--time", "3ms")
         self.assertIn("Hello", self.with_later_library(*source, "-P", "uart:rx=CH1", "-O", "jsonl").text)
+        self.cli(*source, "-o", "in.sr")
+        source = ("-i", "in.sr")
         self.assertIn("needs more channels",
                       self.with_later_library(*source, "-P", "i2c:scl=6", status=1).said)
         self.assertIn("to be built with",

@@ -144,7 +144,8 @@ const Protocol can_protocol = {
 	},
 	.types = types,
 	.faults = BIT(FAULT_CRC) | BIT(FAULT_STUFF) | BIT(FAULT_FORM) | BIT(FAULT_NO_ACK),
-	.number_fields = BIT(NUMBER_ID) | BIT(NUMBER_LENGTH) | BIT(NUMBER_EXTENDED) | BIT(NUMBER_FD) | BIT(NUMBER_BRS) | BIT(NUMBER_ESI),
+	.number_fields = BIT(NUMBER_ID) | BIT(NUMBER_LENGTH) | BIT(NUMBER_EXTENDED) |
+	                 BIT(NUMBER_FD) | BIT(NUMBER_BRS) | BIT(NUMBER_ESI),
 	.words_fields = BIT(WORDS_DATA),
 	.trigger_example = "can can_rx=1 nominal_bitrate=500000 when id=0x123 data=DEAD",
 	.open = open_state,
