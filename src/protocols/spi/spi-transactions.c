@@ -187,8 +187,12 @@ static const char *const bit_orders[] = { "msb-first", "lsb-first", NULL };
 
 const Protocol spi_protocol = {
 	.id = "spi",
-	.inputs = { [CLK] = { "clk", true }, [MISO] = { "miso", false }, [MOSI] = { "mosi",
-		                   false }, [CS] = { "cs", false } },
+	.inputs = {
+		[CLK] = { "clk", true },
+		[MISO] = { "miso", false },
+		[MOSI] = { "mosi", false },
+		[CS] = { "cs", false },
+	},
 	.options = {
 		[CS_POLARITY] = { .id = "cs_polarity", .choices = polarities },
 		[CPOL] = { "cpol", 0, NULL, 0, 1, true },
