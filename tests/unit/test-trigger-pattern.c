@@ -20,6 +20,16 @@ static uint64_t firing_sample(Trigger *trigger, int channel, bool is_high, uint6
 	return trigger_find(trigger, 1, &sample) ? sample : 0;
 }
 
+/* By halving, for a trigger on pulses that are shorter than 4096 samples. */
+static uint64_t least_ignored_length(Trigger *trigger, int channel, bool is_high)
+{
+	uint64_t fires = 0;
+
+	for (uint64_t step = 2048; step; step /= 2)
+		fires += firing_sample(trigger, channel, is_high, fires + step) ? step : 0;
+	return fires + 1;
+}
+
 /* Finds out what a trigger does by trying pulses on it. */
 static char *behaviour_of(Trigger *trigger, int channels)
 {
@@ -31,8 +41,8 @@ static char *behaviour_of(Trigger *trigger, int channels)
 		    on_long != firing_sample(trigger, channels, i % 2, LONGEST_PULSE))
 			return g_strdup_printf("%d %s > %" PRIu64, i / 2 + 1,
 			                       i % 2 ? "high" : "low", on_long - 1);
-		while (!on_long && firing_sample(trigger, i / 2, i % 2, too_long))
-			too_long++;
+		if (!on_long && firing_sample(trigger, i / 2, i % 2, 1))
+			too_long = least_ignored_length(trigger, i / 2, i % 2);
 		if (too_long > 1)
 			return g_strdup_printf("%d %s < %" PRIu64, i / 2 + 1,
 			                       i % 2 ? "high" : "low", too_long);
