@@ -41,15 +41,19 @@ def soak(rate: int, harness: Harness) -> list[str]:
     pid_file = harness.folder / "pid"
     tell_pid: Command = ["sh", "-c", 'echo $$ > "$0" && exec "$@"', pid_file]
     resident = []
-    with subprocess.Popen(device.command(tell_pid, ["--continuous", "-l", "3"]), stdin=subprocess.PIPE,
-                          stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as emulator:
+    # The log has a line for each packet, which would fill a pipe and block the client.
+    log = harness.folder / "log"
+    with log.open("wb") as errors, subprocess.Popen(
+            device.command(tell_pid, ["--continuous", "-l", "3"]),
+            stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=errors) as emulator:
         time.sleep(START_UP_SECONDS)
         for share in (SOAK_EARLY_SHARE, 1 - SOAK_EARLY_SHARE):
             time.sleep(share * seconds)
             if emulator.poll() is None:
                 resident.append(resident_mib(pid_file))
         # Any key ends a continuous capture.
-        _, said = emulator.communicate(b"\n", TIMEOUT_SECONDS)
+        emulator.communicate(b"\n", TIMEOUT_SECONDS)
+    said = b"".join(line for line in log.read_bytes().splitlines(True) if not line.startswith(b"cli: Received"))
     require(emulator.returncode == 0, f"the capture failed: {said.decode(errors='replace').strip()}")
     dropped = check_dropped(said)
     saved_seconds = device.check_saved() / SAMPLE_RATE

@@ -239,7 +239,13 @@ class ForeignFiles(Case):
             with self.subTest(extension):
                 self.assert_explained("Git LFS", "-i",
                                       self.write(f"in.{extension}", self.BY_CONTENT["Git LFS"]))
-        self.assertIn("Git LFS", self.cli("-I", "csv", "-i", "in.csv", status=1).said)
+
+    def test_lfs_pointer_that_is_given_to_any_format(self):
+        pointer = self.BY_CONTENT["Git LFS"]
+        for name in "csv", "vcd", "fst", "srzip", "sal", "dsl":
+            with self.subTest(name):
+                self.assertIn("Git LFS", self.cli("-I", name, "-i", self.write("in", pointer), status=1).said)
+                self.assertIn("Git LFS", self.cli("-I", name, "-i", "-", stdin=pointer, status=1).said)
 
     def test_table_that_starts_like_an_ols_file(self):
         self.write("in.csv", ";Rate: 1000\na,b\n0,1\n1,0\n")

@@ -1,8 +1,11 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/import.h"
 
+#include <string.h>
+
 #include "base/error.h"
 #include "base/interrupt.h"
+#include "input/foreign/foreign-file.h"
 #include "input/source/shrinkage.h"
 #include "input/source/text-decoder.h"
 #include "input/stages/pipeline-control.h"
@@ -26,6 +29,8 @@ struct Import {
 	TextDecoder *decoder; /* for READS_TEXT */
 	SeekableFile file;    /* for READS_FILE */
 	GString *held_bytes;
+	char start[HEAD_SLICE_BYTES]; /* to name a file that is not of this format */
+	size_t start_size;
 	ImportState state;
 	bool is_repeatable;
 	GError *error;
@@ -135,7 +140,10 @@ bool import_wants_more(const Import *import)
 static void pass_to_source(Import *import, const char *bytes, size_t size)
 {
 	g_autoptr(GError) error = NULL;
+	size_t kept = MIN(size, sizeof(import->start) - import->start_size);
 
+	memcpy(import->start + import->start_size, bytes, kept);
+	import->start_size += kept;
 	if (import->format->need == READS_TEXT)
 		text_decoder_take(import->decoder, bytes, size, &error);
 	else
@@ -192,16 +200,29 @@ static void note_shrinkage(Import *import)
 	import->error = error;
 }
 
+/* That a file is another tool's says more than what the reader has stumbled over. */
+static void note_foreign_file(Import *import)
+{
+	GError *error = NULL;
+
+	if (foreign_check_content(import->start, import->start_size, &error))
+		return;
+	g_clear_error(&import->error);
+	import->error = error;
+}
+
 static void end_reading(Import *import)
 {
 	if (import->format->need == READS_TEXT)
 		end_text(import);
 	else if (!import->error)
 		import->format->file.read_head(import->reader, &import->file, &import->error);
-	if (!is_declared(import))
-		fail(first_error(import), ERROR_DATA,
-		     "the import was ended before the file had shown its signals");
 	import->state = is_declared(import) ? READ : FINISHED;
+	if (import->state == READ)
+		return;
+	note_foreign_file(import);
+	fail(first_error(import), ERROR_DATA,
+	     "the import was ended before the file had shown its signals");
 }
 
 /* Damage after stop= or the client's limit does no harm, however far the reader has looked. */
@@ -273,7 +294,11 @@ bool import_read(Import *import, const char *bytes, size_t size, GError **error)
 
 bool import_read_file(Import *import, int fd, const char *path, GError **error)
 {
-	seekable_file_open(&import->file, fd, path, &import->error);
+	if (seekable_file_open(&import->file, fd, path, &import->error)) {
+		import->start_size = (size_t)MIN(import->file.size, sizeof(import->start));
+		seekable_file_read(&import->file, 0, import->start, import->start_size,
+		                   &import->error);
+	}
 	return import_settle(import, true, error);
 }
 
