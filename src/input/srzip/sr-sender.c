@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "input/srzip/sr-sender.h"
 
+#include <math.h>
+
 #include "base/words.h"
 #include "runs/block-runs.h"
 #include "runs/run-batch.h"
@@ -161,6 +163,17 @@ static bool send_gathered(SrSender *sender, GError **error)
 	return send_samples(sender, sender->gathered[0], count, error);
 }
 
+/* For a stream that has ended before the others. */
+static void fill_with_no_value(const SrSender *sender, size_t stream, void *samples, size_t count)
+{
+	if (stream == 0 && sender->unitsize) {
+		memset(samples, 0, count * sender->unitsize);
+		return;
+	}
+	for (size_t i = 0; i < count; i++)
+		memcpy((float *)samples + i, &(float){ NAN }, sizeof(float));
+}
+
 static bool send_constant(SrSender *sender, SampleStream *const *streams, uint64_t count,
                           GError **error)
 {
@@ -171,11 +184,13 @@ static bool send_constant(SrSender *sender, SampleStream *const *streams, uint64
 	run[RUN_LENGTH] = count;
 	for (size_t i = 0; i < sender->stream_count; i++) {
 		size_t offset = i < first_analog ? 0 : shape_analog_offset(shape, i - first_analog);
+		char *to = (char *)(run + RUN_STATE) + offset;
 
-		if (!streams[i])
+		if (!streams[i]) {
+			fill_with_no_value(sender, i, to, 1);
 			continue;
-		memcpy((char *)(run + RUN_STATE) + offset, sample_stream_peek(streams[i]).samples,
-		       unit_of(sender, i));
+		}
+		memcpy(to, sample_stream_peek(streams[i]).samples, unit_of(sender, i));
 		sample_stream_advance(streams[i], count);
 	}
 	return send_gathered(sender, error) && take_runs(sender, run, 1, error);
@@ -189,7 +204,7 @@ static bool gather(SrSender *sender, SampleStream *const *streams, size_t count,
 		if (streams[i])
 			sample_stream_read(streams[i], to, count);
 		else
-			memset(to, 0, count * unit_of(sender, i));
+			fill_with_no_value(sender, i, to, count);
 	}
 	sender->count += count;
 	return sender->count < sender->capacity || send_gathered(sender, error);

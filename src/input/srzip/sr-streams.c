@@ -118,6 +118,12 @@ static bool end_stream(Pass *pass, size_t index)
 		return true;
 	if (!damage_report(stream->gap, first_damage(&pass->damage)))
 		return false;
+	/* An analog channel can say that it has no value, and a logic one cannot. */
+	if (stream->analog_name && !*pipeline_options(pass->pipeline)->threshold) {
+		log_notice("%s ends at sample %" PRIu64 ", and is NaN from there",
+		           excerpt_of(stream->analog_name).text, stream->length);
+		return true;
+	}
 	log_notice("the import ends with %s at sample %" PRIu64
 	           ", though other channels go on to %" PRIu64
 	           "; to have the rest, leave it out with signals=",
