@@ -15,6 +15,13 @@ static FILE *collector;
 static GString *held;
 static atomic_int write_errno;
 
+/*
+ * A decoder that has raised an exception lets the send return, and only then logs it and so
+ * flushes from its own thread. The lock covers the end of that send, and no later one holds text.
+ */
+static GMutex flush_lock;
+static bool has_send_failed;
+
 /* A reader that has closed its pipe has had all the text that it wants. */
 static void note_outcome(bool has_succeeded)
 {
@@ -59,14 +66,17 @@ void annotation_buffer_begin(void)
 		real_stdout = stdout;
 		collector = fopencookie(NULL, "w", (cookie_io_functions_t){ .write = collect });
 	}
-	if (collector)
+	if (collector && !has_send_failed)
 		stdout = collector;
 }
 
-void annotation_buffer_end(void)
+void annotation_buffer_end(bool has_failed)
 {
-	fflush(stdout);
+	has_send_failed |= has_failed;
+	g_mutex_lock(&flush_lock);
+	note_outcome(!fflush(stdout));
 	stdout = real_stdout;
+	g_mutex_unlock(&flush_lock);
 	annotation_buffer_flush();
 }
 
@@ -79,9 +89,11 @@ void annotation_buffer_flush(void)
 {
 	if (!real_stdout)
 		return;
+	g_mutex_lock(&flush_lock);
 	if (held->len)
 		pass_on();
 	note_outcome(!fflush(real_stdout));
+	g_mutex_unlock(&flush_lock);
 }
 
 bool annotation_buffer_check(GError **error)

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 
 void annotation_buffer_begin(void);
-void annotation_buffer_end(void);
+void annotation_buffer_end(bool has_failed);
 
 /* Between those two, the text that is held back, to which the caller may add. Otherwise NULL. */
 GString *annotation_buffer_text(void);

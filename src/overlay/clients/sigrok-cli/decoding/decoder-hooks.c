@@ -62,7 +62,7 @@ static uint64_t shown_classes(const struct srd_decoder *decoder, int output_type
 
 static int after_send(int status)
 {
-	annotation_buffer_end();
+	annotation_buffer_end(status != SRD_OK);
 	return decoding_outcome_of_send(status);
 }
 
