@@ -11,6 +11,8 @@
 Expander expand_128;
 #ifdef HAVE_AVX2_CODE
 Expander expand_avx2;
+/* This one takes samples of any size up to 8 bytes. */
+Expander expand_uneven_avx2;
 #endif
 
 /*

@@ -36,11 +36,14 @@ void expand_portable(Expansion *job)
 
 Expander *expander_for(size_t unitsize)
 {
-	if (!unitsize || sizeof(uint64_t) % unitsize)
+	if (!unitsize || unitsize > sizeof(uint64_t))
 		return expand_portable;
+
+	bool fills_a_word = sizeof(uint64_t) % unitsize == 0;
+
 #ifdef HAVE_AVX2_CODE
 	if (cpu_has_avx2())
-		return expand_avx2;
+		return fills_a_word ? expand_avx2 : expand_uneven_avx2;
 #endif
-	return expand_128;
+	return fills_a_word ? expand_128 : expand_portable;
 }
