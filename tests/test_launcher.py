@@ -89,6 +89,16 @@ class Running(LauncherCase):
         self.assertEqual(done.text, f"{LIBRARY}\n")
 
 
+@needs("sigrok-cli")
+class Utf8Arguments(LauncherCase):
+    def test_units_names_and_texts(self):
+        levels = "1" + "".join(f"1{byte:08b}0"[::-1] for byte in "aé".encode()) + "1" * 9
+        self.write("in.csv", "Tür\n" + "".join(f"{level}\n" * 10 for level in levels))
+        done = self.launch("sigrok-cli", "-I", "csv:samplerate=1000000", "-i", "in.csv", "--time", "5µs",
+                           "--config", "triggerpattern=uart rx=Tür baudrate=100000 when text=é", "--show")
+        self.assertIn("Logic sample count: 5\n", done.text)
+
+
 class Installation(LauncherCase):
     def test_missing_library(self):
         done = self.run_command(self.copy("alone/bin"), "echo", "ran", status=125)

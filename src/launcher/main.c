@@ -47,6 +47,17 @@ G_GNUC_PRINTF(2, 3) static int complain(int status, const char *format, ...)
 	return status;
 }
 
+/*
+ * sigrok-cli sets no locale, so GLib takes its arguments for ASCII and refuses a time such as 5µs.
+ * This variable overrides GLib's idea of the locale's encoding.
+ */
+static void allow_utf8_arguments(char **command)
+{
+	for (; *command; command++)
+		if (!g_str_is_ascii(*command) && g_utf8_validate(*command, -1, NULL))
+			g_setenv("CHARSET", "UTF-8", FALSE);
+}
+
 /* The process becomes the client, so its exit status and signals are the client's own. */
 static int launch(const char *folder, char **command)
 {
@@ -57,6 +68,7 @@ static int launch(const char *folder, char **command)
 		return complain(EXIT_NOT_FOUND, "%s: command not found", *command);
 	if (obstacle)
 		return complain(EXIT_NO_OVERLAY, "%s %s; " OBSTACLE_REMEDY, program, obstacle);
+	allow_utf8_arguments(command);
 	execvp(program, command);
 	return complain(errno == ENOENT ? EXIT_NOT_FOUND : EXIT_CANNOT_RUN, "cannot run %s: %s",
 	                program, g_strerror(errno));

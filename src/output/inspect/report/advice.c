@@ -104,15 +104,15 @@ static void advise_on_names(GArray *list, const Finding *finding)
 	for (size_t i = 0; i < MOST_PINS; i++) {
 		const char *own = finding->pins[i].name;
 
-		if (!finding->pins[i].id || (!strpbrk(own, ":,") && g_str_is_ascii(own)))
+		if (!finding->pins[i].id || !strpbrk(own, ":,"))
 			continue;
 
 		g_autofree char *name = shown_name(own);
 
 		add(list, (Advice){ .kind = "name",
 		                    .text = g_strdup_printf(
-					    "After -P, sigrok-cli takes only ASCII names without "
-					    "colons and commas, so %s needs another one.",
+					    "After -P, sigrok-cli takes only names without colons "
+					    "and commas, so %s needs another one.",
 					    name) });
 	}
 }
