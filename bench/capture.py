@@ -53,7 +53,7 @@ def soak(rate: int, harness: Harness) -> list[str]:
                 resident.append(resident_mib(pid_file))
         # Any key ends a continuous capture.
         emulator.communicate(b"\n", TIMEOUT_SECONDS)
-    said = b"".join(line for line in log.read_bytes().splitlines(True) if not line.startswith(b"cli: Received"))
+    said = re.sub(rb"(?m)^cli: Received.*\n", b"", log.read_bytes())
     require(emulator.returncode == 0, f"the capture failed: {said.decode(errors='replace').strip()}")
     dropped = check_dropped(said)
     saved_seconds = device.check_saved() / SAMPLE_RATE
