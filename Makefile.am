@@ -207,7 +207,8 @@ check_PROGRAMS = $(unit_tests) \
 	tests/clients/decoding \
 	tests/clients/later-libsigrokdecode.so \
 	tests/clients/session-file \
-	tests/clients/sessions
+	tests/clients/sessions \
+	tests/clients/slow-first-samples.so
 
 # These clients know only libsigrok, as a user's program would.
 examples_count_edges_LDADD = $(SIGROK_LIBS) $(GLIB_LIBS)
@@ -222,6 +223,10 @@ tests_clients_decoding_LDADD = $(DECODE_LIBS) $(GLIB_LIBS)
 tests_clients_later_libsigrokdecode_so_SOURCES = tests/clients/later-libsigrokdecode.c
 tests_clients_later_libsigrokdecode_so_LDFLAGS = -shared
 tests_clients_later_libsigrokdecode_so_LDADD =
+
+tests_clients_slow_first_samples_so_SOURCES = tests/clients/slow-first-samples.c
+tests_clients_slow_first_samples_so_LDFLAGS = -shared
+tests_clients_slow_first_samples_so_LDADD =
 
 check_PROGRAMS += tests/fake-notifications
 tests_fake_notifications_LDADD = $(GIO_LIBS)

@@ -52,6 +52,12 @@ typedef struct {
 	void (*after_session_load)(struct sr_context *context, const char *path, bool is_too_large);
 	/* A source is about to start. `device` is NULL for the input of a stock format. */
 	void (*before_samples)(struct sr_dev_inst *device);
+	/*
+	 * Around a run's first logic packet and its first analog one, unless the client has asked
+	 * for a stop and so waits for the run. The second gets the result of the first.
+	 */
+	void *(*before_first_packet)(void);
+	void (*after_first_packet)(void *);
 	void (*before_devices_are_removed)(struct sr_session *session);
 	const struct InputTakeover *input_takeover;
 	const DecodingHooks *decoding;

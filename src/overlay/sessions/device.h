@@ -21,7 +21,8 @@ typedef struct {
 	const Driver *driver;
 	struct sr_dev_driver *driver_handle;
 	void *unit, *acquisition;
-	bool is_feeding; /* between its header packet and its end packet */
+	bool is_feeding;                      /* between its header packet and its end packet */
+	bool has_sent_logic, has_sent_analog; /* since that header */
 	bool is_open;
 
 	GSList *last_channel;

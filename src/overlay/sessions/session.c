@@ -24,6 +24,7 @@ struct Session {
 	GSList *devices;
 	GMainContext *context;
 	atomic_int running_parts; /* each acquisition, and all stock devices together */
+	atomic_bool is_stopping;
 	GError *error;
 	bool has_failed_to_start; /* with `error` */
 };
@@ -116,13 +117,38 @@ Session *session_waiting_for_device(void)
 	               : NULL;
 }
 
+static void call_callbacks(Device *device, const struct sr_datafeed_packet *packet)
+{
+	/* A callback may end the feed, or take the device out of the session. */
+	for (guint i = 0; (packet->type == SR_DF_END || device->is_feeding) && device->session &&
+	                  i < device->session->callbacks->len;
+	     i++) {
+		Callback callback = g_array_index(device->session->callbacks, Callback, i);
+
+		callback.function(device->handle, packet, callback.data);
+	}
+}
+
+/* Returns whether it is the first of its run with logic samples, or with analog ones. */
+static bool note_packet(Device *device, const struct sr_datafeed_packet *packet)
+{
+	bool is_logic = packet->type == SR_DF_LOGIC, is_analog = packet->type == SR_DF_ANALOG;
+	bool is_first =
+		(is_logic && !device->has_sent_logic) || (is_analog && !device->has_sent_analog);
+
+	device->is_feeding = packet->type != SR_DF_END;
+	device->has_sent_logic = device->is_feeding && (device->has_sent_logic || is_logic);
+	device->has_sent_analog = device->is_feeding && (device->has_sent_analog || is_analog);
+	return is_first;
+}
+
 void session_deliver(void *data, const struct sr_datafeed_packet *packet, const PacketNote *note)
 {
 	const PacketNote *outer_note = delivered_note_exchange(note);
 	Device *device = data;
-	bool is_end = packet->type == SR_DF_END;
-
-	device->is_feeding = !is_end;
+	const ClientProfile *client = client_profile();
+	bool is_guarded = note_packet(device, packet) && client->before_first_packet &&
+	                  device->session && !device->session->is_stopping;
 
 	if (packet->type == SR_DF_META) {
 		const struct sr_config *rate =
@@ -132,14 +158,12 @@ void session_deliver(void *data, const struct sr_datafeed_packet *packet, const 
 	}
 	for (GSList *each = device->transforms; each; each = each->next)
 		transform_apply(each->data, packet, note);
-	/* A callback may end the feed, or take the device out of the session. */
-	for (guint i = 0; (is_end || device->is_feeding) && device->session &&
-	                  i < device->session->callbacks->len;
-	     i++) {
-		Callback callback = g_array_index(device->session->callbacks, Callback, i);
 
-		callback.function(device->handle, packet, callback.data);
-	}
+	void *guard = is_guarded ? client->before_first_packet() : NULL;
+
+	call_callbacks(device, packet);
+	if (is_guarded)
+		client->after_first_packet(guard);
 	delivered_note_exchange(outer_note);
 }
 
@@ -291,6 +315,7 @@ int session_start(Session *session)
 		fail(&error, ERROR_ARGUMENT, "the session is running already");
 		return failure_status(error);
 	}
+	session->is_stopping = false;
 	g_clear_error(&session->error);
 	g_clear_pointer(&session->context, g_main_context_unref);
 	session->context = choose_context();
@@ -319,6 +344,7 @@ int session_run(Session *session)
 
 void session_stop(Session *session)
 {
+	session->is_stopping = session_is_running(session);
 	g_mutex_lock(&session->lock);
 	for (GSList *each = session->devices; each; each = each->next) {
 		Device *device = each->data;
