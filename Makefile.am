@@ -202,13 +202,13 @@ LDADD = tests/unit/libsupport.a $(core_libs)
 
 check_PROGRAMS = $(unit_tests) \
 	examples/count-edges \
+	tests/clients/busy-computer.so \
 	tests/clients/convert \
 	tests/clients/decoder-outputs \
 	tests/clients/decoding \
 	tests/clients/later-libsigrokdecode.so \
 	tests/clients/session-file \
-	tests/clients/sessions \
-	tests/clients/slow-first-samples.so
+	tests/clients/sessions
 
 # These clients know only libsigrok, as a user's program would.
 examples_count_edges_LDADD = $(SIGROK_LIBS) $(GLIB_LIBS)
@@ -224,9 +224,9 @@ tests_clients_later_libsigrokdecode_so_SOURCES = tests/clients/later-libsigrokde
 tests_clients_later_libsigrokdecode_so_LDFLAGS = -shared
 tests_clients_later_libsigrokdecode_so_LDADD =
 
-tests_clients_slow_first_samples_so_SOURCES = tests/clients/slow-first-samples.c
-tests_clients_slow_first_samples_so_LDFLAGS = -shared
-tests_clients_slow_first_samples_so_LDADD =
+tests_clients_busy_computer_so_SOURCES = tests/clients/busy-computer.c
+tests_clients_busy_computer_so_LDFLAGS = -shared
+tests_clients_busy_computer_so_LDADD =
 
 check_PROGRAMS += tests/fake-notifications
 tests_fake_notifications_LDADD = $(GIO_LIBS)

@@ -10,9 +10,10 @@ import time
 from contextlib import suppress
 from pathlib import Path
 
-from support import CLI, SessionFile
+from support import BUILD, CLI, SessionFile
 
 DEADLINE = 60
+BUSY_COMPUTER = ["env", f"LD_PRELOAD={BUILD / 'tests/clients/busy-computer.so'}"]
 
 # With no window manager, the main window sits in the corner of the screen.
 BARE_SCREEN = (1190, 890)

@@ -3,7 +3,7 @@
 import re
 import zipfile
 
-from pulseview import UNTITLED_WINDOW, PulseView
+from pulseview import BUSY_COMPUTER, UNTITLED_WINDOW, PulseView
 from support import Case, needs
 
 UART_ROW = (500, 276)
@@ -47,7 +47,7 @@ class Decoding(Case):
         self.cli("-d", "scanaplus:conn=sim", "--time", "20ms", "-C", "1,6,7", "-O", "vcd", "-o", "in.vcd")
         self.cli("-i", "in.vcd", "-o", "in.sr")
         self.write("in.pvs", setup_file({"uart": ["1"], "i2c": ["6", "7"]}))
-        view = PulseView(self, "-I", "vcd", "-i", "in.vcd")
+        view = PulseView(self, "-I", "vcd", "-i", "in.vcd", wrapper=BUSY_COMPUTER)
         for runs in 1, 2:
             view.wait_for_runs(runs)
             for row, decoder in (UART_ROW, "uart:rx=1"), (I2C_ROW, "i2c:scl=6:sda=7"):
@@ -60,6 +60,14 @@ class Decoding(Case):
         for decoder in "uart", "i2c":
             self.assertRegex(view.said, rf"{decoder}-\d+ runs in C")
         self.assertNotIn("runs as Python", view.said)
+
+    def test_a_clean_exit_with_decoders(self):
+        self.cli("-d", "scanaplus:conn=sim", "--time", "1ms", "-o", "in.sr")
+        self.write("in.pvs", setup_file({"uart": ["1"], "counter": ["6"]}))
+        view = PulseView(self, "in.sr")
+        view.wait_for("decoder", lambda: "runs in C" in view.said)
+        view.wait_for_runs(1)
+        self.assertEqual(view.quit(), 0, view.said)
 
     def test_the_setup_file_of_an_inspection(self):
         name = '@tx "é1"; \\'

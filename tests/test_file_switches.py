@@ -1,10 +1,11 @@
 """Limits, triggers, frames and transforms on files, against a plain reference and against the device."""
 
 import itertools
+import os
 import random
 import zipfile
 
-from support import Case, needs
+from support import CLI, PATIENCE_SECONDS, Case, needs
 from test_usb import WARM_UP, encode
 
 NAMES = "abc"
@@ -150,6 +151,38 @@ class OtherFiles(SwitchCase):
                    "#0\nr1 !\n#1\nr-3 !\n#300001\nr0.5 !\n#300002\n")
         self.cli("-i", "in.vcd", "-T", "scale:factor=2.5", "-o", "out.sr")
         self.assertEqual(runs_of(self.session().values("v")), [(2.5, 1), (-7.5, 300000), (1.25, 1)])
+
+    def test_a_transform_that_has_no_channel_to_work_on(self):
+        for rows, transform in ("0.5\n1.5\n", "invert"), ("0\n1\n", "scale:factor=2"):
+            done = self.cli("-i", self.write("in.csv", "a\n" + rows), "-T", transform, status=1)
+            self.assertRegex(done.said, "invert needs a logic channel|scale needs an analog channel")
+
+    def test_a_lower_rate_that_only_the_files_own_rate_gives(self):
+        self.write("in.vcd", "$timescale 1ns $end\n$var wire 1 ! a $end\n$enddefinitions $end\n"
+                   "#0\n0!\n#100000000\n1!\n#200000000\n0!\n#900000000\n")
+        self.assertIn("Samplerate: 100\n", self.cli("-i", "in.vcd", "--show").text)
+        self.assertEqual(runs_of(self.saved("-i", "in.vcd", "--config", "samplerate=1k")),
+                         [(0, 100), (1, 100), (0, 700)])
+
+    def test_the_limit_ends_a_pipe_that_stays_open(self):
+        reading, writing = os.pipe()
+        self.addCleanup(os.close, writing)
+        os.write(writing, b"$timescale 1us $end $var wire 1 ! a $end $enddefinitions $end\n"
+                 b"#0 0!\n#10 1!\n#20 0!\n#30 1!\n#40 0!\n")
+        with open(reading) as pipe:
+            process = self.start(*CLI, "-I", "vcd:downsample=1", "-i", "-", "--samples", 15, "-o", "out.sr",
+                                 stdin=pipe)
+        self.assertEqual(process.wait(PATIENCE_SECONDS), 0)
+        self.assertEqual(self.session().levels("a"), "0" * 10 + "1" * 5)
+
+    def test_a_run_without_samples_keeps_an_old_file_of_any_format(self):
+        source = self.sources([0] * 10 + [1] * 10)["sr"]
+        for output in "srzip", "vcd", "binary", "hex", "ols":
+            for switches in ["-t", "a=f"], ["--frames", 2]:
+                with self.subTest(output=output, switches=switches):
+                    old = self.write("old", "precious")
+                    self.cli(*source, *switches, "-O", output, "-o", old, status=1)
+                    self.assertEqual(old.read_text(), "precious")
 
     def test_a_moment_in_a_long_and_wide_simulation(self):
         self.write("in.vcd", "$timescale 1ns $end\n$var wire 100 ! bus $end\n$var wire 1 # irq $end\n"

@@ -65,6 +65,12 @@ class Tail(Case):
         self.assertEqual(self.decoded("-o", "out.sr"), b"H\xf0")
         self.assertEqual(len(self.session().levels("tx")), 171)
 
+    def test_last_byte_at_a_lower_rate(self):
+        self.write("in.csv", "Time [s],tx\n" + uart_rows(b"H\xff", 115_200))
+        for rate in "10M", "2M", "1M":
+            with self.subTest(rate):
+                self.assertEqual(self.decoded("--config", f"samplerate={rate}", baud=115_200), b"H\xff")
+
     def test_nothing_is_made_up_after_a_last_row_that_marks_the_end(self):
         self.append("0.001750000,1\n")
         self.assertEqual(self.decoded(), b"H")

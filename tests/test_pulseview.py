@@ -2,7 +2,7 @@
 
 import pulseview as gui
 from pulseview import PulseView
-from support import BUILD, EMULATOR, Case, needs
+from support import EMULATOR, Case, needs
 
 needs_gui = needs("pulseview", "Xvfb", "xdotool")
 
@@ -13,14 +13,13 @@ VCD = VCD_HEADER + "#0 1! 0%\n#2 0!\n#3 1%\n#5\n"
 
 
 @needs_gui
-class SlowFirstSamples(Case):
+class BusyComputer(Case):
     def test_the_view_is_not_laid_out_around_an_empty_segment(self):
-        slow = ["env", f"LD_PRELOAD={BUILD / 'tests/clients/slow-first-samples.so'}"]
-        view = PulseView(self, self.write("in.vcd", VCD), wrapper=slow)
+        view = PulseView(self, self.write("in.vcd", VCD), wrapper=gui.BUSY_COMPUTER)
         view.wait_for_runs(1)
         view.run()
         self.assertEqual(view.save("file.sr").levels("a"), "11000")
-        view = PulseView(self, "-d", "scanaplus:conn=sim:limit_samples=1000", wrapper=slow)
+        view = PulseView(self, "-d", "scanaplus:conn=sim:limit_samples=1000", wrapper=gui.BUSY_COMPUTER)
         view.run()
         self.assertEqual(view.save("capture.sr").levels("9"), MARKER_PERIOD[:1000])
 

@@ -24,7 +24,8 @@ struct Path {
 	uint64_t true_position; /* of the next sample; kept only for a source that has frames */
 	bool has_frames;
 	uint64_t tail;
-	uint64_t *last_run; /* kept only for a trigger that reads the tail */
+	uint64_t *last_run; /* that the gate got */
+	bool trigger_reads_tail;
 
 	Deglitcher *deglitcher; /* or NULL */
 	uint64_t glitch_samples;
@@ -58,8 +59,9 @@ Path *path_new(const SampleShape *shape, uint64_t samplerate, const BusOutlet *o
 	*path = (Path){ .shape = *shape, .outlet = *outlet, .source_rate = samplerate };
 	if (!request)
 		return path;
-	if (request->settings.pattern.kind && request->settings.pattern.kind->reads_as_decoder)
-		path->last_run = g_new0(uint64_t, shape_run_words(shape));
+	path->last_run = g_new0(uint64_t, shape_run_words(shape));
+	path->trigger_reads_tail =
+		request->settings.pattern.kind && request->settings.pattern.kind->reads_as_decoder;
 	path->gate = gate_new(shape, samplerate, request, error);
 	if (path->gate && (request->glitch_seconds <= 0 || set_up_deglitcher(path, request, error)))
 		return path;
@@ -97,8 +99,7 @@ static void pass_to_gate(Path *path, const uint64_t *runs, size_t count)
 	if (!count || !path_wants_more(path))
 		return;
 	gate_pass(path->gate, runs, count, &path->error);
-	if (path->last_run)
-		memmove(path->last_run, runs + (count - 1) * words, words * sizeof(*runs));
+	memmove(path->last_run, runs + (count - 1) * words, words * sizeof(*runs));
 }
 
 static void pass_deglitched(Path *path, RunList settled)
@@ -200,7 +201,7 @@ void path_set_start_time(Path *path, int64_t start_ns)
 bool path_set_tail(Path *path, uint64_t length)
 {
 	path->tail = length;
-	return path->outlet.style.takes_tail || path->last_run;
+	return path->outlet.style.takes_tail || path->trigger_reads_tail;
 }
 
 void path_flush(Path *path)
@@ -264,26 +265,35 @@ static void end_gate(Path *path, SourceEnd end, GError **error)
 	g_prefix_error(error, "capture ended after %" PRIu64 " samples: ", figures.samples_sent);
 }
 
-/* The tail goes on from the source's last sample, so a capture that ends sooner has none. */
-static void send_tail(Path *path)
+static void prolong_last_run(Path *path, uint64_t length)
 {
-	GateState state = path->gate ? gate_figures(path->gate).state : GATE_PASSES;
+	path->last_run[RUN_LENGTH] = length;
+	pass_to_gate(path, path->last_run, length > 0);
+}
+
+/* The tail goes on from the source's last sample, so a capture that ends sooner has none. */
+static void send_tail_through_gate(Path *path)
+{
+	/* At a lower rate, the last levels have no sample of their own yet. */
+	prolong_last_run(path, gate_figures(path->gate).short_of_whole_sample);
+
+	GateFigures figures = gate_figures(path->gate);
 
 	/* A trigger on the last word fires in the tail, which then belongs to the capture. */
-	if (path->last_run && state == GATE_AWAITS_TRIGGER) {
-		path->last_run[RUN_LENGTH] = path->tail;
-		pass_to_gate(path, path->last_run, 1);
-	} else if (state == GATE_PASSES || state == GATE_AWAITS_STOP) {
-		bus_set_tail(path->bus, path->tail);
-	}
+	if (path->trigger_reads_tail && figures.state == GATE_AWAITS_TRIGGER)
+		prolong_last_run(path, path->tail);
+	else if (figures.state == GATE_PASSES || figures.state == GATE_AWAITS_STOP)
+		bus_set_tail(path->bus, path->tail / (path->source_rate / figures.samplerate));
 }
 
 void path_end(Path *path, SourceEnd end, GError **error)
 {
 	if (path->deglitcher)
 		pass_deglitched(path, deglitcher_drain(path->deglitcher));
-	if (path->tail)
-		send_tail(path);
+	if (path->tail && path->gate)
+		send_tail_through_gate(path);
+	else if (path->tail)
+		bus_set_tail(path->bus, path->tail);
 	if (path->gate)
 		end_gate(path, end, error);
 	bus_close(g_steal_pointer(&path->bus));

@@ -128,6 +128,23 @@ void transform_free(Transform *transform)
 	g_free(transform);
 }
 
+static bool has_channel_of_type(const GSList *channels, int type)
+{
+	while (channels && ((const struct sr_channel *)channels->data)->type != type)
+		channels = channels->next;
+	return channels;
+}
+
+bool transform_check_effect(const Transform *transform, const GSList *channels, GError **error)
+{
+	if (transform->inverts && !has_channel_of_type(channels, SR_CHANNEL_LOGIC))
+		return fail(error, ERROR_ARGUMENT,
+		            "invert needs a logic channel; -T scale:factor=-1 negates analog ones");
+	return (uint64_t)transform->factor.p == transform->factor.q ||
+	       has_channel_of_type(channels, SR_CHANNEL_ANALOG) ||
+	       fail(error, ERROR_ARGUMENT, "scale needs an analog channel, and there is none");
+}
+
 bool transform_add_to_request(const Transform *transform, CaptureRequest *request)
 {
 	if (transform->inverts) {

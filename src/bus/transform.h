@@ -32,6 +32,9 @@ Transform *transform_new(const char *id, GHashTable *options, const GSList *chan
 void transform_free(Transform *transform);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Transform, transform_free)
 
+/* Fails if none of the channels is of the kind that it works on. */
+bool transform_check_effect(const Transform *transform, const GSList *channels, GError **error);
+
 /* Tells the path of it. Returns whether the path has work to do, as it has for deglitching. */
 bool transform_add_to_request(const Transform *transform, CaptureRequest *request);
 

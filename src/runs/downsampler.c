@@ -138,7 +138,8 @@ LostPulse downsampler_loss(const Downsampler *downsampler, size_t index)
 
 OpenGroup downsampler_open_group(const Downsampler *downsampler)
 {
-	OpenGroup group = { .number = downsampler->group };
+	OpenGroup group = { .number = downsampler->group,
+		            .missing = downsampler->missing % downsampler->group_samples };
 
 	for (size_t i = 0; i < downsampler->logic_words; i++) {
 		group.has_changes |= downsampler->changed[i] != 0;

@@ -29,6 +29,7 @@ LostPulse downsampler_loss(const Downsampler *downsampler, size_t index);
 /* What has come since the last kept sample. */
 typedef struct {
 	uint64_t number;
+	uint64_t missing; /* the samples until it is whole; 0 if it has not begun */
 	bool has_changes, has_lost_pulse;
 } OpenGroup;
 

@@ -333,5 +333,7 @@ GateFigures gate_figures(const Gate *gate)
 		.whole_frames = gate->frames.whole,
 		.samples_needed =
 			has_own_trigger(gate) ? 0 : saturated_product(samples, gate->downsample),
+		.short_of_whole_sample =
+			gate->downsampler ? downsampler_open_group(gate->downsampler).missing : 0,
 	};
 }

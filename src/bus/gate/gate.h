@@ -42,6 +42,8 @@ typedef struct {
 	uint64_t samples_sent, whole_frames;
 	/* How many of the source's samples complete the capture; 0 if a trigger decides. */
 	uint64_t samples_needed;
+	/* At a lower rate: the source's samples that a kept sample which has begun still needs. */
+	uint64_t short_of_whole_sample;
 } GateFigures;
 
 GateFigures gate_figures(const Gate *gate);

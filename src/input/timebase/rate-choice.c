@@ -235,12 +235,25 @@ static bool within_limit(const Choice *choice, const Sampling *sampling, GError 
 	            pow(10, ceil(log10(samples / choice->comfortable))), choice->facts->remedies);
 }
 
+/* Whether the client's lower rate, if it asks for one, can be had from these samples. */
+static bool gives_kept_rate(const Choice *choice, const Sampling *sampling)
+{
+	double kept = choice->limits->kept.rate;
+
+	return kept <= 0 || (fmod(round(rate_of(choice->facts, sampling)), kept) == 0 &&
+	                     samples_of(choice, sampling) <= choice->capacity);
+}
+
 static bool reduce(const Choice *choice, Sampling own, Sampling *chosen, GError **error)
 {
 	Sampling grids[MAX_GRIDS];
 	size_t count = list_grids(choice, grids);
 
 	if (pick_grid(choice, grids, count, chosen)) {
+		if (!gives_kept_rate(choice, chosen) && gives_kept_rate(choice, &own)) {
+			*chosen = own;
+			return true;
+		}
 		if (is_needlessly_fine(choice, chosen) &&
 		    round_times(choice, (double)MOST_EXACT_BYTES / (double)choice->sample_bytes,
 		                chosen))

@@ -125,6 +125,19 @@ static bool replay(Timebase *timebase, const Sampling *sampling, bool more_follo
 	       run_batch_flush(&batch, error);
 }
 
+/* A client that stops after a few samples need not wait to hear that the file has too many. */
+static bool keeps_little(const Timebase *timebase)
+{
+	const KeptPart *kept = &feed_limits(timebase->feed)->kept;
+	double samples = kept->samples > 0
+	                         ? kept->samples
+	                         : kept->seconds * ratio_value(timebase->facts.ticks_per_second) /
+	                                   (double)MAX(1, timebase->facts.downsample);
+
+	return samples > 0 && samples * (double)shape_sample_bytes(feed_shape(timebase->feed)) <=
+	                              (double)COMFORTABLE_BYTES;
+}
+
 /* Whether the rest of the file cannot change the choice of the file's own rate. */
 static bool own_rate_is_settled(const Timebase *timebase)
 {
@@ -132,9 +145,13 @@ static bool own_rate_is_settled(const Timebase *timebase)
 	const ChangeFigures *figures = change_log_figures(timebase->log);
 	double bytes = (double)figures->duration / (double)MAX(1, facts->downsample) *
 	               (double)shape_sample_bytes(feed_shape(timebase->feed));
+	const ClientLimits *limits = feed_limits(timebase->feed);
+	bool is_forced = facts->meaning == TICKS_ARE_SAMPLES && !facts->keeps_stated_rate;
 
+	if (is_forced && keeps_little(timebase))
+		return true;
 	/* A file that expands this much so early may well end past the limit. */
-	if (feed_limits(timebase->feed)->keeps_samples || bytes > (double)COMFORTABLE_BYTES ||
+	if (limits->keeps_samples || bytes > (double)COMFORTABLE_BYTES ||
 	    change_log_bytes(timebase->log) < BYTES_BEFORE_STREAMING)
 		return false;
 	if (facts->meaning == TICKS_ARE_DIGITS)
@@ -142,9 +159,7 @@ static bool own_rate_is_settled(const Timebase *timebase)
 	if (facts->keeps_stated_rate &&
 	    (double)facts->stated_rate == ratio_value(facts->ticks_per_second))
 		return true;
-	if (facts->meaning == TICKS_ARE_SAMPLES && !facts->keeps_stated_rate)
-		return true;
-	return figures->least_gap == 1 && rate_of_ticks(facts).samples_per_step == 1;
+	return is_forced || (figures->least_gap == 1 && rate_of_ticks(facts).samples_per_step == 1);
 }
 
 static bool take(void *data, uint64_t *runs, size_t count, GError **error)

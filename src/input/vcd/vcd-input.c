@@ -114,7 +114,9 @@ static bool read_text(void *data, const char *text, size_t size, GError **error)
 	VcdReader *reader = data;
 
 	vcd_tokens_set_text(&reader->tokens, text, size);
-	return read_tokens(reader, error);
+	/* A pipe may rest now, with the client's trigger or limit among the runs so far. */
+	return read_tokens(reader, error) &&
+	       (!reader->body || run_batch_flush(&reader->dump.timeline.batch, error));
 }
 
 static bool end_text(void *data, GError **error)

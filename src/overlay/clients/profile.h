@@ -58,6 +58,7 @@ typedef struct {
 	 */
 	void *(*before_first_packet)(void);
 	void (*after_first_packet)(void *);
+	void (*before_decoding_session)(void);
 	void (*before_devices_are_removed)(struct sr_session *session);
 	const struct InputTakeover *input_takeover;
 	const DecodingHooks *decoding;

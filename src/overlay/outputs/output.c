@@ -1,6 +1,7 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "overlay/outputs/output.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/error.h"
@@ -23,6 +24,7 @@ struct Output {
 
 	StockOutput *stock;
 	TextOut *stock_file; /* if we write it */
+	GString *stock_head; /* its text before the first samples; NULL from then on */
 
 	void *relay; /* or NULL; see OutputHooks */
 	char *claimed_path;
@@ -70,6 +72,38 @@ static TextOut *text_out_for(const OutputFormat *format, const char *filename)
 	                    !filename && client_profile()->prints_output ? STDOUT_FILENO : -1);
 }
 
+static bool holds_data(const char *path)
+{
+	struct stat file;
+
+	return !stat(path, &file) && S_ISREG(file.st_mode) && file.st_size;
+}
+
+/* Text waits for the first samples, so that a run without any does not empty an old file. */
+static void write_after_head(Output *output, int packet_type, const GString *text)
+{
+	g_autoptr(GString) head = g_steal_pointer(&output->stock_head);
+
+	if (head && text)
+		g_string_append_len(head, text->str, (gssize)text->len);
+	if (head && packet_type != SR_DF_LOGIC && packet_type != SR_DF_ANALOG &&
+	    packet_type != SR_DF_END) {
+		output->stock_head = g_steal_pointer(&head);
+		return;
+	}
+	if (head && packet_type == SR_DF_END && holds_data(output->claimed_path)) {
+		log_notice("there are no samples, so nothing is written to %s",
+		           output->claimed_path);
+		return;
+	}
+	text = head ? head : text;
+	if (text && text->len)
+		text_out_write(output->stock_file, text->str, text->len);
+	/* As in stock, a run that succeeds leaves a file even if there was no text. */
+	if (packet_type == SR_DF_END && !failure_is_pending())
+		text_out_write(output->stock_file, "", 0);
+}
+
 static bool write_stock_text(void *data, const struct sr_datafeed_packet *packet,
                              G_GNUC_UNUSED const PacketNote *note, GError **error)
 {
@@ -81,14 +115,9 @@ static bool write_stock_text(void *data, const struct sr_datafeed_packet *packet
 		return fail(error, ERROR_DATA,
 		            "cannot write %s: its format does not take these samples (%s)",
 		            output->claimed_path, sr_strerror(status));
-	if (text && text->len)
-		text_out_write(output->stock_file, text->str, text->len);
-	if (packet->type != SR_DF_END)
-		return text_out_flush(output->stock_file, error);
-	/* As in stock, a run that succeeds leaves a file even if there was no text. */
-	if (!failure_is_pending())
-		text_out_write(output->stock_file, "", 0);
-	return text_out_close(output->stock_file, error);
+	write_after_head(output, packet->type, text);
+	return (packet->type == SR_DF_END ? text_out_close : text_out_flush)(output->stock_file,
+	                                                                     error);
 }
 
 static bool write_export(void *data, const struct sr_datafeed_packet *packet,
@@ -145,8 +174,10 @@ Output *output_new_stock(const struct sr_output_module *module, const struct sr_
 
 	output->stock = stock_output_new(real, id, device,
 	                                 writes_file && client_profile()->falls_back_on_analog);
-	if (writes_file)
+	if (writes_file) {
 		output->stock_file = text_out_new(filename, -1);
+		output->stock_head = g_string_new(NULL);
+	}
 	if (client_output_hooks()->is_chosen && client_output_hooks()->is_chosen(id))
 		stock_format_check(id, sr_dev_inst_channels_get(device),
 		                   client_profile()->falls_back_on_analog, &output->error);
@@ -202,6 +233,8 @@ int output_free(Output *output)
 		client_output_hooks()->relay_free(output->relay);
 	export_free(output->export);
 	text_out_free(output->stock_file);
+	if (output->stock_head)
+		g_string_free(output->stock_head, TRUE);
 	/* A file that is still claimed has had no end packet. */
 	if (output->claimed_path && !output_file_release(output->claimed_path, false, &error))
 		status = failure_status(error);

@@ -14,6 +14,13 @@ static const DecodingHooks *hooks(void)
 
 SRD_API int srd_session_new(struct srd_session **sess)
 {
+	/* The library adds to its list of sessions without a lock. */
+	static GMutex lock;
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+
+	if (client_profile()->before_decoding_session)
+		client_profile()->before_decoding_session();
+
 	int status = REAL_DECODE(srd_session_new)(sess);
 
 	if (status != SRD_OK)

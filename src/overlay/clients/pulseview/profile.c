@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "overlay/clients/pulseview/first-session.h"
 #include "overlay/clients/pulseview/gui-pause.h"
 #include "overlay/clients/pulseview/kept-capture.h"
 #include "overlay/clients/pulseview/limits.h"
@@ -53,6 +54,7 @@ const ClientProfile pulseview_profile = {
 	.after_session_load = saved_tabs_note_session_file,
 	.before_first_packet = gui_pause,
 	.after_first_packet = gui_resume,
+	.before_decoding_session = first_session_occupy,
 	.before_devices_are_removed = before_devices_are_removed,
 	.outputs = &pulseview_output_hooks,
 	.first_callbacks = (const sr_datafeed_callback[]){ kept_capture_receive, NULL },

@@ -74,7 +74,7 @@ static bool apply_to_file(const CliJob *job, Device *device, GError **error)
 	if (job->transform.id) {
 		file_transform =
 			transform_new(job->transform.id, job->transform.options, channels, error);
-		if (!file_transform)
+		if (!file_transform || !transform_check_effect(file_transform, channels, error))
 			return false;
 		device->transforms = g_slist_append(device->transforms, file_transform);
 	}
