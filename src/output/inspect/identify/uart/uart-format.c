@@ -15,6 +15,9 @@ enum { WORDS_FOR_PARITY = 17, WORDS_FOR_LENGTH = 12, WORDS_OF_MIXED_TEXT = 8, WO
 enum { DMX_RATE = 250000, LEAST_DMX_SLOTS = 24 };
 
 #define LEAST_BIT_TIME 2
+/* These add to the fit of a polarity, and so decide only where both fit about as well. */
+#define TEXT_MERIT 0.05
+#define REST_MERIT 0.03
 /* A divider from a common crystal misses a standard rate by up to this. */
 #define RATE_TOLERANCE 0.03
 /* USB, debug ports and LED strips have round rates above this too, so those are no evidence. */
@@ -25,6 +28,11 @@ static const uint32_t standard_rates[] = {
 	31250,  38400,  57600,  74880,  76800,   100000,  115200,  128000,  230400,  250000, 256000,
 	460800, 500000, 576000, 921600, 1000000, 1500000, 2000000, 3000000, 4000000, 0
 };
+
+static bool is_text(const UartTrial *trial)
+{
+	return glimpse_text_share(&trial->glimpse, UINT32_MAX) >= 0.9;
+}
 
 static bool has_telling_words(const UartTrial *trial, size_t enough)
 {
@@ -39,8 +47,9 @@ static bool has_telling_words(const UartTrial *trial, size_t enough)
 static UartFormat with_parity(const UartTrial *trial)
 {
 	UartFormat format = trial->format;
-	/* Beside an error, a frame or two may pass for good that are not. */
-	size_t strays = trial->counted / 32 + MIN(2 * MIN(trial->errors, 2), trial->counted / 8);
+	/* Beside an error, and before the first rest, frames may pass for good that are not. */
+	size_t strays = trial->counted / 32 +
+	                MIN(2 * MIN(trial->errors, 2) + trial->unsettled_words, trial->counted / 8);
 
 	if (format.data_bits > UART_USUAL_BITS ||
 	    (format.data_bits > LEAST_BITS && trial->top_bit_words > strays &&
@@ -86,6 +95,24 @@ static UartTrial try_lengths(const Line *line, double bit_time, bool is_inverted
 	return trials[shortest];
 }
 
+/*
+ * Text without pauses has a low top bit, a stop bit and a start bit in a row, and so has good
+ * frames when it is inverted too. So the text itself counts as well, and the resting level.
+ */
+static double merit(const Line *line, const UartTrial *trial)
+{
+	return uart_trial_fit(trial) + TEXT_MERIT * is_text(trial) +
+	       REST_MERIT * uart_rests_at(line, !trial->format.is_inverted, trial->format.bit_time);
+}
+
+static UartTrial try_polarities(const Line *line, double bit_time)
+{
+	UartTrial plain = try_lengths(line, bit_time, false),
+		  inverted = try_lengths(line, bit_time, true);
+
+	return merit(line, &inverted) > merit(line, &plain) ? inverted : plain;
+}
+
 static double measured_rate(const UartTrial *trial, uint64_t samplerate)
 {
 	return (double)samplerate / bit_count_time(&trial->bits, trial->format.bit_time);
@@ -107,13 +134,13 @@ static UartTrial best_trial(const Line *line, uint64_t samplerate)
 
 			bit_time = rate ? (double)samplerate / (double)rate : 0;
 		}
-		for (int is_inverted = 0; is_inverted < 2 && bit_time >= LEAST_BIT_TIME;
-		     is_inverted++) {
-			UartTrial trial = try_lengths(line, bit_time, is_inverted);
+		if (bit_time < LEAST_BIT_TIME)
+			continue;
 
-			if (uart_trial_fit(&trial) > uart_trial_fit(&best))
-				best = trial;
-		}
+		UartTrial trial = try_polarities(line, bit_time);
+
+		if (uart_trial_fit(&trial) > uart_trial_fit(&best))
+			best = trial;
 	}
 	return best;
 }

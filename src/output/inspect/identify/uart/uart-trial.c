@@ -14,6 +14,7 @@
 #define RISE_TOLERANCE 0.3
 
 enum { FRAMES_IN_STEP = 16, MOST_UNSETTLED_EDGES = 128, MOST_REPEATS = 3, LIN_SYNC = 0x55 };
+enum { EDGES_IN_STEP = 64, COMPARED_EDGES = 512 };
 
 typedef struct {
 	UartTrial trial;
@@ -76,6 +77,7 @@ static void count_good(Reader *reader, const Frame *frame, uint64_t word)
 	}
 	if (reader->repeats[word] < MOST_REPEATS) {
 		reader->repeats[word]++;
+		trial->unsettled_words += reader->next_edge <= reader->settled_edge;
 		trial->odd_words += (size_t)__builtin_parityll(word);
 		trial->top_bit_words += word >> (trial->format.data_bits - 1);
 		count_pulses(trial, frame);
@@ -145,7 +147,16 @@ static size_t first_settled_edge(const Reader *reader)
 	return 0;
 }
 
-UartTrial uart_try(const Line *line, UartFormat format, size_t most_edges)
+static void skip_edges(Scene *scene, size_t count)
+{
+	Trace *trace = &scene->traces[0];
+
+	scene->span.from = trace->edges[count - 1];
+	*trace = (Trace){ trace->edges + count, trace->count - count,
+		          trace_level_after(trace, count) };
+}
+
+static UartTrial try_from(const Line *line, UartFormat format, size_t first_edge, size_t most_edges)
 {
 	UartSettings settings = { .lines = { 1 },
 		                  .is_inverted = { format.is_inverted },
@@ -156,7 +167,10 @@ UartTrial uart_try(const Line *line, UartFormat format, size_t most_edges)
 	Reader reader = { .trial.format = format };
 
 	for (Scene scene = { .lines = { line }, .most_edges = most_edges };
-	     uart_settings_are_valid(&settings) && scene_next(&scene);) {
+	     uart_settings_are_valid(&settings) && scene_next(&scene); first_edge = 0) {
+		if (first_edge)
+			skip_edges(&scene, first_edge);
+
 		g_autoptr(Uart) uart =
 			uart_new(&settings, UART_FALSE_START | UART_FRAME, take_frame, &reader);
 		g_autoptr(GArray) runs = scene_runs(&scene);
@@ -169,6 +183,59 @@ UartTrial uart_try(const Line *line, UartFormat format, size_t most_edges)
 		uart_feed(uart, (const void *)runs->data, runs->len);
 	}
 	return reader.trial;
+}
+
+/* SIZE_MAX if an error comes soon. But text may be read out of step for long without one. */
+static size_t bad_frames_from(const Line *line, UartFormat format, size_t first_edge)
+{
+	UartTrial trial = try_from(line, format, first_edge, EDGES_IN_STEP);
+
+	if (!trial.good || trial.errors)
+		return SIZE_MAX;
+	trial = try_from(line, format, first_edge, COMPARED_EDGES);
+	return trial.frames - trial.good;
+}
+
+/*
+ * A capture may begin within a frame, and a receiver that takes a data bit for the start bit can
+ * stay out of step for long. So each edge that may be the first start bit is tried. 0 if none fits.
+ */
+static size_t first_start_edge(const Line *line, UartFormat format)
+{
+	Scene scene = { .lines = { line }, .most_edges = EDGES_IN_STEP };
+
+	if (!scene_next(&scene) || scene.begins_abruptly)
+		return 0;
+
+	const Trace *trace = &scene.traces[0];
+	unsigned bits = format.data_bits + (format.parity != UART_PARITY_NONE) + 2;
+	size_t first = trace->first_level == format.is_inverted;
+	size_t last =
+		trace_edges_until(trace, scene.span.from + (uint64_t)(bits * format.bit_time));
+
+	last = MIN(last, MIN(bits, trace->count / 2));
+	if (last < first + 2)
+		return 0;
+
+	size_t best = 0, fewest = bad_frames_from(line, format, 0);
+
+	for (size_t edge = first + 2; edge <= last && fewest; edge += 2) {
+		size_t bad = bad_frames_from(line, format, edge);
+
+		best = bad < fewest ? edge : best;
+		fewest = MIN(fewest, bad);
+	}
+	return best;
+}
+
+UartTrial uart_try(const Line *line, UartFormat format, size_t most_edges)
+{
+	return try_from(line, format, first_start_edge(line, format), most_edges);
+}
+
+bool uart_rests_at(const Line *line, bool level, double bit_time)
+{
+	return (double)line->meter->longest[level] >= REST_BITS * bit_time;
 }
 
 double uart_trial_fit(const UartTrial *trial)

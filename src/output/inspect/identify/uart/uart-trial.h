@@ -35,6 +35,7 @@ typedef struct {
 	size_t lone_words, lone_pulses[UART_MOST_BITS + 2]; /* with one low pulse; by its length */
 	/* From here on a word counts only a few times, lest a filler drown the others. */
 	size_t counted;
+	size_t unsettled_words; /* before the line's first rest, and so perhaps read out of step */
 	size_t odd_words, top_bit_words; /* with an odd number of ones; with the highest bit set */
 	size_t patterned;                /* with more than one low pulse */
 	/* By level, where 0 is that of the start bit, and by length in bits. */
@@ -42,8 +43,11 @@ typedef struct {
 	size_t periods[UART_MOST_BITS + 2]; /* from one falling edge to the next */
 } UartTrial;
 
-/* `most_edges` may be 0, for all. */
+/* Passes over what the capture has of a frame that it begins in. `most_edges` may be 0, for all. */
 UartTrial uart_try(const Line *line, UartFormat format, size_t most_edges);
+
+/* Whether the line ever keeps that level for longer than any frame does. */
+bool uart_rests_at(const Line *line, bool level, double bit_time);
 
 /* The share of the edges that are in good frames. */
 double uart_trial_fit(const UartTrial *trial);
