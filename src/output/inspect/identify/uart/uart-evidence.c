@@ -1,6 +1,8 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 #include "output/inspect/identify/uart/uart-evidence.h"
 
+enum { ASCII_BITS = 7, LEAST_CHARACTERS = 6 };
+
 /* The share of a histogram that lies outside its `count` greatest entries. */
 static double share_outside(const size_t *histogram, size_t count)
 {
@@ -56,13 +58,21 @@ static size_t weight_of_flaws(const UartTrial *trial, unsigned unusual_traits, b
 	return 25 * trial->flaws - (unusual_traits || is_doubtful ? 0 : 20 * MIN(trial->flaws, 8));
 }
 
+/* Meters send a few characters of seven bits. Three in four random words would be text too. */
+static bool is_short_text(const UartTrial *trial)
+{
+	return trial->format.data_bits == ASCII_BITS && trial->distinct_words >= LEAST_CHARACTERS &&
+	       glimpse_text_share(&trial->glimpse, UINT32_MAX) >= 0.95;
+}
+
 bool uart_is_convincing(const UartTrial *trial, unsigned data_bits, bool has_standard_rate,
                         bool is_deglitched)
 {
 	bool is_varied = share_outside(trial->pulses[0], 2) >= 0.08 &&
 	                 share_outside(trial->pulses[1], 1) >= 0.04;
-	bool has_usual_length =
-		data_bits == UART_USUAL_BITS || trial->format.data_bits == UART_USUAL_BITS;
+	bool has_usual_length = data_bits == UART_USUAL_BITS ||
+	                        trial->format.data_bits == UART_USUAL_BITS ||
+	                        (has_standard_rate && is_short_text(trial));
 	unsigned unusual_traits = !has_standard_rate + !has_usual_length;
 	/* With few samples to a bit, any edge seems to lie between two. */
 	bool is_coarse = trial->format.bit_time < 5;
