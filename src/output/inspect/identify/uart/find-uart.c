@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "output/inspect/identify/clocking.h"
+#include "output/inspect/identify/spi/clock-groups.h"
 #include "output/inspect/identify/uart/uart-format.h"
 
 enum { LEAST_EDGES = 4, SCREENED_EDGES = 256, FEW_FRAMES = 6 };
@@ -33,6 +34,26 @@ static bool has_own_clock(const Search *search, const Line *line, const UartTria
 		/* A few frames do not outweigh a clock of their own rate, whatever its phase. */
 		if (clocking.clocked > clocking.stray &&
 		    (trial->good < FEW_FRAMES || clocking_is_synchronous(&clocking, clock)))
+			return true;
+	}
+	return false;
+}
+
+/* A select line is low for so many bytes at a time, and those lengths may pass for bits. */
+static bool is_select_line(const Search *search, const Line *line, const UartFormat *format)
+{
+	for (guint i = 0; i < search->lines->len; i++) {
+		const Line *clock = search_line(search, i);
+
+		if (!clock->beat.is_clock_like || clock->beat.period > format->bit_time / 4 ||
+		    clock->meter->edges < 4 * line->meter->edges)
+			continue;
+
+		g_auto(ClockGroups) groups =
+			clock_groups_by_select(clock, line, format->is_inverted);
+
+		if (10 * groups.grouped_edges > 9 * groups.all_edges &&
+		    groups.idle <= groups.spans->len / 8 && clock_groups_word_bits(&groups, 0))
 			return true;
 	}
 	return false;
@@ -193,8 +214,9 @@ void find_uart(Search *search)
 		each->line = g_ptr_array_index(lines, i);
 		each->is_uart = each->line->count >= LEAST_EDGES &&
 		                uart_read_line(each->line, search->samplerate, &each->reading);
-		each->is_used =
-			each->is_uart && has_own_clock(search, each->line, &each->reading.trial);
+		each->is_used = each->is_uart &&
+		                (has_own_clock(search, each->line, &each->reading.trial) ||
+		                 is_select_line(search, each->line, &each->reading.trial.format));
 	}
 	for (Candidate *leader; (leader = next_leader(candidates, count));) {
 		UartTrial trial = { 0 };
