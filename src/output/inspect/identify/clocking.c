@@ -11,6 +11,8 @@ enum { LEAST_CLOCK_PULSES = 7, MOST_DATA_EDGES = 4096 };
 #define LONGEST_PULSE 1.5
 /* A master may set its first bit, or a slave drop its last, this many periods from an edge. */
 #define NEAR_PERIODS 2
+/* Periods that differ by less are of one speed. */
+#define SPEED_RATIO 1.3
 
 /* The commonest of the short values. The very shortest may be glitches. */
 static Cluster usual_cluster(const GArray *sorted, uint64_t grain)
@@ -21,6 +23,24 @@ static Cluster usual_cluster(const GArray *sorted, uint64_t grain)
 	return sorted->len < LEAST_CLOCK_PULSES ? (Cluster){ 0, low.mean }
 	       : middle.share > low.share       ? middle
 	                                        : low;
+}
+
+/* A master may clock each chip at a speed of its own, and a memory card slowly at first. */
+static void add_speeds(Beat *beat, Speeds speeds, double short_period)
+{
+	bool has_several = speeds.slowest > SPEED_RATIO * speeds.fastest;
+
+	if (has_several && speeds.share >= LEAST_EVEN_SHARE &&
+	    !(beat->is_clock_like && beat->is_regular)) {
+		beat->is_clock_like = beat->is_regular = true;
+		beat->period =
+			short_period < SPEED_RATIO * speeds.fastest ? speeds.fastest : short_period;
+	}
+	beat->fastest = beat->slowest = beat->period;
+	if (has_several && SPEED_RATIO * speeds.fastest < beat->period)
+		beat->fastest = speeds.fastest;
+	if (has_several && speeds.slowest > SPEED_RATIO * beat->period)
+		beat->slowest = speeds.slowest;
 }
 
 void line_find_beat(Line *line)
@@ -39,14 +59,29 @@ void line_find_beat(Line *line)
 		             .is_clock_like = MAX(periods.share, MAX(low.share, high.share)) >=
 		                                      LEAST_EVEN_SHARE &&
 		                              pulses.periods->len >= 2 * LEAST_CLOCK_PULSES - 1 };
+	add_speeds(&line->beat, speeds_of(line), periods.mean);
+}
+
+static double period_before(const Trace *trace, size_t edges)
+{
+	return edges > 2 && edges <= trace->count
+	               ? (double)(trace->edges[edges - 1] - trace->edges[edges - 3])
+	               : G_MAXFLOAT;
+}
+
+/* The period of the speed that the clock has after so many edges. One side may be a pause. */
+static double period_around(const Line *clock, const Trace *trace, size_t edges)
+{
+	double own = MIN(period_before(trace, edges), period_before(trace, edges + 3));
+
+	return CLAMP(own, clock->beat.fastest, clock->beat.slowest);
 }
 
 double local_period(const Line *clock, const Trace *trace, size_t edges)
 {
-	double own = edges > 2 ? (double)(trace->edges[edges - 1] - trace->edges[edges - 3])
-	                       : G_MAXFLOAT;
+	double own = period_before(trace, edges), usual = period_around(clock, trace, edges);
 
-	return own + (double)clock->grain < clock->beat.period ? own : clock->beat.period;
+	return own + (double)clock->grain < usual ? own : usual;
 }
 
 /* The samples from the edge before to a time, and from there to the next edge. */
@@ -86,7 +121,6 @@ static void count_clocked(Clocking *clocking, const Trace *data, size_t edge, Pl
 
 Clocking clocking_of(const Line *data, const Line *clock, const Line *select, bool active_level)
 {
-	double period = clock->beat.period;
 	Clocking clocking = { 0 };
 
 	for (Scene scene = { .lines = { data, clock, select } };
@@ -95,6 +129,7 @@ Clocking clocking_of(const Line *data, const Line *clock, const Line *select, bo
 		     i++) {
 			Place on_clock = place_in(&scene.traces[1], scene.traces[0].edges[i]);
 			Place on_select = place_in(&scene.traces[2], scene.traces[0].edges[i]);
+			double period = period_around(clock, &scene.traces[1], on_clock.edges);
 			bool is_selected = select && on_select.level == active_level;
 
 			clocking.stray += !is_selected && !is_near(on_clock, period) &&

@@ -9,12 +9,16 @@ enum { SCL_PIN, SDA_PIN };
 enum { SCREENED_EDGES = 1024, EDGES_OF_BYTE = 18, ADDRESSES = 128, MOST_SHOWN_ADDRESSES = 8 };
 /* One message in nine has the right length by chance. With fewer, the acknowledges must fit too. */
 enum { CONVINCING_MESSAGES = 4, CONVINCING_BYTES = 4 };
+/* By chance, one high bit in nine would fall on an acknowledge. */
+enum { CONVINCING_HIGH_BITS = 64 };
 
 typedef struct {
 	bool is_open, is_answered, was_refused;
+	bool has_pattern; /* SDA has come back to low within a byte, or for its acknowledge */
 	uint8_t address;
 	size_t bytes;
 	size_t unheeded_nacks; /* after which the master went on */
+	size_t high_bits;      /* in its bytes */
 	size_t even_bytes;     /* whose clock pulses come at a steady pace */
 } Message;
 
@@ -24,8 +28,8 @@ typedef struct {
 	uint64_t first_start; /* in that scene */
 	bool has_rest;
 	size_t whole, broken, empty;
-	size_t bytes, unheeded_nacks, even_bytes; /* of the messages that are not broken */
-	size_t addressed; /* of those, with an address that is not all low or all high */
+	size_t bytes, unheeded_nacks, even_bytes, high_bits; /* of the messages not broken */
+	size_t addressed; /* of those, the ones that a line which only rests would not give */
 	size_t clock_edges, late_clock_edges; /* all, and those from each scene's first start on */
 	bool answers[ADDRESSES];
 	Glimpse data;
@@ -37,8 +41,10 @@ static void count_bytes(Trial *trial)
 
 	trial->bytes += message->bytes;
 	trial->even_bytes += message->even_bytes;
+	trial->high_bits += message->high_bits;
 	trial->unheeded_nacks += message->unheeded_nacks;
-	trial->addressed += message->address && message->address != ADDRESSES - 1;
+	trial->addressed +=
+		message->address ? message->address != ADDRESSES - 1 : message->has_pattern;
 	trial->answers[message->address] |= message->is_answered;
 }
 
@@ -96,6 +102,21 @@ static bool is_even(const I2cEvent *byte, uint64_t grain)
 	return longest <= 2 * shortest + (shortest > 2 * grain ? 0 : grain);
 }
 
+static void take_acknowledge(Message *message, const I2cEvent *event)
+{
+	unsigned bits = (unsigned)event->byte << 1 | (event->kind == I2C_NACK);
+
+	if (!message->bytes++) {
+		message->address = event->byte >> 1;
+		message->is_answered = event->kind == I2C_ACK;
+	} else {
+		message->has_pattern |= message->is_answered && (bits & (bits + 1));
+	}
+	message->high_bits += (size_t)__builtin_popcount(event->byte);
+	message->unheeded_nacks += message->was_refused;
+	message->was_refused = event->kind == I2C_NACK;
+}
+
 static void take_event(void *data, const I2cEvent *event)
 {
 	Trial *trial = data;
@@ -110,12 +131,7 @@ static void take_event(void *data, const I2cEvent *event)
 		if (event->kind == I2C_DATA)
 			glimpse_add(&trial->data, event->byte);
 	} else {
-		if (!message->bytes++) {
-			message->address = event->byte >> 1;
-			message->is_answered = event->kind == I2C_ACK;
-		}
-		message->unheeded_nacks += message->was_refused;
-		message->was_refused = event->kind == I2C_NACK;
+		take_acknowledge(message, event);
 	}
 }
 
@@ -149,6 +165,12 @@ static bool is_hopeless(const Trial *trial)
 	return trial->broken + trial->empty > 2 * trial->whole + 8;
 }
 
+/* A capture within a long read shows no idle bus, but one acknowledge after the other. */
+static bool is_long_transfer(const Trial *trial)
+{
+	return trial->high_bits >= CONVINCING_HIGH_BITS && !trial->broken && !trial->empty;
+}
+
 static bool is_convincing(const Trial *trial, size_t line_count)
 {
 	if (2 * trial->even_bytes < trial->bytes || !trial->addressed ||
@@ -160,7 +182,7 @@ static bool is_convincing(const Trial *trial, size_t line_count)
 	if (line_count > MANY_LINES &&
 	    (!trial->whole || trial->broken || trial->empty || trial->even_bytes < trial->bytes))
 		return false;
-	return trial->has_rest && !trial->unheeded_nacks &&
+	return (trial->has_rest || is_long_transfer(trial)) && !trial->unheeded_nacks &&
 	       trial->bytes >= least_words_among(line_count) &&
 	       8 * trial->bytes * EDGES_OF_BYTE >= trial->clock_edges &&
 	       trial->bytes >= (trial->whole && !trial->broken ? 2 : CONVINCING_BYTES);
@@ -197,15 +219,15 @@ static Finding *describe(const Line *scl, const Line *sda, const Trial *trial, u
 {
 	Finding *finding = finding_new("i2c", "I2C", "message");
 
-	finding_connect(finding, SCL_PIN, "scl", scl)->least_pulse = beat_shorter_width(&scl->beat);
+	finding_connect(finding, SCL_PIN, "scl", scl)->least_pulse = beat_least_pulse(&scl->beat);
 	finding_connect(finding, SDA_PIN, "sda", sda)->glimpse =
 		trial->data.count ? glimpse_describe(&trial->data, I2C_BYTE_BITS) : NULL;
-	append_clock_rate(finding->settings, scl->beat.period, samplerate);
+	append_clock_rate(finding->settings, &scl->beat, samplerate);
 	append_addresses(finding->settings, trial);
 	finding->count = MAX(1, trial->whole + trial->broken);
 	finding->errors = trial->broken;
 	finding->flaws = trial->broken + trial->empty;
-	finding->bit_time = scl->beat.period;
+	finding->bit_time = scl->beat.fastest;
 	finding->least_bit_time = LEAST_CLOCK_PERIOD;
 	return finding;
 }

@@ -83,12 +83,19 @@ bool findings_use(const GPtrArray *findings, size_t channel)
 	return false;
 }
 
-void append_clock_rate(GString *text, double period, uint64_t samplerate)
+static void append_speed(GString *text, double period, uint64_t samplerate)
 {
 	if (samplerate)
 		g_string_append(text, si_rounded((double)samplerate / period, 3, "Hz").text);
 	else
 		g_string_append_printf(text, "%.0f samples a bit", period);
+}
+
+void append_clock_rate(GString *text, const Beat *beat, uint64_t samplerate)
+{
+	append_speed(text, beat->slowest, samplerate);
+	if (beat->fastest < beat->slowest)
+		append_speed(g_string_append(text, " to "), beat->fastest, samplerate);
 }
 
 GPtrArray *search_free_lines(const Search *search)

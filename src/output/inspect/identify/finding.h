@@ -58,8 +58,8 @@ const Pin *finding_pin_on(const Finding *finding, size_t channel);
 bool findings_use(const GPtrArray *findings, size_t channel);
 size_t finding_pin_count(const Finding *finding);
 
-/* Appends "400 kHz" for a period in samples. */
-void append_clock_rate(GString *text, double period, uint64_t samplerate);
+/* Appends "400 kHz", or "100 kHz to 400 kHz". */
+void append_clock_rate(GString *text, const Beat *beat, uint64_t samplerate);
 
 /* What is to be searched, and what has been found there. */
 typedef struct {

@@ -9,13 +9,21 @@
 /* The usual timing of a line's pulses, in samples. */
 typedef struct {
 	double period, widths[2];
-	bool is_clock_like; /* most periods, or most pulses of one level, are equally long */
+	double fastest, slowest; /* the period, unless the clock has other speeds too */
+	bool is_clock_like;      /* most periods, or most pulses of one level, are equally long */
 	bool is_regular; /* most periods are, and closely so: software seldom makes such a clock */
 } Beat;
 
 static inline double beat_shorter_width(const Beat *beat)
 {
 	return MIN(beat->widths[0], beat->widths[1]);
+}
+
+/* The shorter width at the highest speed. */
+static inline double beat_least_pulse(const Beat *beat)
+{
+	return beat_shorter_width(beat) *
+	       (beat->fastest < beat->period ? beat->fastest / beat->period : 1);
 }
 
 /* It only points at memory that others own. */

@@ -5,6 +5,8 @@
 #include <math.h>
 
 enum { MOST_EDGES = 1024, LONGEST_PERIOD_BITS = 10 };
+/* Ringing may be even for the length of a run, but seldom again and again. */
+enum { RUN_EDGES = 12, LEAST_RUNS = 3 };
 
 /* A slow driver or an optocoupler makes the bits of one level longer than those of the other. */
 #define MOST_LEVEL_RATIO 1.8
@@ -53,6 +55,52 @@ void pulses_clear(Pulses *pulses)
 static double value_at(const GArray *values, size_t index)
 {
 	return (double)g_array_index(values, uint64_t, index);
+}
+
+/* The first edge at which the period is no longer about that from `first` on. */
+static size_t end_of_even_periods(const Trace *trace, size_t first, uint64_t grain)
+{
+	const uint64_t *edges = trace->edges;
+	uint64_t period = edges[first + 2] - edges[first], slack = period / 8 + grain;
+	size_t end = first + 3;
+
+	while (end < trace->count && edges[end] - edges[end - 2] <= period + slack &&
+	       edges[end] - edges[end - 2] + slack >= period)
+		end++;
+	return end;
+}
+
+/* Adds the length of each run. Returns how many edges have even periods around them. */
+static size_t add_even_runs(GArray *lengths, const Trace *trace, uint64_t grain)
+{
+	size_t even = 0;
+
+	for (size_t first = 0, end; first + RUN_EDGES < trace->count; first = end - 2) {
+		end = end_of_even_periods(trace, first, grain);
+		even += end - first > RUN_EDGES ? end - first : 0;
+		for (size_t i = first; i + RUN_EDGES < end; i += RUN_EDGES) {
+			uint64_t length = trace->edges[i + RUN_EDGES] - trace->edges[i];
+
+			g_array_append_val(lengths, length);
+		}
+	}
+	return even;
+}
+
+Speeds speeds_of(const Line *line)
+{
+	g_autoptr(GArray) lengths = widths_new();
+	Scene scene = { .lines = { line } };
+	size_t even = 0;
+
+	while (scene_next(&scene))
+		even += add_even_runs(lengths, &scene.traces[0], line->grain);
+	if (lengths->len < 2 * LEAST_RUNS)
+		return (Speeds){ 0 };
+	g_array_sort(lengths, compare_widths);
+	return (Speeds){ .fastest = 2 * value_at(lengths, LEAST_RUNS - 1) / RUN_EDGES,
+		         .slowest = 2 * value_at(lengths, lengths->len - LEAST_RUNS) / RUN_EDGES,
+		         .share = (double)even / (double)scene.used_edges };
 }
 
 double quantile(const GArray *sorted, double share)

@@ -14,6 +14,15 @@ Pulses pulses_of(const Line *line);
 void pulses_clear(Pulses *pulses);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Pulses, pulses_clear)
 
+/* What a clock shows in its runs of even periods, about as long as a byte. All 0 if it has few. */
+typedef struct {
+	double fastest, slowest; /* periods */
+	double share;            /* of the line's edges that are in such runs */
+} Speeds;
+
+/* Unlike the pulses, these are of all the kept edges. */
+Speeds speeds_of(const Line *line);
+
 /* The value that this share of a sorted array does not exceed; 0 if it is empty. */
 double quantile(const GArray *sorted, double share);
 

@@ -66,7 +66,8 @@ static void add_selection(ClockGroups *groups, const Scene *scene, size_t edge)
 	                       has_end ? to - clock->edges[end - 1] : UINT64_MAX);
 	double busy = (double)(clock->edges[end - 1] - clock->edges[first]);
 
-	groups->tight += (double)nearest <= busy / 2 + TIGHT_PERIODS * scene->lines[0]->beat.period;
+	groups->tight +=
+		(double)nearest <= busy / 2 + TIGHT_PERIODS * scene->lines[0]->beat.slowest;
 }
 
 ClockGroups clock_groups_by_select(const Line *clock, const Line *select, bool active_level)

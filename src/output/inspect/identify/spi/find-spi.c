@@ -40,7 +40,7 @@ static Finding *describe(const Line *clock, const SpiFraming *framing, const Spi
 	Finding *finding = finding_new("spi", "SPI", "word");
 
 	finding_connect(finding, SPI_CLOCK_PIN, "clk", clock)->least_pulse =
-		beat_shorter_width(&clock->beat);
+		beat_least_pulse(&clock->beat);
 	for (SpiDirection direction = 0; direction < SPI_DIRECTIONS; direction++) {
 		if (!wiring->data[direction])
 			continue;
@@ -49,17 +49,17 @@ static Finding *describe(const Line *clock, const SpiFraming *framing, const Spi
 		                           direction == SPI_MISO ? "miso" : "mosi",
 		                           wiring->data[direction]);
 
-		pin->least_pulse = clock->beat.period / 2;
+		pin->least_pulse = clock->beat.fastest / 2;
 		pin->glimpse = glimpse_describe(&trial->glimpses[direction], framing->word_bits);
 	}
 	if (framing->select)
 		finding_connect(finding, SPI_SELECT_PIN, "cs", framing->select);
-	append_clock_rate(finding->settings, clock->beat.period, samplerate);
+	append_clock_rate(finding->settings, &clock->beat, samplerate);
 	describe_settings(finding, framing, wiring);
 	finding->late_start = trial->late_start;
 	finding->count = trial->words;
 	finding->errors = finding->flaws = trial->cut_selections;
-	finding->bit_time = clock->beat.period;
+	finding->bit_time = clock->beat.fastest;
 	finding->least_bit_time = LEAST_CLOCK_PERIOD;
 	return finding;
 }

@@ -119,7 +119,7 @@ static SpiFraming framing_by_pauses(const Line *clock)
 
 	for (size_t i = 0; i < G_N_ELEMENTS(pause_periods) && framing.word_bits != 8; i++) {
 		g_auto(ClockGroups) groups = clock_groups_by_pauses(
-			clock, pause_periods[i] * clock->beat.period + (double)clock->grain);
+			clock, pause_periods[i] * clock->beat.slowest + (double)clock->grain);
 		unsigned word_bits = groups.sizes->len >= (is_regular ? 2 : 4)
 		                             ? clock_groups_word_bits(&groups, is_regular ? 4 : 0)
 		                             : 0;
