@@ -1,5 +1,6 @@
 /* SPDX-License-Identifier: GPL-3.0-or-later */
 /* Generated buses are found with their settings, and nothing else is taken for one. */
+#include "output/inspect/report/glitches.h"
 #include "probe-signals.h"
 
 static SignalDrawer *const buses[] = { probe_uart, probe_spi, probe_i2c, probe_can };
@@ -154,6 +155,107 @@ static void test_clock_that_speeds_up(void)
 	probe_case_check(probe);
 }
 
+/* The fast chip's pulses are no glitches either. */
+static void test_chips_of_two_speeds(void)
+{
+	for (guint32 seed = 0; seed < seeds(20); seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+		double fast = random_between(probe->random, 2, 8),
+		       slow = fast * random_between(probe->random, 2, 40);
+		int slow_bytes = 1 + (int)random_below(probe->random, 8);
+
+		probe_case_add_line(probe, "clk");
+		probe_case_add_line(probe, "mosi");
+
+		uint64_t one = probe_case_add_line(probe, "cs"),
+			 other = probe_case_add_line(probe, "cs");
+		Wave wave = wave_new(one | other);
+
+		wave_wait(&wave, 100);
+		for (int i = 0; i < 20; i++) {
+			draw_transfer(&wave, probe->random, one, slow_bytes, slow);
+			draw_transfer(&wave, probe->random, other, 9 - slow_bytes, fast);
+		}
+		probe_case_add_wave(probe, wave);
+		g_ptr_array_add(probe->wanted, g_strdup("spi:clk=clk0:mosi=mosi1:cs=cs2"));
+		g_ptr_array_add(probe->wanted, g_strdup("spi:clk=clk0:mosi=mosi1:cs=cs3"));
+		probe_case_check(probe);
+
+		g_autoptr(Survey) survey = probe_case_survey(probe);
+		g_auto(Identification) identification = identify(survey, 0);
+		g_autoptr(GArray) glitches = find_glitches(survey, identification.findings);
+
+		g_assert_cmpuint(glitches->len, ==, 0);
+	}
+}
+
+enum { SCL = 1, SDA = 2 };
+
+/* From the start condition to the stop, with all bytes acknowledged. */
+static void draw_message(Wave *wave, GRand *random, unsigned address, int bytes, double quarter)
+{
+	wave_hold(wave, SDA, false, quarter);
+	for (int i = 0; i < 9 * (1 + bytes); i++) {
+		wave_hold(wave, SCL, false, quarter);
+		wave_hold(wave, SDA,
+		          i < 9 ? address << 2 >> (8 - i) & 1 : i % 9 < 8 && g_rand_boolean(random),
+		          quarter);
+		wave_hold(wave, SCL, true, 2 * quarter);
+	}
+	wave_hold(wave, SCL, false, 2 * quarter);
+	wave_hold(wave, SCL, true, quarter);
+	wave_hold(wave, SDA, true, 20 * quarter);
+}
+
+static void check_i2c(ProbeCase *probe, Wave wave)
+{
+	probe_case_add_line(probe, "line");
+	probe_case_add_line(probe, "line");
+	probe_case_add_wave(probe, wave);
+	g_ptr_array_add(probe->wanted, g_strdup("i2c:scl=line0:sda=line1"));
+	probe_case_check(probe);
+}
+
+static void test_i2c_of_two_speeds(void)
+{
+	for (guint32 seed = 0; seed < seeds(10); seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+		double ratio = random_between(probe->random, 1.5, 10);
+		Wave wave = wave_new(SCL | SDA);
+
+		wave_wait(&wave, 1000);
+		for (int i = 0; i < 20; i++)
+			draw_message(&wave, probe->random, 0x50, 3, i % 2 ? 10 : 10 * ratio);
+		check_i2c(probe, wave);
+	}
+}
+
+static void test_i2c_with_address_zero_only(void)
+{
+	for (guint32 seed = 0; seed < seeds(10); seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+		Wave wave = wave_new(SCL | SDA);
+
+		wave_wait(&wave, 1000);
+		for (guint32 i = 0; i < 2 + seed; i++)
+			draw_message(&wave, probe->random, 0, i % 2 ? 3 : 1, 10);
+		check_i2c(probe, wave);
+	}
+}
+
+/* The capture begins just before the start condition, and ends before the stop. */
+static void test_i2c_that_never_rests(void)
+{
+	g_autoptr(ProbeCase) probe = probe_case_new(1);
+	Wave wave = wave_new(SDA);
+
+	wave_wait(&wave, 20);
+	wave_hold(&wave, SCL, true, 10);
+	draw_message(&wave, probe->random, 0x50, 100, 10);
+	wave_cut(&wave, wave.length / 2);
+	check_i2c(probe, wave);
+}
+
 static void draw_uart_bytes(Wave *wave, GRand *random, double bit, int count)
 {
 	for (int i = 0; i < 10 * count; i++)
@@ -216,6 +318,150 @@ static void test_short_text_at_an_odd_rate(void)
 			wave_hold(&wave, line, (0x200 | *letter << 1) >> i & 1, bit);
 	probe_case_add_wave(probe, wave);
 	g_ptr_array_add(probe->wanted, g_strdup("uart:rx=rx0:baudrate=50000"));
+	probe_case_check(probe);
+}
+
+/* Leaves out the first samples. */
+static Wave wave_from(Wave whole, double start)
+{
+	Wave rest = wave_new(0);
+	uint64_t skipped = (uint64_t)start;
+
+	for (guint i = 0; i < whole.runs->len; i++) {
+		NarrowRun run = g_array_index(whole.runs, NarrowRun, i);
+
+		rest.levels = run.levels;
+		wave_wait(&rest, (double)(run.length - MIN(run.length, skipped)));
+		skipped -= MIN(run.length, skipped);
+	}
+	wave_clear(&whole);
+	return rest;
+}
+
+typedef struct {
+	double bit, stop_bits;
+	unsigned bits;
+	bool is_inverted;
+} Framing;
+
+static void draw_frame(Wave *wave, const Framing *framing, unsigned word)
+{
+	for (unsigned i = 0; i <= framing->bits; i++)
+		wave_hold(wave, 1, (word << 1 >> i & 1) != framing->is_inverted, framing->bit);
+	wave_hold(wave, 1, !framing->is_inverted, framing->stop_bits * framing->bit);
+}
+
+static void check_uart(ProbeCase *probe, Wave wave, const Framing *framing, const char *options)
+{
+	probe_case_add_line(probe, "rx");
+	probe_case_add_wave(probe, wave);
+	g_ptr_array_add(probe->wanted,
+	                g_strdup_printf("uart:rx=rx0:baudrate=%.0f%s%s", PROBE_RATE / framing->bit,
+	                                options, framing->is_inverted ? ":invert_rx=yes" : ""));
+	probe_case_check(probe);
+}
+
+/* Without pauses, it has good frames in both polarities. */
+static void test_text_that_begins_within_a_frame(void)
+{
+	static const char *const texts[] = { "Hello World!\r\n",
+		                             "$GPGSV,4,2,14,11,34,303,46*74\r\n",
+		                             "the quick brown fox jumps over the lazy dog\n" };
+
+	for (guint32 seed = 0; seed < seeds(60); seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+		const char *text = texts[seed % G_N_ELEMENTS(texts)];
+		Framing framing = { PROBE_RATE / 115200.0, 1, 8, seed % 2 };
+		Wave wave = wave_new(0);
+
+		for (size_t i = 0; i < 80; i++)
+			draw_frame(&wave, &framing, (unsigned char)text[i % strlen(text)]);
+		wave_wait(&wave, g_rand_boolean(probe->random) ? 100 * framing.bit : 0);
+		check_uart(probe, wave_from(wave, g_rand_double(probe->random) * 300 * framing.bit),
+		           &framing, "");
+	}
+}
+
+static void test_dmx_that_begins_within_a_packet(void)
+{
+	static const unsigned levels[] = { 1, 85, 170 };
+
+	for (guint32 seed = 0; seed < seeds(24); seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+		Framing framing = { PROBE_RATE / 250000.0, seed % 8 < 4 ? 2 : 2.3, 8, false };
+		Wave wave = wave_new(0);
+
+		for (unsigned slot = 1; slot < 2 * 513; slot++) {
+			if (slot == 513) {
+				wave_hold(&wave, 1, false, 25 * framing.bit);
+				wave_hold(&wave, 1, true, 3 * framing.bit);
+			}
+			draw_frame(&wave, &framing,
+			           slot == 513    ? 0
+			           : seed % 4 < 3 ? levels[seed % 4]
+			                          : slot % 256);
+		}
+		check_uart(probe,
+		           wave_from(wave, g_rand_double(probe->random) * 4000 * framing.bit),
+		           &framing, "");
+	}
+}
+
+/* As in Modbus: small numbers and a checksum. Out of step, those give frames without an error. */
+static void test_parity_that_begins_within_a_frame(void)
+{
+	for (guint32 seed = 0; seed < seeds(100); seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+		Framing framing = { PROBE_RATE / 19200.0, 1, 9, false };
+		Wave wave = wave_new(0);
+
+		for (int i = 1; i <= 64; i++) {
+			unsigned byte = random_below(probe->random, (i - 1) % 8 < 6 ? 4 : 256);
+
+			draw_frame(&wave, &framing, byte | (unsigned)__builtin_parity(byte) << 8);
+			wave_wait(&wave, i % 8 ? 0 : 50 * framing.bit);
+		}
+		check_uart(probe, wave_from(wave, g_rand_double(probe->random) * 66 * framing.bit),
+		           &framing, ":parity=even");
+	}
+}
+
+static void test_few_characters_of_seven_bits(void)
+{
+	static const char *const texts[] = { "DC  0.000   V\r", "OH  O.L MOhm \r" };
+
+	for (guint32 seed = 0; seed < 4; seed++) {
+		g_autoptr(ProbeCase) probe = probe_case_new(seed);
+		Framing framing = { PROBE_RATE / 9600.0, seed < 2 ? 1 : 2, 7, false };
+		Wave wave = wave_new(1);
+
+		for (int i = 0; i < 5; i++) {
+			wave_wait(&wave, 100 * framing.bit);
+			for (const char *letter = texts[seed % 2]; *letter; letter++)
+				draw_frame(&wave, &framing, (unsigned char)*letter);
+		}
+		check_uart(probe, wave, &framing, ":data_bits=7");
+	}
+}
+
+/* Its selections of one to nine bytes are all whole numbers of bits at 115200 baud. */
+static void test_select_line_is_no_uart(void)
+{
+	enum { CLOCK = 2 };
+	g_autoptr(ProbeCase) probe = probe_case_new(1);
+	double half_period = PROBE_RATE / 115200.0 / 18;
+	Wave wave = wave_new(probe_case_add_line(probe, "cs"));
+
+	probe_case_add_line(probe, "clk");
+	wave_wait(&wave, 1e5);
+	for (int i = 0; i < 1000; i++) {
+		bool is_idle = i % 10 == 9 || (i % 10 && g_rand_boolean(probe->random));
+
+		wave_hold(&wave, 1, is_idle, half_period);
+		for (int edge = 0; edge < 17; edge++)
+			wave_hold(&wave, CLOCK, !is_idle && edge % 2, half_period);
+	}
+	probe_case_add_wave(probe, wave);
 	probe_case_check(probe);
 }
 
@@ -313,6 +559,18 @@ int main(int argc, char **argv)
 	g_test_add_func("/inspect/line-that-floats-at-first", test_line_that_floats_at_first);
 	g_test_add_func("/inspect/odd-rates-are-measured", test_odd_rates_are_measured);
 	g_test_add_func("/inspect/short-text-at-an-odd-rate", test_short_text_at_an_odd_rate);
+	g_test_add_func("/inspect/chips-of-two-speeds", test_chips_of_two_speeds);
+	g_test_add_func("/inspect/i2c-of-two-speeds", test_i2c_of_two_speeds);
+	g_test_add_func("/inspect/i2c-with-address-zero-only", test_i2c_with_address_zero_only);
+	g_test_add_func("/inspect/i2c-that-never-rests", test_i2c_that_never_rests);
+	g_test_add_func("/inspect/text-that-begins-within-a-frame",
+	                test_text_that_begins_within_a_frame);
+	g_test_add_func("/inspect/dmx-that-begins-within-a-packet",
+	                test_dmx_that_begins_within_a_packet);
+	g_test_add_func("/inspect/parity-that-begins-within-a-frame",
+	                test_parity_that_begins_within_a_frame);
+	g_test_add_func("/inspect/few-characters-of-seven-bits", test_few_characters_of_seven_bits);
+	g_test_add_func("/inspect/select-line-is-no-uart", test_select_line_is_no_uart);
 	g_test_add_func("/inspect/glitches", test_glitches);
 	return g_test_run();
 }
