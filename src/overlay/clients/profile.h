@@ -54,10 +54,10 @@ typedef struct {
 	void (*before_samples)(struct sr_dev_inst *device);
 	/*
 	 * Around a run's first logic packet and its first analog one, unless the client has asked
-	 * for a stop and so waits for the run. The second gets the result of the first.
+	 * for a stop and so waits for the run.
 	 */
-	void *(*before_first_packet)(void);
-	void (*after_first_packet)(void *);
+	void (*before_first_packet)(void);
+	void (*after_first_packet)(void);
 	void (*before_decoding_session)(void);
 	void (*before_devices_are_removed)(struct sr_session *session);
 	const struct InputTakeover *input_takeover;

@@ -158,12 +158,11 @@ void session_deliver(void *data, const struct sr_datafeed_packet *packet, const 
 	}
 	for (GSList *each = device->transforms; each; each = each->next)
 		transform_apply(each->data, packet, note);
-
-	void *guard = is_guarded ? client->before_first_packet() : NULL;
-
+	if (is_guarded)
+		client->before_first_packet();
 	call_callbacks(device, packet);
 	if (is_guarded)
-		client->after_first_packet(guard);
+		client->after_first_packet();
 	delivered_note_exchange(outer_note);
 }
 

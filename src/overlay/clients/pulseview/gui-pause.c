@@ -2,57 +2,50 @@
 #include "overlay/clients/pulseview/gui-pause.h"
 
 #include <glib.h>
+#include <stdbool.h>
 #include <unistd.h>
 
 /* Each thread gives up after this, as the other may be waiting for it elsewhere. */
 enum { PATIENCE_US = 2 * G_USEC_PER_SEC };
 
-/* Each queue gets one item, which only says that the moment has come. */
-typedef struct {
-	GAsyncQueue *paused, *resumed;
-} Pause;
+static GMutex lock; /* for all below */
+static GCond changed;
+static unsigned pauses; /* that have not been resumed */
+static bool is_paused;
 
-static void clear_pause(void *data)
+static gboolean wait_in_main_thread(G_GNUC_UNUSED void *unused)
 {
-	Pause *pause = data;
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+	gint64 deadline = g_get_monotonic_time() + PATIENCE_US;
 
-	g_async_queue_unref(pause->paused);
-	g_async_queue_unref(pause->resumed);
-}
-
-static void release(void *pause)
-{
-	g_atomic_rc_box_release_full(pause, clear_pause);
-}
-
-static gboolean wait_in_main_thread(void *data)
-{
-	Pause *pause = data;
-
-	g_async_queue_push(pause->paused, pause);
-	g_async_queue_timeout_pop(pause->resumed, PATIENCE_US);
+	is_paused = true;
+	g_cond_broadcast(&changed);
+	while (pauses)
+		if (!g_cond_wait_until(&changed, &lock, deadline))
+			break;
+	is_paused = false;
 	return G_SOURCE_REMOVE;
 }
 
-void *gui_pause(void)
+void gui_pause(void)
 {
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+	gint64 deadline = g_get_monotonic_time() + PATIENCE_US;
+
+	pauses++;
 	if (gettid() == getpid())
-		return NULL;
-
-	Pause *pause = g_atomic_rc_box_new(Pause);
-
-	*pause = (Pause){ g_async_queue_new(), g_async_queue_new() };
+		return;
 	/* Qt's event loop runs GLib's default context. */
-	g_idle_add_full(G_PRIORITY_HIGH, wait_in_main_thread, g_atomic_rc_box_acquire(pause),
-	                release);
-	g_async_queue_timeout_pop(pause->paused, PATIENCE_US);
-	return pause;
+	g_idle_add_full(G_PRIORITY_HIGH, wait_in_main_thread, NULL, NULL);
+	while (!is_paused)
+		if (!g_cond_wait_until(&changed, &lock, deadline))
+			break;
 }
 
-void gui_resume(void *pause)
+void gui_resume(void)
 {
-	if (!pause)
-		return;
-	g_async_queue_push(((Pause *)pause)->resumed, pause);
-	release(pause);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&lock);
+
+	pauses--;
+	g_cond_broadcast(&changed);
 }

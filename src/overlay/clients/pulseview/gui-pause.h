@@ -6,7 +6,5 @@
 #pragma once
 
 /* Returns when the main thread waits, or has not come to its event loop in time. */
-void *gui_pause(void);
-
-/* Takes the result of gui_pause(), from the same thread. */
-void gui_resume(void *pause);
+void gui_pause(void);
+void gui_resume(void);
