@@ -35,6 +35,11 @@ double glimpse_text_share(const Glimpse *glimpse, uint32_t mask)
 	return glimpse->count >= LEAST_TEXT_WORDS ? (double)characters / (double)glimpse->count : 0;
 }
 
+bool glimpse_is_text(const Glimpse *glimpse)
+{
+	return glimpse_text_share(glimpse, UINT32_MAX) >= 0.9;
+}
+
 static void append_character(GString *text, uint32_t word)
 {
 	if (word == '\r' || word == '\n' || word == '\t')
@@ -48,8 +53,7 @@ static void append_character(GString *text, uint32_t word)
 
 char *glimpse_describe(const Glimpse *glimpse, unsigned word_bits)
 {
-	bool is_text = (word_bits == 7 || word_bits == 8) &&
-	               glimpse_text_share(glimpse, UINT32_MAX) >= 0.9;
+	bool is_text = (word_bits == 7 || word_bits == 8) && glimpse_is_text(glimpse);
 	GString *text = g_string_new(is_text ? "\"" : "");
 	size_t shown = 0;
 

@@ -23,5 +23,7 @@ bool glimpse_varies(const Glimpse *glimpse);
 /* The share of its words that are, under the mask, characters of plain text. */
 double glimpse_text_share(const Glimpse *glimpse, uint32_t mask);
 
+bool glimpse_is_text(const Glimpse *glimpse);
+
 /* Text in quotes, or else words in hex. It is ASCII, and fits on a line. */
 char *glimpse_describe(const Glimpse *glimpse, unsigned word_bits);

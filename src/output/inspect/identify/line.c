@@ -22,7 +22,7 @@ static Trace trace_within(const Line *line, Span span)
 	size_t first = trace_edges_until(&whole, span.from),
 	       end = trace_edges_until(&whole, span.to - 1);
 
-	return (Trace){ whole.edges + first, end - first, trace_level_after(&whole, first) };
+	return trace_part(&whole, first, end);
 }
 
 /* The first of some spans in order that ends after `time`, or NULL. */

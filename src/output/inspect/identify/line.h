@@ -61,6 +61,12 @@ static inline bool trace_level_after(const Trace *trace, size_t edges)
 	return trace->first_level ^ (edges & 1);
 }
 
+/* The edges from `first` up to, but without, `end`. */
+static inline Trace trace_part(const Trace *trace, size_t first, size_t end)
+{
+	return (Trace){ trace->edges + first, end - first, trace_level_after(trace, first) };
+}
+
 /* The length of the pulse that begins with this edge, which is not the last. */
 static inline uint64_t trace_width(const Trace *trace, size_t edge)
 {

@@ -29,11 +29,6 @@ static const uint32_t standard_rates[] = {
 	460800, 500000, 576000, 921600, 1000000, 1500000, 2000000, 3000000, 4000000, 0
 };
 
-static bool is_text(const UartTrial *trial)
-{
-	return glimpse_text_share(&trial->glimpse, UINT32_MAX) >= 0.9;
-}
-
 static bool has_telling_words(const UartTrial *trial, size_t enough)
 {
 	double text_share = glimpse_text_share(&trial->glimpse, 0x7f);
@@ -101,8 +96,8 @@ static UartTrial try_lengths(const Line *line, double bit_time, bool is_inverted
  */
 static double merit(const Line *line, const UartTrial *trial)
 {
-	return uart_trial_fit(trial) + TEXT_MERIT * is_text(trial) +
-	       REST_MERIT * uart_rests_at(line, !trial->format.is_inverted, trial->format.bit_time);
+	return uart_trial_fit(trial) + TEXT_MERIT * glimpse_is_text(&trial->glimpse) +
+	       REST_MERIT * uart_line_rests(line, &trial->format);
 }
 
 static UartTrial try_polarities(const Line *line, double bit_time)

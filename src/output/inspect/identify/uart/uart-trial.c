@@ -87,9 +87,9 @@ static void count_good(Reader *reader, const Frame *frame, uint64_t word)
 	glimpse_add(&trial->glimpse, (uint32_t)word);
 }
 
-static bool is_rest(const Reader *reader, uint64_t samples)
+static bool is_rest(const UartFormat *format, uint64_t samples)
 {
-	return (double)samples >= REST_BITS * reader->trial.format.bit_time;
+	return (double)samples >= REST_BITS * format->bit_time;
 }
 
 static size_t skip_edges_before(Reader *reader, uint64_t time)
@@ -117,7 +117,7 @@ static void take_frame(void *data, const UartEvent *event)
 		return;
 	}
 	if (frame.count == 1 && (first + 1 == reader->trace.count ||
-	                         is_rest(reader, trace_width(&reader->trace, first)))) {
+	                         is_rest(&trial->format, trace_width(&reader->trace, first)))) {
 		reader->follows_break = true;
 		trial->breaks++;
 		trial->flawed_edges += 2;
@@ -141,7 +141,7 @@ static size_t first_settled_edge(const Reader *reader)
 
 	for (size_t i = trace->first_level == reader->trial.format.is_inverted;
 	     i <= MIN(trace->count / 2, MOST_UNSETTLED_EDGES) && i < trace->count; i += 2)
-		if (is_rest(reader,
+		if (is_rest(&reader->trial.format,
 		            i ? trace_width(trace, i - 1) : trace->edges[0] - reader->origin))
 			return i;
 	return 0;
@@ -152,8 +152,7 @@ static void skip_edges(Scene *scene, size_t count)
 	Trace *trace = &scene->traces[0];
 
 	scene->span.from = trace->edges[count - 1];
-	*trace = (Trace){ trace->edges + count, trace->count - count,
-		          trace_level_after(trace, count) };
+	*trace = trace_part(trace, count, trace->count);
 }
 
 static UartTrial try_from(const Line *line, UartFormat format, size_t first_edge, size_t most_edges)
@@ -233,9 +232,9 @@ UartTrial uart_try(const Line *line, UartFormat format, size_t most_edges)
 	return try_from(line, format, first_start_edge(line, format), most_edges);
 }
 
-bool uart_rests_at(const Line *line, bool level, double bit_time)
+bool uart_line_rests(const Line *line, const UartFormat *format)
 {
-	return (double)line->meter->longest[level] >= REST_BITS * bit_time;
+	return is_rest(format, line->meter->longest[!format->is_inverted]);
 }
 
 double uart_trial_fit(const UartTrial *trial)

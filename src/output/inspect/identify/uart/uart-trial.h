@@ -46,8 +46,8 @@ typedef struct {
 /* Passes over what the capture has of a frame that it begins in. `most_edges` may be 0, for all. */
 UartTrial uart_try(const Line *line, UartFormat format, size_t most_edges);
 
-/* Whether the line ever keeps that level for longer than any frame does. */
-bool uart_rests_at(const Line *line, bool level, double bit_time);
+/* Whether the line ever keeps the format's idle level for longer than any frame does. */
+bool uart_line_rests(const Line *line, const UartFormat *format);
 
 /* The share of the edges that are in good frames. */
 double uart_trial_fit(const UartTrial *trial);
