@@ -189,15 +189,19 @@ static void let_interrupt_end_delivery(Import *import)
 		pipeline_set_interrupt_effect(import->pipeline, INTERRUPT_ENDS_DELIVERY);
 }
 
+static void replace_error(Import *import, GError *error)
+{
+	g_clear_error(&import->error);
+	import->error = error;
+}
+
 /* What seems to be damage, or the end, may only be where another program has cut the file. */
 static void note_shrinkage(Import *import)
 {
 	GError *error = NULL;
 
-	if (check_not_shrunk(import->file.fd, import->file.size, &error))
-		return;
-	g_clear_error(&import->error);
-	import->error = error;
+	if (!check_not_shrunk(import->file.fd, import->file.size, &error))
+		replace_error(import, error);
 }
 
 /* That a file is another tool's says more than what the reader has stumbled over. */
@@ -205,10 +209,8 @@ static void note_foreign_file(Import *import)
 {
 	GError *error = NULL;
 
-	if (foreign_check_content(import->start, import->start_size, &error))
-		return;
-	g_clear_error(&import->error);
-	import->error = error;
+	if (!foreign_check_content(import->start, import->start_size, &error))
+		replace_error(import, error);
 }
 
 static void end_reading(Import *import)
