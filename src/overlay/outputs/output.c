@@ -79,28 +79,35 @@ static bool holds_data(const char *path)
 	return !stat(path, &file) && S_ISREG(file.st_mode) && file.st_size;
 }
 
+static void write_text(Output *output, const GString *text)
+{
+	if (text && text->len)
+		text_out_write(output->stock_file, text->str, text->len);
+}
+
 /* Text waits for the first samples, so that a run without any does not empty an old file. */
 static void write_after_head(Output *output, int packet_type, const GString *text)
 {
-	g_autoptr(GString) head = g_steal_pointer(&output->stock_head);
+	bool has_samples = packet_type == SR_DF_LOGIC || packet_type == SR_DF_ANALOG;
+	bool is_end = packet_type == SR_DF_END;
 
-	if (head && text)
-		g_string_append_len(head, text->str, (gssize)text->len);
-	if (head && packet_type != SR_DF_LOGIC && packet_type != SR_DF_ANALOG &&
-	    packet_type != SR_DF_END) {
-		output->stock_head = g_steal_pointer(&head);
+	if (output->stock_head && !has_samples && !is_end) {
+		if (text)
+			g_string_append_len(output->stock_head, text->str, (gssize)text->len);
 		return;
 	}
-	if (head && packet_type == SR_DF_END && holds_data(output->claimed_path)) {
+
+	g_autoptr(GString) head = g_steal_pointer(&output->stock_head);
+
+	if (head && is_end && holds_data(output->claimed_path)) {
 		log_notice("there are no samples, so nothing is written to %s",
 		           output->claimed_path);
 		return;
 	}
-	text = head ? head : text;
-	if (text && text->len)
-		text_out_write(output->stock_file, text->str, text->len);
+	write_text(output, head);
+	write_text(output, text);
 	/* As in stock, a run that succeeds leaves a file even if there was no text. */
-	if (packet_type == SR_DF_END && !failure_is_pending())
+	if (is_end && !failure_is_pending())
 		text_out_write(output->stock_file, "", 0);
 }
 
