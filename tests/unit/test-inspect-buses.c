@@ -102,6 +102,13 @@ static void test_bus_that_speaks_late(void)
 	}
 }
 
+static void check_only_bus(ProbeCase *probe, Wave wave, const char *wanted)
+{
+	probe_case_add_wave(probe, wave);
+	g_ptr_array_add(probe->wanted, g_strdup(wanted));
+	probe_case_check(probe);
+}
+
 /* Bytes in mode 0, all of them in one selection. */
 static void draw_transfer(Wave *wave, GRand *random, uint64_t select, int bytes, double half_period)
 {
@@ -150,9 +157,7 @@ static void test_clock_that_speeds_up(void)
 	wave_wait(&wave, 100);
 	for (int i = 0; i < 100; i++)
 		draw_transfer(&wave, probe->random, select, 8, i < 10 ? 125 : 4);
-	probe_case_add_wave(probe, wave);
-	g_ptr_array_add(probe->wanted, g_strdup("spi:clk=clk0:mosi=mosi1:cs=cs2"));
-	probe_case_check(probe);
+	check_only_bus(probe, wave, "spi:clk=clk0:mosi=mosi1:cs=cs2");
 }
 
 /* The fast chip's pulses are no glitches either. */
@@ -211,9 +216,7 @@ static void check_i2c(ProbeCase *probe, Wave wave)
 {
 	probe_case_add_line(probe, "line");
 	probe_case_add_line(probe, "line");
-	probe_case_add_wave(probe, wave);
-	g_ptr_array_add(probe->wanted, g_strdup("i2c:scl=line0:sda=line1"));
-	probe_case_check(probe);
+	check_only_bus(probe, wave, "i2c:scl=line0:sda=line1");
 }
 
 static void test_i2c_of_two_speeds(void)
@@ -256,6 +259,19 @@ static void test_i2c_that_never_rests(void)
 	check_i2c(probe, wave);
 }
 
+typedef struct {
+	double bit, stop_bits;
+	unsigned bits;
+	bool is_inverted;
+} Framing;
+
+static void draw_frame(Wave *wave, const Framing *framing, unsigned word)
+{
+	for (unsigned i = 0; i <= framing->bits; i++)
+		wave_hold(wave, 1, (word << 1 >> i & 1) != framing->is_inverted, framing->bit);
+	wave_hold(wave, 1, !framing->is_inverted, framing->stop_bits * framing->bit);
+}
+
 static void draw_uart_bytes(Wave *wave, GRand *random, double bit, int count)
 {
 	for (int i = 0; i < 10 * count; i++)
@@ -271,9 +287,7 @@ static void test_line_that_floats_at_first(void)
 	wave_add_noise(&wave, probe->random, probe_case_add_line(probe, "rx"), 100000, 5000);
 	wave_hold(&wave, 1, true, 1e5);
 	draw_uart_bytes(&wave, probe->random, PROBE_RATE / 115200.0, 1000);
-	probe_case_add_wave(probe, wave);
-	g_ptr_array_add(probe->wanted, g_strdup("uart:rx=rx0:baudrate=115200"));
-	probe_case_check(probe);
+	check_only_bus(probe, wave, "uart:rx=rx0:baudrate=115200");
 }
 
 static void test_dmx_with_lamps_off_or_fully_on(void)
@@ -308,17 +322,13 @@ static void test_dmx_with_lamps_off_or_fully_on(void)
 static void test_short_text_at_an_odd_rate(void)
 {
 	g_autoptr(ProbeCase) probe = probe_case_new(1);
-	double bit = PROBE_RATE / 50000.0;
-	uint64_t line = probe_case_add_line(probe, "rx");
-	Wave wave = wave_new(line);
+	Framing framing = { PROBE_RATE / 50000.0, 1, 8, false };
+	Wave wave = wave_new(probe_case_add_line(probe, "rx"));
 
-	wave_wait(&wave, 50 * bit);
+	wave_wait(&wave, 50 * framing.bit);
 	for (const char *letter = "temperature: 23.5 C\n"; *letter; letter++)
-		for (int i = 0; i < 10; i++)
-			wave_hold(&wave, line, (0x200 | *letter << 1) >> i & 1, bit);
-	probe_case_add_wave(probe, wave);
-	g_ptr_array_add(probe->wanted, g_strdup("uart:rx=rx0:baudrate=50000"));
-	probe_case_check(probe);
+		draw_frame(&wave, &framing, (unsigned char)*letter);
+	check_only_bus(probe, wave, "uart:rx=rx0:baudrate=50000");
 }
 
 /* Leaves out the first samples. */
@@ -336,19 +346,6 @@ static Wave wave_from(Wave whole, double start)
 	}
 	wave_clear(&whole);
 	return rest;
-}
-
-typedef struct {
-	double bit, stop_bits;
-	unsigned bits;
-	bool is_inverted;
-} Framing;
-
-static void draw_frame(Wave *wave, const Framing *framing, unsigned word)
-{
-	for (unsigned i = 0; i <= framing->bits; i++)
-		wave_hold(wave, 1, (word << 1 >> i & 1) != framing->is_inverted, framing->bit);
-	wave_hold(wave, 1, !framing->is_inverted, framing->stop_bits * framing->bit);
 }
 
 static void check_uart(ProbeCase *probe, Wave wave, const Framing *framing, const char *options)
